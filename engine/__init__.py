@@ -1,0 +1,1 @@
+"""The game, with no I/O of its own. Internal: docs/interfaces.md lists what is stable."""

@@ -1,0 +1,60 @@
+"""What happens in a game. Every event is public: none has a field that could hold a hidden roll.
+
+Tags and field names are the API's and the journal's, so released ones stay as they are.
+"""
+
+from msgspec import Struct
+
+from engine.game.dice import Dice, Value
+
+
+class Event(Struct, frozen=True, tag_field="kind", gc=False):
+    by: str
+
+
+class RollOff(Event, frozen=True, tag="roll_off"):
+    dice: Dice
+
+
+class Opened(Event, frozen=True, tag="opened"):
+    round: int
+
+
+class Rolled(Event, frozen=True, tag="rolled"):
+    blind: bool
+
+
+class Peeked(Event, frozen=True, tag="peeked"):
+    pass
+
+
+class Rerolled(Event, frozen=True, tag="rerolled"):
+    pass
+
+
+class Claimed(Event, frozen=True, tag="claimed"):
+    value: Value
+
+
+class Passed(Event, frozen=True, tag="passed"):
+    value: Value
+
+
+class Lifted(Event, frozen=True, tag="lifted"):
+    dice: Dice
+    truthful: bool
+    claimant: str
+    value: Value
+
+
+class Conceded(Event, frozen=True, tag="conceded"):
+    claimant: str
+
+
+class Lost(Event, frozen=True, tag="lost"):
+    amount: int
+    emptied: bool = False  # a glass
+    out: bool = False
+
+
+GameEvent = RollOff | Opened | Rolled | Peeked | Rerolled | Claimed | Passed | Lifted | Conceded | Lost

@@ -1,0 +1,1 @@
+"""Tables, seats, the lobby and their timers."""

@@ -1,0 +1,108 @@
+"""Names and chat are cleaned here, once, as they enter the engine."""
+
+import unicodedata
+from collections.abc import Collection, Iterator
+from itertools import count
+
+from engine.refusal import Code, Refused
+
+PLAYER_NAME_LENGTH = 16
+TABLE_NAME_LENGTH = 24
+CHAT_LENGTH = 200
+MARKS_IN_A_ROW = 3
+
+_NAME_PUNCTUATION = "-_."
+# Letters and marks by category that draw nothing, so one name could pass for another.
+_INVISIBLE = frozenset(
+    map(
+        chr,
+        [
+            *(0x034F, 0x115F, 0x1160, 0x17B4, 0x17B5, 0x3164, 0xFFA0),
+            *range(0x180B, 0x1810),
+            *range(0xFE00, 0xFE10),
+            *range(0xE0100, 0xE01F0),
+        ],
+    )
+)
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: without case, width or composition."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+
+
+def _visible(text: str) -> Iterator[str]:
+    marks = 0
+    for char in text:
+        kind = unicodedata.category(char)[0]
+        if char.isspace():
+            marks = 0
+            yield " "
+        elif kind != "C" and char not in _INVISIBLE:
+            marks = marks + 1 if kind == "M" else 0
+            if marks <= MARKS_IN_A_ROW:
+                yield char
+
+
+def printable(text: str) -> str:
+    """`text` without anything that a terminal would obey rather than show."""
+    return "".join(_visible(text))
+
+
+def quoted(text: str, limit: int = 32) -> str:
+    """Someone's input, made safe to repeat in a message."""
+    return f"'{printable(text[:limit])}'"
+
+
+def clean_chat(text: str) -> str:
+    if len(text) > CHAT_LENGTH:
+        raise Refused(Code.TOO_LONG, "A message can have {limit} characters at most.", limit=CHAT_LENGTH)
+    cleaned = " ".join(printable(unicodedata.normalize("NFC", text)).split())[:CHAT_LENGTH]
+    if not cleaned:
+        raise Refused(Code.BAD_REQUEST, "There is nothing to say.")
+    return cleaned
+
+
+def _is_name_character(char: str) -> bool:
+    category = unicodedata.category(char)
+    return category[0] in "LM" or category == "Nd" or char in _NAME_PUNCTUATION
+
+
+def tidy_name(text: str, limit: int = PLAYER_NAME_LENGTH) -> str:
+    """The nearest valid name, or "" when nothing of `text` can be kept."""
+    words = printable(text[: limit * 8]).split()
+    kept = "".join(filter(_is_name_character, "_".join(words)))
+    name = printable(unicodedata.normalize("NFC", kept))
+    while name and not name[0].isalnum():
+        name = name[1:]
+    return name[:limit]
+
+
+def _checked_name(text: str, limit: int) -> str:
+    name = unicodedata.normalize("NFC", text[: limit * 8])
+    if not name or tidy_name(name, limit) != name:
+        raise Refused(
+            Code.BAD_NAME,
+            "A name has 1 to {limit} letters, digits, '-', '_' or '.', and starts with a letter or digit.",
+            limit=limit,
+        )
+    return name
+
+
+def player_name(text: str) -> str:
+    return _checked_name(text, PLAYER_NAME_LENGTH)
+
+
+def table_name(text: str) -> str:
+    return _checked_name(text, TABLE_NAME_LENGTH)
+
+
+def unused_name(wanted: str, taken: Collection[str]) -> str:
+    """`wanted`, or else the first free one of wanted2, wanted3 and so on."""
+    folded = {fold(name) for name in taken}
+    numbers = count(2)
+    name = wanted
+    while fold(name) in folded:
+        number = str(next(numbers))
+        name = wanted[: PLAYER_NAME_LENGTH - len(number)] + number
+    return name

@@ -1,0 +1,1 @@
+"""The outside world. Internal: docs/interfaces.md lists what is stable."""

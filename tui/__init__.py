@@ -1,0 +1,1 @@
+"""What a person sees. Internal: docs/interfaces.md lists what is stable."""
