@@ -39,17 +39,22 @@ def allowed(options: type[Struct], key: str) -> str:
     return ", ".join(str(choice).lower() for choice in choices(options, key)) or '"...", null'
 
 
-def changed(current: Options, changes: Mapping[str, object]) -> Options:
-    """`current` with `changes`, or a refusal that names the key and what it allows."""
+def changed(current: Options, changes: Mapping[str, object], also: Sequence[str] = ()) -> Options:
+    """`current` with `changes`, or a refusal that names the key and what it allows.
+
+    Keys in `also` are known, but left to the caller.
+    """
     annotations = _annotations(type(current))
     checked = {}
     for key, value in changes.items():
+        if key in also:
+            continue
         if key not in annotations:
             raise Refused(
                 Code.BAD_OPTION,
                 "There is no option {key}. Choose from: {allowed}.",
                 key=quoted(key),
-                allowed=", ".join(annotations),
+                allowed=", ".join([*annotations, *also]),
             )
         try:
             checked[key] = msgspec.convert(value, annotations[key])

@@ -45,3 +45,4 @@ class Entry(Struct, frozen=True, gc=False):
     number: int
     event: GameEvent
     roll: Roll | None = None
+    by_stand_in: bool = False

@@ -1,0 +1,90 @@
+"""Holds people to the engine's limits. Trusted addresses are exempt from all but the server's totals."""
+
+from collections.abc import Collection
+from math import ceil
+
+from engine.live.limits import Limits, Rate
+from engine.live.people import Person
+from engine.live.protocols import Clock
+from engine.live.table import Table
+from engine.refusal import Code, Refused
+
+
+class Quotas:
+    def __init__(self, limits: Limits, clock: Clock, tables: Collection[Table]) -> None:
+        self._limits = limits
+        self._clock = clock
+        self._tables = tables
+        self._chat = Rate(limits.chat_per_minute, limits.chat_per_minute / 4)
+        self._changes = Rate(limits.table_changes_per_minute, limits.table_changes_per_minute / 3)
+        self._guesses = Rate(limits.guesses_per_minute, limits.guesses_per_minute / 2)
+
+    def _check(self, rate: Rate, key: str, person: Person) -> None:
+        if not person.trusted and (seconds := rate.wait(key, self._clock.now())):
+            raise Refused(Code.TOO_FAST, "Too fast. Try again in {seconds} s.", seconds=ceil(seconds))
+
+    def _spend(self, rate: Rate, person: Person) -> None:
+        self._check(rate, person.id, person)
+        if not person.trusted:
+            rate.spend(person.id, self._clock.now())
+
+    def spend_chat(self, person: Person) -> None:
+        self._spend(self._chat, person)
+
+    def spend_change(self, person: Person) -> None:
+        self._spend(self._changes, person)
+
+    def check_guess(self, person: Person) -> None:
+        self._check(self._guesses, person.origin, person)
+
+    def guessed_wrong(self, person: Person) -> None:
+        if not person.trusted:
+            self._guesses.spend(person.origin, self._clock.now())
+
+    def check_spectators(self, table: Table) -> None:
+        if len(table.seating.spectators) >= self._limits.spectators_per_table:
+            raise Refused(Code.TABLE_FULL, "That table has no room for more spectators.")
+
+    def check_bots(self, person: Person, opened_by: str, wanted: int) -> None:
+        bots = [table.opened_by for table in self._tables for chair in table.seating.chairs if chair.bot]
+        if len(bots) + wanted > self._limits.max_bots:
+            raise Refused(Code.LIMIT_REACHED, "This server has no room for more bots.")
+        if not person.trusted and bots.count(opened_by) + wanted > self._limits.bots_per_player:
+            raise Refused(
+                Code.LIMIT_REACHED,
+                "One player can have {limit} bots at most.",
+                limit=self._limits.bots_per_player,
+            )
+
+    def make_room_for_table(self, person: Person) -> None:
+        """At a limit, closes the table that has been deserted longest, or else refuses."""
+        limits, tables = self._limits, self._tables
+        if not person.trusted:
+            own = [table for table in tables if table.opened_by == person.account]
+            _make_room(own, limits.tables_per_player, _too_many_tables(limits.tables_per_player))
+            near = [table for table in tables if table.opened_from == person.origin]
+            _make_room(near, limits.tables_per_address, _too_many_tables(limits.tables_per_address))
+        _make_room(
+            tables, limits.max_tables, Refused(Code.LIMIT_REACHED, "This server has no room for more tables.")
+        )
+
+
+def _too_many_tables(limit: int) -> Refused:
+    return Refused(Code.LIMIT_REACHED, "You have {limit} tables open, which is the limit.", limit=limit)
+
+
+def _is_deserted(table: Table) -> bool:
+    """Nobody is there, and nobody is on their way back to a running game."""
+    expected = table.phase == "playing" and any(
+        chair.away and not chair.left for chair in table.seating.chairs
+    )
+    return not table.seating.members and not expected
+
+
+def _make_room(tables: Collection[Table], limit: int, refusal: Refused) -> None:
+    if len(tables) < limit:
+        return
+    oldest = min(filter(_is_deserted, tables), key=lambda table: table.pace.empty_since or 0, default=None)
+    if oldest is None:
+        raise refusal
+    oldest.close("expired")

@@ -1,0 +1,40 @@
+"""Figures about keyed players, across games."""
+
+from msgspec import Struct
+
+from engine.game.rules import Preset
+
+
+class Standing(Struct, frozen=True, kw_only=True):
+    """Counted from public events alone, so anyone may see it."""
+
+    name: str
+    games: int = 0
+    wins: int = 0
+    good_lifts: int = 0
+    bad_lifts: int = 0
+    mine: bool = False
+
+
+class Bluffing(Struct, frozen=True, kw_only=True):
+    """Counted from hidden rolls, so only that player may see it."""
+
+    claims: int = 0  # made having seen the dice
+    bluffs: int = 0  # of those, the untrue ones
+    caught: int = 0  # of those, the ones lifted on
+
+
+class PastGame(Struct, frozen=True, kw_only=True):
+    id: str
+    table: str
+    ended_at: float
+    preset: Preset
+    players: int
+    won: bool
+    lost: bool
+
+
+class Records(Struct, frozen=True, kw_only=True):
+    standing: Standing
+    bluffing: Bluffing
+    past_games: tuple[PastGame, ...]  # the latest first

@@ -1,0 +1,274 @@
+"""The handle that one connection has on the lobby: it finds seats, and keeps the player's profile."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from engine.bots import Level
+from engine.game.view import recap
+from engine.live import credentials
+from engine.live.events import Happened
+from engine.live.inbox import Inbox, TableUpdate
+from engine.live.people import Person, Preferences
+from engine.live.records import Records, Standing
+from engine.live.seat import Seat, not_at_table
+from engine.live.seating import Chair, Member
+from engine.live.table import Table
+from engine.live.table_names import new_table_name
+from engine.live.views import Listing, Recap
+from engine.refusal import Code, Refused
+from engine.text import player_name, table_name
+
+if TYPE_CHECKING:
+    from engine.live.lobby import Lobby
+
+Changes = Mapping[str, object]
+
+GUIDED_RULES = {"preset": "mia", "lives": 3}
+
+
+class Visitor:
+    """At one table at most. All that happens to it, by its own requests too, arrives in `inbox`."""
+
+    def __init__(self, lobby: "Lobby", person: Person) -> None:
+        self.person = person
+        self.inbox = Inbox()
+        self.seat: Seat | None = None
+        self.browsing = False  # set by a front end that wants LobbyChanged
+        self.preferences = lobby.profiles.arrive(person) if person.key and person.name else Preferences()
+        self._lobby = lobby
+        self._place: tuple[Table, Member] | None = None
+
+    def now(self) -> float:
+        return self._lobby.clock.now()
+
+    def close(self) -> None:
+        if self.seat:
+            self.seat.drop()
+        self._lobby.visitors.discard(self)
+
+    def at_table(self) -> Seat:
+        if self.seat is None:
+            raise not_at_table()
+        return self.seat
+
+    # Tables
+
+    def listings(self) -> list[Listing]:
+        return self._lobby.listings(self.person)
+
+    def join(
+        self,
+        name: str,
+        *,
+        password: str | None = None,
+        code: str | None = None,
+        rules: Changes | None = None,
+        settings: Changes | None = None,
+        create: bool = True,
+    ) -> Seat:
+        """Returns to my seat, sits down, or waits for a seat. A missing table is opened."""
+        name = self._may_ask_for(name)
+        table = self._lobby.find(name)
+        if table is None:
+            if code is not None or not create:
+                raise _no_such_table(name)
+            table = self._lobby.open(name, self.person, rules or {}, settings or {})
+            return self._arrive(table, None, waiting=True)
+        chair = table.seating.chair_of(self.person.id) if code is None else self._chair_for(table, code)
+        if self._place and self._place[0] is table and (chair is None or chair is self._place[1].chair):
+            return self._stay(*self._place)
+        if chair is None:
+            self._admit(table, password, seated=_has_room(table))
+        elif code is not None:
+            chair.code = credentials.spelled(code)
+        return self._arrive(table, chair, waiting=True)
+
+    def watch(self, name: str, *, password: str | None = None) -> Seat:
+        table = self._lobby.find(self._may_ask_for(name))
+        if table is None:
+            raise _no_such_table(name)
+        if self._place and self._place[0] is table and self._place[1].chair:
+            raise Refused(Code.NOT_ALLOWED, "You have a seat at this table. Leave it first.")
+        self._admit(table, password, seated=False)
+        return self._arrive(table, None, waiting=False)
+
+    def open_table(
+        self, name: str | None = None, rules: Changes | None = None, settings: Changes | None = None
+    ) -> Seat:
+        """A new table, under a generated name unless one is given."""
+        if name and self._lobby.find(self._may_ask_for(name)):
+            raise Refused(Code.NAME_TAKEN, "That name is in use. Choose another.")
+        while name is None or self._lobby.find(name):
+            name = new_table_name()
+        return self.join(name, rules=rules, settings=settings)
+
+    def quick_game(self, level: Level = "normal", bots: int = 2, rules: Changes | None = None) -> Seat:
+        return self._solo_game(level, bots, rules or {}, guided=False)
+
+    def guided_game(self) -> Seat:
+        return self._solo_game("normal", 1, GUIDED_RULES, guided=True)
+
+    def _solo_game(self, level: Level, bots: int, rules: Changes, *, guided: bool) -> Seat:
+        self._lobby.quotas.check_bots(self.person, self.person.account, bots)
+        seat = self.open_table(None, rules, {"first": self.person.name} if guided else {})
+        assert self._place
+        table = self._place[0]
+        table.solo, table.guided = True, guided
+        try:
+            for _ in range(bots):
+                seat.add_bot(level)
+            seat.start()
+        except Refused:
+            seat.leave()
+            raise
+        return seat
+
+    def _may_ask_for(self, name: str) -> str:
+        if not self.person.name:
+            raise Refused(Code.BAD_NAME, "Choose your name first.")
+        self._lobby.quotas.spend_change(self.person)
+        return table_name(name)
+
+    def _chair_for(self, table: Table, code: str) -> Chair:
+        self._lobby.quotas.check_guess(self.person)
+        chair = table.seating.chair_for_code(code)
+        if chair is None:
+            self._lobby.quotas.guessed_wrong(self.person)
+            raise Refused(Code.WRONG_CODE, "That code opens no seat at this table.")
+        return chair
+
+    def _admit(self, table: Table, password: str | None, *, seated: bool) -> None:
+        quotas = self._lobby.quotas
+        if table.barred.get(self.person.id, 0) > table.now:
+            raise Refused(Code.KICKED, "You were removed from that table. Try again in a few minutes.")
+        known = table.seating.chair_of(self.person.id) or (self._place and self._place[0] is table)
+        if table.password_hash and not known:
+            if not password:
+                raise Refused(Code.PASSWORD_NEEDED, "That table has a password.")
+            quotas.check_guess(self.person)
+            if not credentials.password_matches(password, table.password_hash):
+                quotas.guessed_wrong(self.person)
+                raise Refused(Code.WRONG_PASSWORD, "That is not the table's password.")
+        if not seated:
+            quotas.check_spectators(table)
+
+    def _stay(self, table: Table, member: Member) -> Seat:
+        """Joining where I already am: a spectator now wants a seat, and a player gets the state again."""
+        if member.chair or member.waiting:
+            member.inbox.put(TableUpdate(table.view_for(member), ()))
+        else:
+            self._displace(table, None)
+            table.publish(_take_seat_or_wait(table, member))
+        return self.at_table()
+
+    def _displace(self, table: Table, chair: Chair | None) -> None:
+        """The same player, connecting again, takes over from their old terminal."""
+        for other in list(table.seating.members):
+            if (chair and other.chair is chair) or (other.waiting and other.person.id == self.person.id):
+                table.send_away(other, "replaced")
+
+    def _arrive(self, table: Table, chair: Chair | None, *, waiting: bool) -> Seat:
+        if self.seat:
+            # A running game keeps the seat, as it would for a dropped link.
+            keep = self.seat.view.phase == "playing" or (self._place and self._place[0] is table)
+            self.seat.drop() if keep else self.seat.leave()
+        if waiting:
+            self._displace(table, chair)
+        seating = table.seating
+        member = Member(
+            person=self.person,
+            inbox=self.inbox,
+            name=seating.free_name(self.person.name),
+            active_at=table.now,
+            on_departure=self._departed,
+        )
+        seating.members.append(member)
+        self._place, self.seat = (table, member), Seat(table, member, self._lobby.quotas)
+        if chair:
+            if seating.chair_of(self.person.id) is None:
+                chair.holder = self.person.id
+            chair.occupy(member)
+            table.publish(Happened(member.name, "back"))
+        elif waiting:
+            table.publish(_take_seat_or_wait(table, member))
+        else:
+            table.publish(Happened(member.name, "watching"))
+        return self.at_table()
+
+    def _departed(self) -> None:
+        self.seat = self._place = None
+
+    # The profile
+
+    def rename(self, name: str) -> None:
+        """Also how someone who came without a name gives one. Seats in a running game keep the old name."""
+        if self.seat:
+            raise Refused(Code.NOT_ALLOWED, "Leave the table to change your name.")
+        lobby, old, new = self._lobby, self.person, replace(self.person, name=player_name(name))
+        lobby.quotas.spend_change(old)
+        if old.key and old.name:
+            lobby.profiles.rename(old, new)
+        elif old.key:
+            self.preferences = lobby.profiles.arrive(new)
+        for table in lobby.tables_of(old):
+            chair = table.seating.chair_of(old.id)
+            assert chair
+            chair.holder = new.id
+            if table.phase != "playing" and chair.away:
+                chair.name = ""
+                chair.name = table.seating.free_name(new.name)
+            table.publish()
+        for visitor in [each for each in lobby.visitors if old.name and each.person.id == old.id] or [self]:
+            visitor.person = replace(visitor.person, name=new.name)
+            if visitor._place:
+                visitor._place[1].person = visitor.person
+        lobby.listings_changed()
+
+    def set_preferences(self, preferences: Preferences) -> None:
+        self.preferences = preferences
+        if self.person.key and self.person.name:
+            self._lobby.profiles.save_preferences(self.person, preferences)
+
+    def leaderboard(self) -> tuple[Standing, ...]:
+        self._lobby.quotas.spend_change(self.person)
+        return self._lobby.profiles.leaderboard(self.person)
+
+    def records(self) -> Records:
+        return self._lobby.profiles.records(self._keyed())
+
+    def past_recap(self, game_id: str) -> Recap:
+        found = self._lobby.profiles.past_game(self._keyed(), game_id)
+        if found is None:
+            raise Refused(Code.BAD_REQUEST, "That game is no longer kept.")
+        game, you = found
+        lines = recap(game.history, you, show_rolls=game.show_rolls)
+        return Recap(table=game.table, rules=game.rules, you=you, winners=game.winners, lines=lines)
+
+    def forget_me(self) -> None:
+        self._lobby.profiles.forget(self._keyed())
+        self.preferences = Preferences()
+
+    def _keyed(self) -> Person:
+        if not self.person.key:
+            raise Refused(Code.NOT_ALLOWED, "Records are kept only for players who connect with an SSH key.")
+        self._lobby.quotas.spend_change(self.person)
+        return self.person
+
+
+def _no_such_table(name: str) -> Refused:
+    return Refused(Code.NO_SUCH_TABLE, "There is no table called {name}.", name=name)
+
+
+def _has_room(table: Table) -> bool:
+    seating = table.seating
+    return table.phase != "playing" and seating.taken + len(seating.waiting) < table.settings.seats
+
+
+def _take_seat_or_wait(table: Table, member: Member) -> Happened:
+    if _has_room(table):
+        table.seating.seat(member)
+        return Happened(member.name, "joined")
+    member.waiting = True
+    return Happened(member.name, "watching")
