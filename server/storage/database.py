@@ -1,0 +1,78 @@
+"""The event loop's one connection: transactions that never wait, and one warning for each outage."""
+
+import logging
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from engine.refusal import Code, Refused
+from server.storage.errors import cause, is_damage, remedy
+
+log = logging.getLogger("mia.storage")
+
+WARNING_GAP = 300.0  # a disk that is nearly full fails and recovers with every other move
+
+
+def _unavailable() -> Refused:
+    return Refused(Code.UNAVAILABLE, "The server cannot reach its records just now. Try again later.")
+
+
+class Database:
+    """Whatever fails inside `reading` or `writing` is rolled back, and refused as UNAVAILABLE."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path | None) -> None:
+        self.path = path
+        self.fault: str | None = None  # why the last write failed
+        self.damaged = False
+        self.holds_forgotten = False  # the -wal still has pages from before a "forget me"
+        self.on_write: Callable[[], None] = lambda: None  # also after one that failed
+        self._connection = connection
+        self._closed = False
+        self._warned = False
+        self._warned_at = -WARNING_GAP
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        if self._closed:
+            raise _unavailable()
+        try:
+            yield self._connection
+        except Refused:
+            raise
+        except Exception as error:
+            self.note_failure(error)
+            raise _unavailable() from None
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        if self.damaged:
+            raise _unavailable()
+        with self.reading() as connection:
+            changes = connection.total_changes
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+        if connection.total_changes != changes:
+            self._note_success()
+
+    def note_failure(self, error: Exception) -> None:
+        if self.damaged:
+            return
+        self.fault, self.damaged = f"{cause(error)}. {remedy(error)}", is_damage(error)
+        if self.damaged or (not self._warned and time.monotonic() >= self._warned_at + WARNING_GAP):
+            self._warned, self._warned_at = True, time.monotonic()
+            log.warning("storage is failing, and games go on in memory only: %s: %s", self.path, self.fault)
+        self.on_write()
+
+    def _note_success(self) -> None:
+        if self._warned:
+            log.info("storage works again")
+        self.fault, self._warned = None, False
+        self.on_write()
+
+    def close(self) -> None:
+        self._closed = True
+        with suppress(sqlite3.Error):
+            self._connection.close()
