@@ -3,8 +3,9 @@
 from random import Random
 from typing import Literal
 
-from engine.bots import normal
-from engine.bots.mix import LIFT, Mix, Strategy
+from engine.bots import easy, hard, normal
+from engine.bots.mix import LIFT, PEEK, ROLL, Mix, Strategy
+from engine.bots.odds import still_in
 from engine.game.moves import Move
 from engine.game.view import GameView
 
@@ -13,19 +14,25 @@ LEVELS: tuple[Level, ...] = ("easy", "normal", "hard")
 
 LAPS_WITHOUT_A_RAISE = 2
 
-_STRATEGIES: dict[Level, Strategy] = dict.fromkeys(LEVELS, normal.strategy)
+_STRATEGIES: dict[Level, Strategy] = {"easy": easy, "normal": normal, "hard": hard}
 
 
 def has_stalled(view: GameView) -> bool:
     """Equal claims let a round go on for ever, unless somebody lifts."""
-    if view.claim is None or "lift" not in view.choices.moves:
-        return False
-    return view.claim.repeats >= LAPS_WITHOUT_A_RAISE * sum(not player.out for player in view.players)
+    return view.claim is not None and view.claim.repeats >= LAPS_WITHOUT_A_RAISE * still_in(view)
 
 
 def chances(level: Level, view: GameView) -> Mix:
     """Each move that `level` may make on the viewer's turn, with its probability."""
-    return {LIFT: 1.0} if has_stalled(view) else _STRATEGIES[level](view)
+    if "peek" in view.choices.moves:
+        return {PEEK: 1.0}
+    if view.rolled:
+        return _STRATEGIES[level].claim(view)
+    if view.claim is None:
+        return {ROLL: 1.0}
+    if view.choices.moves == ("lift",) or has_stalled(view):
+        return {LIFT: 1.0}
+    return _STRATEGIES[level].answer(view, view.claim.value)
 
 
 def choose(level: Level, view: GameView, rng: Random) -> Move:

@@ -1,0 +1,90 @@
+"""What anyone at the table can work out about the dice under the cup."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from engine.game.dice import TOP, Value, value_of, ways
+from engine.game.events import Claimed, Passed, Peeked, Rolled
+from engine.game.rules import Rules
+from engine.game.stakes import price
+from engine.game.view import GameView
+
+Likelihood = Callable[[Value], float]  # from a roll to the chance that its holder claims as they did
+
+WHIM = 0.1  # how often a plain player ignores dice that would do
+_LIE_DECAY = 0.7
+
+
+class Story(Struct, frozen=True):
+    """The last word of the player who rolled the dice that are under the cup."""
+
+    said: Value
+    over: Value | None  # what stood before
+    seen: bool  # that player had looked
+    passes: int  # since then
+
+
+def story(view: GameView) -> Story:
+    assert view.claim
+    said, over, seen, passes = view.claim.value, None, False, 0
+    roller = standing = None
+    for event in view.round_events:
+        if isinstance(event, Claimed | Passed):
+            # A roller whose dice come back still knows them, so their raise says as much as a claim.
+            if isinstance(event, Claimed) or (seen and event.by == roller and event.value != standing):
+                roller, said, over, passes = event.by, event.value, standing, 0
+            else:
+                passes += 1
+            standing = event.value
+        else:
+            seen = isinstance(event, Peeked) or (isinstance(event, Rolled) and not event.blind)
+    return Story(said, over, seen, passes)
+
+
+def still_in(view: GameView) -> int:
+    return sum(not player.out for player in view.players)
+
+
+def claimable(rules: Rules, over: Value | None) -> tuple[Value, ...]:
+    """What a player who rolls against `over` can claim."""
+    if over is None:
+        return rules.ladder
+    return rules.ladder[rules.rank(over) + (not rules.equal_claims and over != TOP) :]
+
+
+def believable_lies(claims: tuple[Value, ...]) -> dict[Value, float]:
+    """Small steps more often than big ones, and common rolls more often than doubles."""
+    weights = {value: ways(value) * _LIE_DECAY**step for step, value in enumerate(claims)}
+    total = sum(weights.values())
+    return {value: weight / total for value, weight in weights.items()}
+
+
+def plain_player(rules: Rules, over: Value | None, said: Value) -> Likelihood:
+    """Someone who nearly always tells the truth if it will do, and otherwise a believable lie."""
+    lies = believable_lies(claimable(rules, over))
+    lie = lies[said]
+    return lambda held: WHIM * lie + (1 - WHIM) * (held == said) if held in lies else lie
+
+
+def lie_chance(view: GameView, likelihood: Likelihood | None) -> float:
+    """That the standing claim is false. `likelihood` is None if the claim says nothing about the dice."""
+    assert view.claim
+    rules, claimed = view.rules, view.claim.value
+    if view.dice:  # the viewer's own roll, passed all the way round
+        return float(not rules.is_true(claimed, value_of(view.dice)))
+    weights = {held: ways(held) * (likelihood(held) if likelihood else 1) for held in rules.ladder}
+    false = sum(weight for held, weight in weights.items() if not rules.is_true(claimed, held))
+    return false / sum(weights.values())
+
+
+def lift_gain(view: GameView, lie: float) -> float:
+    """What a lift gains on average, in ordinary losses. Another's loss is shared among all the rest."""
+    assert view.claim
+    if_false, if_true = (price(view.rules, view.claim.value, truthful=true) for true in (False, True))
+    return (lie * if_false / (still_in(view) - 1) - (1 - lie) * if_true) / view.rules.penalty
+
+
+def pass_gain(view: GameView, lie: float) -> float:
+    """Likewise for passing a claim on unchanged, if the next player lifts it."""
+    return (1 - lie) / (still_in(view) - 1) - lie
