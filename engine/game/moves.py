@@ -20,3 +20,10 @@ class Choices(Struct, frozen=True):
     moves: tuple[MoveKind, ...] = ()
     claims: tuple[Value, ...] = ()
     passes: tuple[Value, ...] = ()
+
+    @property
+    def plainest(self) -> Move:
+        """A legal move that brings the round nearer to its end."""
+        if self.claims:
+            return Move("claim", self.claims[0])
+        return Move("lift" if "lift" in self.moves else "roll")

@@ -1,6 +1,6 @@
 """Puts into words why a move is not among the legal ones. It decides nothing, and never reads the dice."""
 
-from engine.game.dice import TOP
+from engine.game.dice import LADDERS, TOP
 from engine.game.moves import Choices, Move
 from engine.game.state import Game
 from engine.refusal import Code, Refused
@@ -33,7 +33,7 @@ def no_game() -> Refused:
 def _wrong_value(move: Move, legal: Choices) -> Refused:
     if move.kind not in ("claim", "pass"):
         return Refused(Code.BAD_VALUE, "That move takes no value.")
-    if move.value is None:
+    if move.value not in LADDERS["standard"]:
         return Refused(Code.BAD_VALUE, "Name a value, such as 54.")
     lowest = (legal.claims or legal.passes)[0]
     return Refused(

@@ -15,7 +15,8 @@ from engine.live.protocols import Clock, Journal, Profiles, Timer
 from engine.live.quotas import Quotas
 from engine.live.seat import configure
 from engine.live.stored import StoredTable
-from engine.live.table import Surroundings, Table, listing
+from engine.live.table import Surroundings, Table
+from engine.live.viewing import listing
 from engine.live.views import Listing
 from engine.live.visitor import Visitor
 from engine.refusal import Refused
@@ -87,6 +88,10 @@ class Lobby:
         """Where `person` has a seat."""
         player_id = person.id
         return [table for table in self.tables.values() if player_id in table.holders]
+
+    def knows(self, person: Person) -> bool:
+        """Whether this player is connected, or has a seat."""
+        return any(each.person.id == person.id for each in self.visitors) or bool(self.tables_of(person))
 
     def holds_seat(self, person: Person, table_name: str | None = None, code: str | None = None) -> bool:
         """Whether a full server should still let `person` in. A wrong code counts as a guess."""

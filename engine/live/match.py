@@ -8,7 +8,7 @@ from engine.game.events import Rerolled, Rolled
 from engine.game.play import Result
 from engine.game.state import Entry, Game
 
-HISTORY_KEPT = 5000  # a game need not end, and the longest that must is about a third of this
+HISTORY_KEPT = 5000  # several hundred rounds; a game need not end
 
 
 class Match:

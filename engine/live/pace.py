@@ -7,6 +7,7 @@ PATIENCE = 60.0  # with a player who is away or idle
 UNUSED_TABLE_SECONDS = 5 * 60.0
 PAUSED_TABLE_SECONDS = 24 * 3600.0
 SAVE_RETRY_SECONDS = 5.0
+_TIMER_SLACK = 0.002  # event loops round their timers
 
 # In units of `bot_seconds`. They follow from public events alone, so a bot's timing tells nothing.
 _THINK_AT_TURN_START = 1.0
@@ -31,11 +32,12 @@ class Pace:
         if not seating.anyone_playing:
             self.empty_since = now if self.empty_since is None else self.empty_since
         elif self.empty_since is not None:
-            # Time spent paused counts against nobody.
+            # A pause counts against nobody's turn, and a restart against nobody at all.
             self.empty_since = None
             self.moved(now, new_turn=True)
             for chair in seating.chairs:
-                chair.away_since = now
+                if chair.awaited:
+                    chair.away_since = now
 
     def expires_at(self, *, ever_started: bool) -> float | None:
         if self.empty_since is None:
@@ -59,6 +61,9 @@ class Pace:
             return None
         return self._turn_began + settings.turn_seconds
 
+    def deadline(self, chair: Chair, settings: TableSettings) -> float | None:
+        return earliest(self.given_up_at(chair), self.clock_ends_at(chair, settings))
+
     def turn_idle_at(self, chair: Chair) -> float | None:
         return None if self.is_automatic(chair) else self._last_move + PATIENCE
 
@@ -71,6 +76,10 @@ def owner_replaced_at(seating: Seating) -> float | None:
 def owner_idle_at(seating: Seating) -> float | None:
     owner = seating.owner
     return owner.member.active_at + PATIENCE if owner and owner.member and seating.heir() else None
+
+
+def is_due(time: float | None, now: float) -> bool:
+    return time is not None and time <= now + _TIMER_SLACK
 
 
 def earliest(*times: float | None) -> float | None:

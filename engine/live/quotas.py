@@ -23,16 +23,20 @@ class Quotas:
         if not person.trusted and (seconds := rate.wait(key, self._clock.now())):
             raise Refused(Code.TOO_FAST, "Too fast. Try again in {seconds} s.", seconds=ceil(seconds))
 
-    def _spend(self, rate: Rate, person: Person) -> None:
-        self._check(rate, person.id, person)
+    def _spend(self, rate: Rate, key: str, person: Person) -> None:
+        self._check(rate, key, person)
         if not person.trusted:
-            rate.spend(person.id, self._clock.now())
+            rate.spend(key, self._clock.now())
 
     def spend_chat(self, person: Person) -> None:
-        self._spend(self._chat, person)
+        self._spend(self._chat, person.id, person)
 
     def spend_change(self, person: Person) -> None:
-        self._spend(self._changes, person)
+        self._spend(self._changes, person.id, person)
+
+    def spend_rename(self, person: Person) -> None:
+        """Counted against the key, since each new name would bring a new allowance."""
+        self._spend(self._changes, person.account, person)
 
     def check_guess(self, person: Person) -> None:
         self._check(self._guesses, person.origin, person)
@@ -59,14 +63,28 @@ class Quotas:
     def make_room_for_table(self, person: Person) -> None:
         """At a limit, closes the table that has been deserted longest, or else refuses."""
         limits, tables = self._limits, self._tables
+        counts = [(list(tables), limits.max_tables, _no_room_for_tables())]
         if not person.trusted:
             own = [table for table in tables if table.opened_by == person.account]
-            _make_room(own, limits.tables_per_player, _too_many_tables(limits.tables_per_player))
             near = [table for table in tables if table.opened_from == person.origin]
-            _make_room(near, limits.tables_per_address, _too_many_tables(limits.tables_per_address))
-        _make_room(
-            tables, limits.max_tables, Refused(Code.LIMIT_REACHED, "This server has no room for more tables.")
-        )
+            counts[:0] = [
+                (own, limits.tables_per_player, _too_many_tables(limits.tables_per_player)),
+                (near, limits.tables_per_address, _too_many_tables(limits.tables_per_address)),
+            ]
+        closing: list[Table] = []
+        for counted, limit, refusal in counts:
+            staying = [table for table in counted if table not in closing]
+            if len(staying) >= limit:
+                deserted = [table for table in staying if _is_deserted(table)]
+                if not deserted:
+                    raise refusal
+                closing.append(min(deserted, key=lambda table: table.pace.empty_since or 0))
+        for table in closing:
+            table.close("expired")
+
+
+def _no_room_for_tables() -> Refused:
+    return Refused(Code.LIMIT_REACHED, "This server has no room for more tables.")
 
 
 def _too_many_tables(limit: int) -> Refused:
@@ -74,17 +92,6 @@ def _too_many_tables(limit: int) -> Refused:
 
 
 def _is_deserted(table: Table) -> bool:
-    """Nobody is there, and nobody is on their way back to a running game."""
-    expected = table.phase == "playing" and any(
-        chair.away and not chair.left for chair in table.seating.chairs
-    )
-    return not table.seating.members and not expected
-
-
-def _make_room(tables: Collection[Table], limit: int, refusal: Refused) -> None:
-    if len(tables) < limit:
-        return
-    oldest = min(filter(_is_deserted, tables), key=lambda table: table.pace.empty_since or 0, default=None)
-    if oldest is None:
-        raise refusal
-    oldest.close("expired")
+    """Nobody is there, and nobody is on their way back to a running game with other people."""
+    against_bots = table.solo and len(table.seating.kept_chairs) == 1
+    return not table.seating.members and (against_bots or not table.expects_players)

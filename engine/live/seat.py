@@ -1,16 +1,16 @@
 """The handle with which one viewer acts at one table. A request is done whole, or refused whole."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
-from engine.bots import LEVELS
+from engine.bots import LEVELS, Level
 from engine.game import play
 from engine.game.moves import Move
 from engine.game.reasons import no_game
 from engine.game.view import recap
 from engine.live import credentials
 from engine.live.events import Chat, HandedOver, Happened, Kicked
-from engine.live.match import Match
 from engine.live.seating import Chair, Member
 from engine.live.settings import new_password
 from engine.live.table import Table
@@ -25,7 +25,21 @@ if TYPE_CHECKING:
 BARRED_SECONDS = 5 * 60
 BARRED_KEPT = 64
 HANDOVERS_PER_GAME = 64
-BOT_NAMES = ("Ada", "Bo", "Cleo", "Dag", "Elsa", "Finn", "Gus", "Hedy", "Ivo", "Juno", "Kai")
+
+Arguments = ParamSpec("Arguments")
+
+
+def _sign_of_life(
+    request: Callable[Concatenate["Seat", Arguments], None],
+) -> Callable[Concatenate["Seat", Arguments], None]:
+    """Whoever has a request granted is not idle. A refused one changes nothing, not even that."""
+
+    @wraps(request)
+    def granted(seat: "Seat", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        request(seat, *args, **kwargs)
+        seat.touch()
+
+    return granted
 
 
 class Seat:
@@ -48,7 +62,7 @@ class Seat:
         """The viewer gave a sign of life, which ends being idle and sends the stand-in home."""
         table, chair = self._table, self._member.chair
         self._member.active_at = table.now
-        if chair is None or chair.member is not self._member:
+        if chair is None:
             return
         if chair.stand_in:
             chair.stand_in = False
@@ -58,6 +72,7 @@ class Seat:
         elif chair is table.seating.owner and table.public.owner_idle:
             table.show()
 
+    @_sign_of_life
     def say(self, text: str) -> None:
         member = self._present()
         text = clean_chat(text)
@@ -75,8 +90,8 @@ class Seat:
     def leave(self) -> None:
         """On purpose. During a game the stand-in takes over at once, until the player returns."""
         table, member = self._table, self._present()
-        table.send_away(member, "left")
         chair, seating = member.chair, table.seating
+        table.send_away(member, "left")
         if table.solo and not seating.members and all(each.bot or each is chair for each in seating.chairs):
             table.close("closed")
             return
@@ -89,65 +104,66 @@ class Seat:
     def drop(self) -> None:
         """The connection is gone. A player keeps their seat, and is shown as away."""
         table, member = self._table, self._present()
+        event = Happened(member.name, "away" if member.chair else "left")
         table.send_away(member, "left")
-        table.publish(Happened(member.name, "away" if member.chair else "left"))
+        table.publish(event)
 
     # Players
 
+    @_sign_of_life
     def act(self, move: Move, step: int | None = None) -> None:
         """`step` is that of the view on which the move was chosen."""
         chair = self._chair()
-        self._running()
+        self._check_running()
         if step is not None and step != self._table.step:
             raise Refused(Code.STALE_STEP, "Too late: the game has moved on.")
         self._table.move(chair, move)
 
+    @_sign_of_life
     def call_stand_in(self) -> None:
         chair, idler = self._chair(), self._table.on_turn
         if idler is None:
             raise no_game()
         if idler is chair or not self._table.public.turn_idle:
             raise Refused(Code.NOT_ALLOWED, "The stand-in can be called after a minute without a move.")
-        idler.stand_in = True
-        self._table.show(Happened(idler.name, "stand_in"))
+        self._table.stand_in_for(idler)
 
+    @_sign_of_life
     def take_over(self) -> None:
         chair = self._chair()
         if not self._table.public.owner_idle or chair is self._table.seating.owner:
             raise Refused(Code.NOT_ALLOWED, "You can take over once the owner has been idle for a minute.")
-        self._member.active_at = self._table.now
         self._table.seating.owner = chair
         self._table.publish()
 
     # The owner
 
+    @_sign_of_life
     def start(self) -> None:
         self._table.start(self._owner(between_games=True).name)
 
+    @_sign_of_life
     def end(self) -> None:
         owner = self._owner()
-        self._table.advance(
-            (play.finish(self._running().game), ()), Happened(owner.name, "ended"), early=True
-        )
+        self._check_running()
+        self._table.end(owner.name)
 
+    @_sign_of_life
     def set_options(self, rules: Mapping[str, object], settings: Mapping[str, object]) -> None:
         owner = self._owner(between_games=True)
         configure(self._table, rules, settings, trusted=self._member.person.trusted)
         self._table.publish(Happened(owner.name, "options"))
 
+    @_sign_of_life
     def add_bot(self, level: str = "normal") -> None:
         self._owner(between_games=True)
-        table = self._table
-        known = next((each for each in LEVELS if each == level), None)
-        if known is None:
-            raise out_of_range("level", ", ".join(LEVELS))
+        table, known = self._table, bot_level(level)
         if table.seating.taken >= table.settings.seats:
             raise Refused(Code.TABLE_FULL, "All {seats} seats are taken.", seats=table.settings.seats)
         self._quotas.check_bots(self._member.person, table.opened_by, 1)
-        name = min((table.seating.free_name(name) for name in BOT_NAMES), key=lambda name: name[-1].isdigit())
-        table.seating.add_chair(Chair(name=name, bot=known))
-        table.publish(Happened(name, "joined"))
+        table.publish(Happened(table.seating.seat_bot(known).name, "joined"))
 
+    @_sign_of_life
     def reorder(self, names: Sequence[str]) -> None:
         owner, seating = self._owner(between_games=True), self._table.seating
         order = [fold(name) for name in names]
@@ -156,12 +172,14 @@ class Seat:
         seating.chairs.sort(key=lambda chair: order.index(fold(chair.name)))
         self._table.publish(Happened(owner.name, "reordered"))
 
+    @_sign_of_life
     def kick(self, name: str) -> None:
         owner = self._owner()
         if self._table.seating.chair_named(name) is owner:
             raise Refused(Code.NOT_ALLOWED, "You cannot kick yourself. Leave instead.")
         kick(self._table, name, by=owner.name)
 
+    @_sign_of_life
     def hand_over(self, name: str, to: str) -> None:
         """Gives an away guest's seat to someone who is waiting for one."""
         owner, table, seating = self._owner(), self._table, self._table.seating
@@ -193,10 +211,9 @@ class Seat:
             raise Refused(Code.NOT_SEATED, "You are only watching.")
         return chair
 
-    def _running(self) -> Match:
-        if self._table.match is None or self._table.phase != "playing":
+    def _check_running(self) -> None:
+        if self._table.phase != "playing":
             raise no_game()
-        return self._table.match
 
     def _owner(self, *, between_games: bool = False) -> Chair:
         chair, owner = self._present().chair, self._table.seating.owner
@@ -214,6 +231,13 @@ def not_at_table() -> Refused:
     return Refused(Code.NOT_AT_TABLE, "You are not at a table.")
 
 
+def bot_level(level: str) -> Level:
+    for known in LEVELS:
+        if known == level:
+            return known
+    raise out_of_range("level", ", ".join(LEVELS))
+
+
 def configure(
     table: Table, rules: Mapping[str, object], settings: Mapping[str, object], *, trusted: bool
 ) -> None:
@@ -222,6 +246,8 @@ def configure(
     if new_settings.seats < table.seating.taken:
         raise out_of_range("seats", f"{table.seating.taken}-{play.MAX_PLAYERS}")
     table.rules, table.settings = new_rules, new_settings
+    if len(table.seating.chairs) > new_settings.seats:
+        table.seating.clear_unwanted()
     if "password" in settings:
         table.password_hash = credentials.hash_password(password) if password else None
 

@@ -10,7 +10,10 @@ from engine.live import credentials
 from engine.live.inbox import Inbox
 from engine.live.people import Person
 from engine.live.stored import StoredChair
+from engine.live.views import TableView
 from engine.text import fold, unused_name
+
+BOT_NAMES = ("Ada", "Bo", "Cleo", "Dag", "Elsa", "Finn", "Gus", "Hedy", "Ivo", "Juno", "Kai")
 
 
 @dataclass(eq=False, repr=False, slots=True, kw_only=True)
@@ -24,6 +27,7 @@ class Member:
     on_departure: Callable[[], None]
     waiting: bool = False  # for a seat
     chair: "Chair | None" = None
+    parting_view: TableView | None = None  # once they are no longer at the table
 
 
 @dataclass(eq=False, repr=False, slots=True, kw_only=True)
@@ -53,8 +57,8 @@ class Chair:
         return StoredChair(**{name: getattr(self, name) for name in StoredChair.__struct_fields__})
 
     @classmethod
-    def restored(cls, stored: StoredChair) -> "Chair":
-        return cls(**asdict(stored), stand_in=stored.left, awaited=True)
+    def restored(cls, stored: StoredChair, *, playing: bool) -> "Chair":
+        return cls(**asdict(stored), stand_in=stored.left and playing, awaited=True)
 
     def occupy(self, member: Member) -> None:
         self.member, member.chair, member.name, member.waiting = member, self, self.name, False
@@ -91,6 +95,11 @@ class Seating:
         return sum(not chair.left for chair in self.chairs)
 
     @property
+    def kept_chairs(self) -> list[Chair]:
+        """Those of players who are away, and did not leave on purpose."""
+        return [chair for chair in self.chairs if chair.away and not chair.left]
+
+    @property
     def anyone_playing(self) -> bool:
         return any(chair.member for chair in self.chairs)
 
@@ -113,15 +122,22 @@ class Seating:
         names = [chair.name for chair in self.chairs] + [member.name for member in self.spectators]
         return unused_name(wanted, names + self.retired_names)
 
-    def add_chair(self, chair: Chair) -> Chair:
+    def clear_unwanted(self) -> None:
         """Between games only. The chairs of those who left the last game make room."""
         for unwanted in [each for each in self.chairs if each.left]:
             self.remove_chair(unwanted)
+
+    def add_chair(self, chair: Chair) -> Chair:
+        self.clear_unwanted()
         self.chairs.append(chair)
         return chair
 
     def seat(self, member: Member) -> None:
         self.add_chair(Chair(name=member.name)).give_to(member)
+
+    def seat_bot(self, level: Level) -> Chair:
+        name = min(map(self.free_name, BOT_NAMES), key=lambda name: name[-1].isdigit())
+        return self.add_chair(Chair(name=name, bot=level))
 
     def remove_chair(self, chair: Chair) -> None:
         if chair is self.owner:
@@ -132,6 +148,7 @@ class Seating:
         self.members.remove(member)
         if member.chair:
             member.chair.member, member.chair.away_since = None, now
+            member.chair = None
         member.on_departure()
 
     def heir(self) -> Chair | None:

@@ -32,7 +32,7 @@ class TableSettings(Struct, frozen=True, kw_only=True):
     def changed(self, changes: Mapping[str, object], *, trusted: bool) -> "TableSettings":
         """Leaves `password` to `new_password`, so that no view can carry it."""
         new = options.changed(self, changes, also=("password",))
-        if "bot_seconds" in changes and new.bot_seconds < FASTEST_BOT_SECONDS and not trusted:
+        if new.bot_seconds < min(self.bot_seconds, FASTEST_BOT_SECONDS) and not trusted:
             raise options.out_of_range("bot_seconds", f"{FASTEST_BOT_SECONDS}-60")
         if "turn_seconds" not in changes and self.turn_seconds == self.usual_turn_seconds:
             new = replace(new, turn_seconds=new.usual_turn_seconds)

@@ -24,6 +24,7 @@ class SeatView(Struct, frozen=True, kw_only=True, gc=False):
     stand_in: bool
     wins: int  # the running score at this table
     losses: int
+    left: bool = False  # away on purpose
 
 
 class Spectator(Struct, frozen=True, gc=False):

@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from engine.bots import Level
+from engine.game.play import MAX_PLAYERS
 from engine.game.view import recap
 from engine.live import credentials
 from engine.live.events import Happened
 from engine.live.inbox import Inbox, TableUpdate
 from engine.live.people import Person, Preferences
 from engine.live.records import Records, Standing
-from engine.live.seat import Seat, not_at_table
+from engine.live.seat import Seat, bot_level, not_at_table
 from engine.live.seating import Chair, Member
 from engine.live.table import Table
 from engine.live.table_names import new_table_name
 from engine.live.views import Listing, Recap
+from engine.options import out_of_range
 from engine.refusal import Code, Refused
 from engine.text import player_name, table_name
 
@@ -91,6 +93,10 @@ class Visitor:
             raise _no_such_table(name)
         if self._place and self._place[0] is table and self._place[1].chair:
             raise Refused(Code.NOT_ALLOWED, "You have a seat at this table. Leave it first.")
+        if self._place and self._place[0] is table:
+            self._place[1].waiting = False
+            table.show()
+            return self.at_table()
         self._admit(table, password, seated=False)
         return self._arrive(table, None, waiting=False)
 
@@ -99,8 +105,8 @@ class Visitor:
     ) -> Seat:
         """A new table, under a generated name unless one is given."""
         if name and self._lobby.find(self._may_ask_for(name)):
-            raise Refused(Code.NAME_TAKEN, "That name is in use. Choose another.")
-        while name is None or self._lobby.find(name):
+            raise _name_taken()
+        while not name or self._lobby.find(name):
             name = new_table_name()
         return self.join(name, rules=rules, settings=settings)
 
@@ -111,21 +117,21 @@ class Visitor:
         return self._solo_game("normal", 1, GUIDED_RULES, guided=True)
 
     def _solo_game(self, level: Level, bots: int, rules: Changes, *, guided: bool) -> Seat:
+        level = bot_level(level)
+        if not 1 <= bots < MAX_PLAYERS:
+            raise out_of_range("bots", f"1-{MAX_PLAYERS - 1}")
         self._lobby.quotas.check_bots(self.person, self.person.account, bots)
         seat = self.open_table(None, rules, {"first": self.person.name} if guided else {})
         assert self._place
         table = self._place[0]
         table.solo, table.guided = True, guided
-        try:
-            for _ in range(bots):
-                seat.add_bot(level)
-            seat.start()
-        except Refused:
-            seat.leave()
-            raise
+        table.publish(*(Happened(table.seating.seat_bot(level).name, "joined") for _ in range(bots)))
+        table.start(self.person.name)
         return seat
 
     def _may_ask_for(self, name: str) -> str:
+        if self not in self._lobby.visitors:
+            raise not_at_table()  # a request that outlived its connection would seat a ghost
         if not self.person.name:
             raise Refused(Code.BAD_NAME, "Choose your name first.")
         self._lobby.quotas.spend_change(self.person)
@@ -139,12 +145,14 @@ class Visitor:
             raise Refused(Code.WRONG_CODE, "That code opens no seat at this table.")
         return chair
 
-    def _admit(self, table: Table, password: str | None, *, seated: bool) -> None:
-        quotas = self._lobby.quotas
+    def _check_not_barred(self, table: Table) -> None:
         if table.barred.get(self.person.id, 0) > table.now:
             raise Refused(Code.KICKED, "You were removed from that table. Try again in a few minutes.")
-        known = table.seating.chair_of(self.person.id) or (self._place and self._place[0] is table)
-        if table.password_hash and not known:
+
+    def _admit(self, table: Table, password: str | None, *, seated: bool) -> None:
+        quotas = self._lobby.quotas
+        self._check_not_barred(table)
+        if table.password_hash and not table.seating.chair_of(self.person.id):
             if not password:
                 raise Refused(Code.PASSWORD_NEEDED, "That table has a password.")
             quotas.check_guess(self.person)
@@ -159,6 +167,7 @@ class Visitor:
         if member.chair or member.waiting:
             member.inbox.put(TableUpdate(table.view_for(member), ()))
         else:
+            self._check_not_barred(table)
             self._displace(table, None)
             table.publish(_take_seat_or_wait(table, member))
         return self.at_table()
@@ -170,10 +179,12 @@ class Visitor:
                 table.send_away(other, "replaced")
 
     def _arrive(self, table: Table, chair: Chair | None, *, waiting: bool) -> Seat:
-        if self.seat:
-            # A running game keeps the seat, as it would for a dropped link.
-            keep = self.seat.view.phase == "playing" or (self._place and self._place[0] is table)
-            self.seat.drop() if keep else self.seat.leave()
+        if self._place and self._place[0] is table:
+            table.release(self._place[1])
+        elif self.seat and self.seat.view.phase == "playing":
+            self.seat.drop()  # a running game keeps the seat, as it would for a dropped link
+        elif self.seat:
+            self.seat.leave()
         if waiting:
             self._displace(table, chair)
         seating = table.seating
@@ -189,6 +200,8 @@ class Visitor:
         if chair:
             if seating.chair_of(self.person.id) is None:
                 chair.holder = self.person.id
+            if chair.awaited and chair is table.on_turn:
+                table.pace.moved(table.now, new_turn=True)  # the clock has waited since the restart
             chair.occupy(member)
             table.publish(Happened(member.name, "back"))
         elif waiting:
@@ -207,7 +220,9 @@ class Visitor:
         if self.seat:
             raise Refused(Code.NOT_ALLOWED, "Leave the table to change your name.")
         lobby, old, new = self._lobby, self.person, replace(self.person, name=player_name(name))
-        lobby.quotas.spend_change(old)
+        lobby.quotas.spend_rename(old)
+        if old.name and new.id != old.id and lobby.knows(new):
+            raise _name_taken()
         if old.key and old.name:
             lobby.profiles.rename(old, new)
         elif old.key:
@@ -259,6 +274,10 @@ class Visitor:
 
 def _no_such_table(name: str) -> Refused:
     return Refused(Code.NO_SUCH_TABLE, "There is no table called {name}.", name=name)
+
+
+def _name_taken() -> Refused:
+    return Refused(Code.NAME_TAKEN, "That name is in use. Choose another.")
 
 
 def _has_room(table: Table) -> bool:
