@@ -1,0 +1,1 @@
+"""Cells, colours and pictures. Nothing here knows about tables."""

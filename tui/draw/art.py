@@ -1,0 +1,73 @@
+"""Dice and the cup."""
+
+from typing import NamedTuple
+
+from tui.draw.canvas import Box, Canvas
+from tui.draw.inks import Ink
+
+# Row and column on a grid of three by three. Above six, for the die that counts lives.
+_CORNERS = ((0, 0), (0, 2), (2, 0), (2, 2))
+_SIDES = ((1, 0), (1, 2))
+_PIPS = {
+    0: (),
+    1: ((1, 1),),
+    2: ((0, 2), (2, 0)),
+    3: ((0, 2), (1, 1), (2, 0)),
+    4: _CORNERS,
+    5: (*_CORNERS, (1, 1)),
+    6: (*_CORNERS, *_SIDES),
+}
+
+
+class DieSize(NamedTuple):
+    width: int
+    height: int
+    gap: int
+
+    @property
+    def pair_width(self) -> int:
+        return 2 * self.width + self.gap
+
+
+SMALL = DieSize(7, 3, 1)
+MEDIUM = DieSize(11, 5, 1)
+LARGE = DieSize(15, 7, 2)
+
+
+def die(canvas: Canvas, x: int, y: int, face: int, size: DieSize, ink: Ink, edge: Ink) -> None:
+    """The smallest has no room for a border, and a number past six is written out."""
+    if size is SMALL:
+        canvas.fill(Box(x, y, size.width, size.height), ink)
+    else:
+        canvas.frame(Box(x, y, size.width, size.height), edge)
+    middle_x, middle_y = x + size.width // 2, y + size.height // 2
+    across, down = (4, 2) if size is LARGE else (2, 1)
+    if face not in _PIPS:
+        canvas.put(middle_x, middle_y, str(face), ink)
+    for row, column in _PIPS.get(face, ()):
+        canvas.put(middle_x + (column - 1) * across, middle_y + (row - 1) * down, "●", ink)
+
+
+def pair(canvas: Canvas, box: Box, dice: tuple[int, int], size: DieSize, ink: Ink, edge: Ink) -> None:
+    spot = box.centred(size.pair_width, size.height)
+    for index, face in enumerate(dice):
+        die(canvas, spot.x + index * (size.width + size.gap), spot.y, face, size, ink, edge)
+
+
+def empty_pair(canvas: Canvas, box: Box, size: DieSize, ink: Ink) -> None:
+    spot = box.centred(size.pair_width, size.height)
+    for x in (spot.x, spot.right - size.width):
+        canvas.frame(Box(x, spot.y, size.width, size.height), ink)
+
+
+def cup(canvas: Canvas, box: Box, size: DieSize, label: str = "?", raised: int = 0) -> None:
+    """Upside down over the dice. When raised, its top is out of the picture."""
+    spot = box.centred(size.pair_width, size.height)
+    for row in range(raised, size.height):
+        margin = size.height - 1 - row
+        inside = size.pair_width - 2 * margin - 2
+        if row == size.height // 2:
+            body = label.center(inside)
+        else:
+            body = ("═" if row == size.height - 1 else "─" if row == 0 else " ") * inside
+        canvas.put(spot.x + margin, spot.y + row - raised, f"/{body}\\", Ink.CUP)

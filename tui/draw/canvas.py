@@ -1,0 +1,143 @@
+"""A frame: a grid of characters and inks that pages draw on. Text put here is never parsed as markup."""
+
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from tui.draw.cells import cell_size, cut, width_of, wrap
+from tui.draw.inks import Ink
+
+Align = Literal["left", "centre", "right"]
+Run = tuple[str, Ink]
+
+# Only what every terminal font has, Windows consoles included. Each takes one cell.
+_ASCII_GLYPHS = dict(zip("●○·►◄←→↑↓▲▼─│┌┐└┘═…", "o..><<>^v^v-|++++=~", strict=True))
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int = 1
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    def row(self, index: int) -> "Box":
+        """Negative numbers count from the bottom."""
+        return Box(self.x, self.y + index if index >= 0 else self.bottom + index, self.width)
+
+    def rows(self, start: int, height: int) -> "Box":
+        return Box(self.x, self.y + start, self.width, height)
+
+    def columns(self, start: int, width: int) -> "Box":
+        return Box(self.x + start, self.y, width, self.height)
+
+    def inset(self, sides: int, ends: int = 0) -> "Box":
+        return Box(self.x + sides, self.y + ends, self.width - 2 * sides, self.height - 2 * ends)
+
+    def centred(self, width: int, height: int) -> "Box":
+        width, height = min(width, self.width), min(height, self.height)
+        return Box(self.x + (self.width - width) // 2, self.y + (self.height - height) // 2, width, height)
+
+
+@lru_cache(maxsize=4096)
+def _cells(text: str, ascii_only: bool) -> tuple[str, ...]:
+    """One string for each cell. The cell after a wide character is empty."""
+    cells: list[str] = []
+    for char in text:
+        size = cell_size(char)
+        if ascii_only:
+            plain = _ASCII_GLYPHS.get(char) or unicodedata.normalize("NFKD", char)[0]
+            cells += [plain if plain.isascii() else "?", " "][:size]
+        elif size:
+            cells += [char, ""][:size]
+        elif cells:
+            cells[-1 if cells[-1] else -2] += char
+    return tuple(cells)
+
+
+class Canvas:
+    __slots__ = ("area", "ascii_only", "chars", "hotspots", "inks", "overflows")
+
+    def __init__(self, width: int, height: int, *, ascii_only: bool = False) -> None:
+        self.area = Box(0, 0, width, height)
+        self.ascii_only = ascii_only
+        self.chars = [[" "] * width for _ in range(height)]
+        self.inks = [bytearray(width) for _ in range(height)]
+        self.hotspots: list[tuple[Box, Callable[[], None]]] = []
+        self.overflows: list[str] = []  # our own text that did not fit
+
+    def put(self, x: int, y: int, text: str, ink: Ink) -> int:
+        """Returns the column after the text. What falls outside the canvas is lost."""
+        cells = text if text.isascii() else _cells(text, self.ascii_only)
+        end, width = x + len(cells), self.area.width
+        if not 0 <= y < self.area.height or x < 0 or x >= width or not cells:
+            return end
+        if end > width:
+            cells = cells[: width - x] if cells[width - x] else (*cells[: width - x - 1], " ")
+        row, stop = self.chars[y], x + len(cells)
+        # Half of a wide character cannot stay.
+        if not row[x]:
+            row[x - 1] = " "
+        if stop < width and not row[stop]:
+            row[stop] = " "
+        row[x:stop] = cells
+        self.inks[y][x:stop] = bytes((ink,)) * len(cells)
+        return end
+
+    def fill(self, box: Box, ink: Ink, char: str = " ") -> None:
+        text = char * box.width
+        for y in range(box.y, box.bottom):
+            self.put(box.x, y, text, ink)
+
+    def text(self, box: Box, text: str, ink: Ink, align: Align = "left", *, may_cut: bool = False) -> int:
+        """One line. `may_cut` is for players' text, which can be any length."""
+        spare = box.width - width_of(text)
+        if spare < 0:
+            if not may_cut:
+                self.overflows.append(text)
+            text, spare = cut(text, box.width), 0
+        offset = 0 if align == "left" else spare // 2 if align == "centre" else spare
+        return self.put(box.x + offset, box.y, text, ink)
+
+    def paragraph(
+        self, box: Box, text: str, ink: Ink, align: Align = "left", *, may_cut: bool = False
+    ) -> Box:
+        """Returns what is left of `box` below it."""
+        lines = wrap(text, box.width) if text else ()
+        if len(lines) > box.height:
+            if not may_cut:
+                self.overflows.append(text)
+            lines = (*lines[: box.height - 1], " ".join(lines[box.height - 1 :])) if box.height > 0 else ()
+        for index, line in enumerate(lines):
+            self.text(box.row(index), line, ink, align, may_cut=True)
+        return box.rows(len(lines), box.height - len(lines))
+
+    def runs(self, x: int, y: int, runs: Iterable[Run]) -> int:
+        for text, ink in runs:
+            x = self.put(x, y, text, ink)
+        return x
+
+    def frame(self, box: Box, ink: Ink) -> None:
+        """A border, with a blank inside."""
+        inner = box.width - 2
+        self.put(box.x, box.y, f"┌{'─' * inner}┐", ink)
+        for y in range(box.y + 1, box.bottom - 1):
+            self.put(box.x, y, f"│{' ' * inner}│", ink)
+        self.put(box.x, box.bottom - 1, f"└{'─' * inner}┘", ink)
+
+    def on_click(self, box: Box, action: Callable[[], None]) -> None:
+        self.hotspots.append((box, action))
+
+    def hotspot_at(self, x: int, y: int) -> Callable[[], None] | None:
+        hits = (
+            act for box, act in reversed(self.hotspots) if box.x <= x < box.right and box.y <= y < box.bottom
+        )
+        return next(hits, None)

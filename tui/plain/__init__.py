@@ -1,0 +1,1 @@
+"""The lobby and the game as lines of text."""

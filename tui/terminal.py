@@ -1,0 +1,57 @@
+"""What a client's terminal can show. Nothing is read from the host's environment, and nothing is asked."""
+
+import re
+from typing import NamedTuple
+
+from engine.live.people import Colours, Preferences
+from tui.arrival import Arrival
+from tui.draw.inks import Pen, palette
+from tui.words.language import Words, language_of
+
+SMALLEST = (40, 16)
+LARGEST = (300, 100)  # a larger window is drawn at this size
+
+_TRUECOLOR = re.compile(r"direct|truecolor|kitty|ghostty|alacritty|wezterm|^foot")
+_MONOCHROME = re.compile(r"^vt\d+|-mono$|-m$")
+
+
+class Look(NamedTuple):
+    words: Words
+    pens: tuple[Pen, ...]
+    ascii_only: bool
+
+
+def look_for(arrival: Arrival, preferences: Preferences) -> Look:
+    ascii_only = needs_ascii(arrival) if preferences.symbols == "auto" else preferences.symbols == "ascii"
+    language = language_of(arrival.env) if preferences.language == "auto" else preferences.language
+    colours = colours_of(arrival) if preferences.colours == "auto" else preferences.colours
+    return Look(Words(language, ascii_only=ascii_only), palette(preferences.theme, colours), ascii_only)
+
+
+def colours_of(arrival: Arrival) -> Colours:
+    term, env = arrival.term or "", arrival.env
+    if env.get("NO_COLOR") or _MONOCHROME.search(term):
+        return "none"
+    claimed = env.get("COLORTERM") in ("truecolor", "24bit") or _TRUECOLOR.search(term)
+    if claimed and env.get("TERM_PROGRAM") != "Apple_Terminal":
+        return "truecolor"
+    return "256" if "256" in term else "16"
+
+
+def needs_ascii(arrival: Arrival) -> bool:
+    """Only on evidence: many clients with Unicode send no locale at all."""
+    env = arrival.env
+    locale = (env.get("LC_ALL") or env.get("LC_CTYPE") or env.get("LANG", "")).lower()
+    if "utf" in locale:
+        return False
+    return locale in ("c", "posix") or "." in locale or (arrival.term or "").startswith("vt")
+
+
+def has_title(arrival: Arrival) -> bool:
+    """The others print the sequence that sets one."""
+    return not (arrival.term or "").startswith(("vt", "linux", "ansi", "cons"))
+
+
+def usable_size(columns: int, rows: int) -> tuple[int, int]:
+    """SSH allows any size, and sends 0 for unknown."""
+    return min(columns or 80, LARGEST[0]), min(rows or 24, LARGEST[1])

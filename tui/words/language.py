@@ -1,0 +1,75 @@
+"""Picks a language, and looks messages up in its gettext catalogue."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from gettext import GNUTranslations, NullTranslations
+from importlib.resources import files
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+
+from engine.refusal import Refused
+
+LANGUAGES = {"en": "English", "de": "Deutsch", "fr": "Français"}
+
+_SPELLED_OUT = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue", "ß": "ss", "œ": "oe", "…": "..."}
+    | dict.fromkeys("«»„“”", '"')
+    | {"’": "'", "–": "-"}
+)
+
+
+def N_(message: str) -> str:
+    """Marks a message for the catalogues, to be translated where it is used."""
+    return message
+
+
+def language_of(env: Mapping[str, str]) -> str:
+    """The client's language, by gettext's order of variables."""
+    locale = env.get("LC_ALL") or env.get("LC_MESSAGES") or env.get("LANG", "")
+    wishes = [re.split(r"[_.@-]", wish)[0].lower() for wish in [*env.get("LANGUAGE", "").split(":"), locale]]
+    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+
+@cache
+def catalogue(language: str) -> NullTranslations:
+    """Compiled on first use, so that no generated file can fall behind its source."""
+    source = files("tui") / "locales" / f"{language}.po"
+    if not source.is_file():
+        return NullTranslations()
+    compiled = io.BytesIO()
+    write_mo(compiled, read_po(io.BytesIO(source.read_bytes())))
+    compiled.seek(0)
+    return GNUTranslations(compiled)
+
+
+@lru_cache(maxsize=4096)
+def _in_ascii(message: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", message.translate(_SPELLED_OUT))
+    return "".join(char for char in decomposed if not unicodedata.combining(char))
+
+
+class Words:
+    """Called `_` where it is used. Players' text goes into the details, which are never interpreted."""
+
+    __slots__ = ("_ascii", "_catalogue", "language")
+
+    def __init__(self, language: str = "en", *, ascii_only: bool = False) -> None:
+        self.language = language
+        self._catalogue = catalogue(language)
+        self._ascii = ascii_only
+
+    def __call__(self, message: str, /, **details: object) -> str:
+        return self._filled(self._catalogue.gettext(message), details)
+
+    def plural(self, one: str, many: str, n: int, /, **details: object) -> str:
+        return self._filled(self._catalogue.ngettext(one, many, n), {"n": n, **details})
+
+    def refusal(self, refused: Refused) -> str:
+        return self(refused.template, **refused.details)
+
+    def _filled(self, template: str, details: Mapping[str, object]) -> str:
+        return (_in_ascii(template) if self._ascii else template).format_map(details)
