@@ -33,6 +33,13 @@ class Database:
         self._warned = False
         self._warned_at = -WARNING_GAP
 
+    @property
+    def size(self) -> int:
+        """In bytes, without the -wal. 0 if that cannot be told."""
+        with suppress(OSError):
+            return self.path.stat().st_size if self.path else 0
+        return 0
+
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         if self._closed:

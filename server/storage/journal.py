@@ -39,6 +39,7 @@ class SqliteJournal:
     def __init__(self, database: Database, archive: Archive) -> None:
         self._database = database
         self._archive = archive
+        self.set_aside = 0  # tables that this start, or an earlier one, could not restore
         # Both by folded name.
         self._saved: dict[str, _Saved] = {}
         self._undeleted: dict[str, int] = {}  # rows of tables that closed during an outage
@@ -82,6 +83,7 @@ class SqliteJournal:
             rows = connection.execute(
                 "SELECT id, CAST(state AS BLOB) FROM tables WHERE set_aside IS NULL ORDER BY id DESC"
             ).fetchall()
+            self.set_aside = connection.execute("SELECT count(set_aside) FROM tables").fetchone()[0]
         for row, state in rows:
             with self._database.reading() as connection:
                 entries = connection.execute(
@@ -102,6 +104,7 @@ class SqliteJournal:
             log.info("tables restored count=%d", len(self._saved))
 
     def _set_aside(self, row: int, reason: str) -> None:
+        self.set_aside += 1
         log.warning("table not restored, and kept aside in the database: id=%d reason=%s", row, reason)
         with suppress(Refused), self._database.writing() as connection:
             connection.execute("UPDATE tables SET set_aside = ? WHERE id = ?", (reason, row))

@@ -86,7 +86,8 @@ class SqliteProfiles:
         with self._database.reading() as connection:
             mine = players.find(connection, viewer.key, viewer.name)
             rows = connection.execute(
-                """SELECT id, folded_name, name, ranked_games, ranked_wins, ranked_good_lifts, ranked_bad_lifts
+                """SELECT id, folded_name, name,
+                ranked_games, ranked_wins, ranked_good_lifts, ranked_bad_lifts
                 FROM players WHERE ranked_games > 0 ORDER BY ranked_wins DESC, ranked_games, id LIMIT ?""",
                 (LEADERBOARD_LENGTH,),
             ).fetchall()

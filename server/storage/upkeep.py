@@ -61,8 +61,7 @@ class Upkeep:
             if self._journal.catch_up():
                 return True
             with self._database.writing() as connection:
-                pruned = self._archive.prune(connection)
-            return pruned
+                return self._archive.prune(connection)
         return False
 
     async def _checkpoint(self) -> None:

@@ -1,0 +1,5 @@
+"""The host's controls: `mia admin` sends one line of JSON to `admin.sock`, and gets one back."""
+
+from server.admin.listener import AdminSocket
+
+__all__ = ["AdminSocket"]
