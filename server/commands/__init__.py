@@ -1,0 +1,1 @@
+"""One module for each `mia` command, with `add_arguments(parser)` and `run(args) -> int`."""

@@ -1,0 +1,27 @@
+"""The folder in which a server keeps its keys, settings and database."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+class HostError(Exception):
+    """Something that the host must put right. Its text is one line that says what and how."""
+
+
+def resolve_home(flag: str | Path | None = None) -> Path:
+    """`--home`, else MIA_HOME, else the platform's data folder."""
+    chosen = flag or os.environ.get("MIA_HOME") or platformdirs.user_data_dir("mia", appauthor=False)
+    return Path(chosen).expanduser().absolute()
+
+
+def read_text(path: Path) -> str:
+    """A file as editors and shells save it: with any line ending, any BOM, or in Windows' code page."""
+    data = path.read_bytes()
+    try:
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    # `cat a b` leaves b's BOM in the middle.
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,83 @@
+"""keys/authorized_keys, in OpenSSH's format. A fault here shuts people out, and never lets them in."""
+
+import logging
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import asyncssh
+
+from engine.text import quoted
+from server.home import read_text
+
+log = logging.getLogger("mia.access")
+
+# These only take away what nobody gets here.
+_ALWAYS_MET = frozenset({"no-port-forwarding", "no-agent-forwarding", "no-x11-forwarding", "no-user-rc"})
+_KEY_TYPE = r"(?:ssh|ecdsa|sk)-[\w.@-]+"
+_ENTRY = re.compile(
+    rf'(?:(?P<options>(?:[^\s"]|"(?:\\.|[^"\\])*")+)\s+)??(?P<type>{_KEY_TYPE})\s+(?P<data>[A-Za-z0-9+/=]+)'
+)
+_OPTION_NAME = re.compile(r'([^,=]+)(?:=(?:"(?:\\.|[^"\\])*"|[^,]*))?')
+
+
+def parse_entry(line: str) -> str:
+    """The fingerprint of the key on `line`. A ValueError says why it does not count."""
+    entry = _ENTRY.match(line)
+    if entry:
+        for option in _OPTION_NAME.findall(entry["options"] or ""):
+            if option.lower() not in _ALWAYS_MET:
+                raise ValueError(f"Mia does not enforce the option {quoted(option)}; remove it")
+        with suppress(ValueError):
+            return asyncssh.import_public_key(f"{entry['type']} {entry['data']}").get_fingerprint()
+    raise ValueError("expected a public key on one line, such as ssh-ed25519 AAAA...")
+
+
+class AuthorizedKeys:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._version: object = None
+        self._keys: frozenset[str] | None = None
+
+    def current(self) -> frozenset[str] | None:
+        """Fingerprints, or None if there has been no list. A list that vanishes is an empty one."""
+        try:
+            status = self._path.stat()
+        except OSError as error:
+            if (
+                self._keys is None
+                and isinstance(error, FileNotFoundError)
+                and not os.path.lexists(self._path)
+            ):
+                return None
+            return self._unreadable(error)
+        version = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        if version != self._version:
+            try:
+                text = read_text(self._path)
+            except OSError as error:
+                return self._unreadable(error)
+            self._version, self._keys = version, self._parse(text)
+        return self._keys
+
+    def _unreadable(self, error: OSError) -> frozenset[str]:
+        if self._version != error.errno:
+            log.warning(
+                "cannot read %s (%s), so no key gets in; to open the server, remove it and restart",
+                self._path,
+                error.strerror,
+            )
+        self._version, self._keys = error.errno, frozenset()
+        return self._keys
+
+    def _parse(self, text: str) -> frozenset[str]:
+        keys = set()
+        for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
+            if line and not line.startswith("#"):
+                try:
+                    keys.add(parse_entry(line))
+                except ValueError as error:
+                    log.warning("%s line %d lets nobody in: %s", self._path, number, error)
+        log.log(logging.INFO if keys else logging.WARNING, "read %s keys=%d", self._path, len(keys))
+        return frozenset(keys)

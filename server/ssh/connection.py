@@ -1,0 +1,185 @@
+"""One client, from its first byte through its login. It may open sessions, and nothing else.
+
+A key counts only in `key_proven`. Merely offering one, which anybody can do with a public key, gives nothing.
+"""
+
+import asyncio
+
+import asyncssh
+from asyncssh.auth import KbdIntChallenge, KbdIntResponse
+from asyncssh.constants import DISC_BY_APPLICATION, DISC_NO_MORE_AUTH_METHODS_AVAILABLE
+
+from engine.refusal import Code, Refused
+from server.ssh.house import House
+from server.ssh.login_name import LoginName
+from server.ssh.output import BUFFERS_AT_MOST
+from server.ssh.peer import Peer
+from server.ssh.session import Session
+from server.ssh.throttle import Throttle, per_second
+from server.ssh.workarounds import Channel, Wire
+
+PIECE_BYTES = 2048
+BYTES_PER_PACKET = 1024  # a large packet counts as several
+BURST_SECONDS = 2
+
+# The client's language is not known until it has logged in.
+_FRIENDS_ONLY = (
+    "This Mia server is for invited friends. If it does not let you in, send the host your public key:\r\n"
+    "the one line in ~/.ssh/id_ed25519.pub. If you have none, `ssh-keygen -t ed25519` makes it.\r\n"
+)
+_PASSWORD_PROMPT: KbdIntChallenge = (
+    "",
+    "This Mia server has a password. The host can tell you it.",
+    "en",
+    [("Password: ", False)],
+)
+
+
+class Connection(asyncssh.SSHServer):
+    # As the host's controls see a connection that has no session.
+    person = None
+    mode = "login"
+
+    def __init__(
+        self,
+        house: House,
+        peer: Peer,
+        transport: asyncio.Transport,
+        options: asyncssh.SSHServerConnectionOptions,
+    ) -> None:
+        self.house = house
+        self.peer = peer
+        self.address = peer.address
+        self.wire = Wire(options, self)
+        self.login: LoginName | None = None
+        self.key: str | None = None  # the fingerprint of a proven key
+        self._offered_key: str | None = None
+        self._attempts = 0
+        self._sessions_opened = 0
+        self._advised = False
+        self._transport = transport
+        rate = per_second(house.settings.packets_per_second, BURST_SECONDS)
+        self._traffic = Throttle(self._take_traffic, rate, self)
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self.house.crowd.add(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._traffic.close()
+        self.house.crowd.remove(self)
+        if exc and not isinstance(exc, asyncssh.Error | OSError):
+            self.house.crowd.stranger_log.note("connection failed", address=self.address, crash=exc)
+
+    def drop(self, reason: Refused) -> None:
+        self.house.crowd.remove(self)
+        self.wire.disconnect(DISC_BY_APPLICATION, str(reason))
+
+    def drop_for_not_reading(self) -> None:
+        self.house.crowd.stranger_log.note("dropped: not reading", address=self.address)
+        self.drop(Refused(Code.LIMIT_REACHED, "Your connection could not keep up. Connect again."))
+
+    # Traffic of every kind: keys, resizes, key exchanges, keepalives
+
+    def bytes_arrived(self, data: bytes) -> None:
+        self._traffic.put(data)
+
+    def _take_traffic(self, backlog: bytearray) -> tuple[int, float]:
+        piece = bytes(backlog[:PIECE_BYTES])
+        packets = self.wire.process(piece)
+        if self.wire.unsent > self.house.settings.output_buffer_bytes * BUFFERS_AT_MOST:
+            self._traffic.close()
+            self.drop_for_not_reading()
+        return len(piece), packets + len(piece) / BYTES_PER_PACKET
+
+    def lift_packet_rate(self) -> None:
+        self._traffic.rate = None
+
+    def pause_reading(self) -> None:
+        if not self._transport.is_closing():
+            self._transport.pause_reading()
+
+    def resume_reading(self) -> None:
+        if not self._transport.is_closing():
+            self._transport.resume_reading()
+
+    # Logging in. Even an open server refuses the method "none", or no client would show its key.
+
+    def login_attempted(self, login: str) -> None:
+        self._attempts += 1
+        if self._attempts > self.house.settings.login_attempts:
+            self.house.crowd.stranger_log.note("refused: too many login attempts", address=self.address)
+            raise asyncssh.DisconnectError(DISC_NO_MORE_AUTH_METHODS_AVAILABLE, "Too many login attempts.")
+        parsed = LoginName.parse(login)
+        if parsed != self.login:
+            self.login, self.key = parsed, None
+
+    def begin_auth(self, username: str) -> bool:
+        return True
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        access = self.house.access
+        self._offered_key = key.get_fingerprint()
+        if access.admits_key(self._offered_key):
+            return True
+        if access.has_password:
+            # The key cannot let them in, but it can say who they are once the password has.
+            return self.key is None
+        self._advise()
+        return False
+
+    def key_proven(self) -> bool:
+        self.key = self._offered_key
+        return self.key is not None and self.house.access.admits_key(self.key)
+
+    def kbdint_auth_supported(self) -> bool:
+        return not self._advised
+
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> KbdIntChallenge:
+        """With no question, this is how somebody without a key walks in."""
+        access = self.house.access
+        if access.has_password:
+            return _PASSWORD_PROMPT
+        if access.is_open():
+            return True
+        self._advise()
+        return False
+
+    def validate_kbdint_response(self, username: str, responses: KbdIntResponse) -> bool:
+        # A client can repeat an answer without a new attempt, but a wrong one ends the attempt.
+        return len(responses) == 1 and self.validate_password(username, responses[0])
+
+    def password_auth_supported(self) -> bool:
+        return self.house.access.has_password or self.house.access.is_open()
+
+    def validate_password(self, username: str, password: str) -> bool:
+        access = self.house.access
+        if not access.may_guess(self.peer):
+            raise asyncssh.DisconnectError(
+                DISC_NO_MORE_AUTH_METHODS_AVAILABLE, "Too many wrong passwords. Try again in a minute."
+            )
+        admitted = access.admits_password(password, self.peer)
+        if not admitted:
+            self.house.crowd.stranger_log.note("refused: wrong password", address=self.address)
+        return admitted
+
+    def _advise(self) -> None:
+        if not self._advised:
+            self._advised = True
+            self.wire.send_auth_banner(_FRIENDS_ONLY)
+            self.house.crowd.stranger_log.note("key not listed", address=self.address, key=self._offered_key)
+
+    def session_requested(self) -> tuple[Channel, Session]:
+        limit = self.house.settings.sessions_per_connection
+        try:
+            if self.wire.channel_count >= limit:
+                raise Refused(Code.LIMIT_REACHED, "One connection can have {limit} sessions.", limit=limit)
+            if self._sessions_opened:
+                self.house.crowd.check_pace(self.peer)
+        except Refused as refused:
+            raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, str(refused)) from None
+        self._sessions_opened += 1
+        channel = self.wire.new_channel()
+        return channel, Session(self, channel)

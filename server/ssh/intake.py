@@ -1,0 +1,60 @@
+"""What a client types or pipes, on its way to a front end."""
+
+import asyncio
+from collections.abc import Callable
+
+from server.link import Link
+from server.settings import Settings
+from server.ssh.throttle import Throttle, per_second
+from server.ssh.workarounds import Channel
+
+KEYS_PIECE_BYTES = 64
+KEY_PRESS_BYTES = 32  # the least that a piece costs, since each may cause a repaint
+KEYS_BURST_SECONDS = 4
+REQUEST_PIECE_BYTES = 4096
+REQUESTS_BURST_SECONDS = 2
+QUIET_SECONDS = 0.25
+SWALLOW_SECONDS = 5
+
+
+def keys(
+    feed: Callable[[bytes], None], link: Link, pipe: Channel | None, settings: Settings, *, metered: bool
+) -> Throttle:
+    """A `pipe` is made to wait, and loses nothing. A terminal is always read, so that Ctrl+C gets through."""
+
+    def take(backlog: bytearray) -> tuple[int, float]:
+        if pipe and link.stalled:
+            return 0, 0
+        piece = bytes(backlog[:KEYS_PIECE_BYTES])
+        feed(piece)
+        return len(piece), max(len(piece), KEY_PRESS_BYTES)
+
+    rate = per_second(settings.input_bytes_per_second, KEYS_BURST_SECONDS) if metered else None
+    return Throttle(take, rate, pipe)
+
+
+def requests(
+    feed: Callable[[bytes], None], link: Link, pipe: Channel, settings: Settings, *, metered: bool
+) -> Throttle:
+    """A line at a time, and none while the answers are not being read."""
+
+    def take(backlog: bytearray) -> tuple[int, float]:
+        if link.stalled:
+            return 0, 0
+        ends = [backlog.find(end, 0, REQUEST_PIECE_BYTES) for end in (b"\n", b"\r")]
+        end = min((each for each in ends if each >= 0), default=REQUEST_PIECE_BYTES)
+        piece = bytes(backlog[: end + 1])
+        feed(piece)
+        return len(piece), 1
+
+    rate = per_second(settings.api_requests_per_second, REQUESTS_BURST_SECONDS) if metered else None
+    return Throttle(take, rate, pipe)
+
+
+async def swallow_paste(bytes_received: Callable[[], int]) -> None:
+    """Waits for a paste to end. What is left of it when ssh exits would run in the player's own shell."""
+    for _ in range(round(SWALLOW_SECONDS / QUIET_SECONDS)):
+        before = bytes_received()
+        await asyncio.sleep(QUIET_SECONDS)
+        if bytes_received() == before:
+            return

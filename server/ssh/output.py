@@ -1,0 +1,74 @@
+"""The way out to one client, guarded against a client that stops reading."""
+
+import asyncio
+from collections.abc import Callable
+
+from engine.live.protocols import Clock, Timer
+from server.settings import Settings
+from server.ssh.workarounds import Channel, Wire
+
+CHECK_SECONDS = 0.1  # asyncssh does not say when its transport has drained
+BUFFERS_AT_MOST = 16  # in `output_buffer_bytes`: room for the frame that was being drawn
+
+
+class Output:
+    """Implements `server.link.Link`."""
+
+    def __init__(
+        self,
+        channel: Channel,
+        wire: Wire,
+        settings: Settings,
+        clock: Clock,
+        *,
+        on_recovery: Callable[[], None],
+        on_giving_up: Callable[[], None],
+    ) -> None:
+        self._channel = channel
+        self._wire = wire
+        self._settings = settings
+        self._clock = clock
+        self._callbacks: tuple[Callable[[], None], Callable[[], None]] | None = (on_recovery, on_giving_up)
+        self._check: asyncio.TimerHandle | None = None
+        self._patience: Timer | None = None
+
+    @property
+    def stalled(self) -> bool:
+        return self._patience is not None
+
+    def write(self, data: bytes) -> None:
+        if self._callbacks is None or self._channel.is_closing():
+            return
+        self._channel.write(data)
+        unsent, limit = self._unsent(), self._settings.output_buffer_bytes
+        if unsent > limit * BUFFERS_AT_MOST:
+            self._give_up()
+        elif unsent > limit and not self.stalled:
+            self._patience = self._clock.call_later(self._settings.stalled_seconds, self._give_up)
+            self._watch()
+
+    def close(self) -> None:
+        self._callbacks = None
+        self._stop_timers()
+
+    def _unsent(self) -> int:
+        return self._channel.get_write_buffer_size() + self._wire.unsent
+
+    def _watch(self) -> None:
+        if self._unsent() > self._settings.output_buffer_bytes // 4:
+            self._check = asyncio.get_running_loop().call_later(CHECK_SECONDS, self._watch)
+        elif self._callbacks:
+            self._stop_timers()
+            self._callbacks[0]()
+
+    def _give_up(self) -> None:
+        callbacks = self._callbacks
+        self.close()
+        if callbacks:
+            callbacks[1]()
+
+    def _stop_timers(self) -> None:
+        for timer in (self._check, self._patience):
+            if timer:
+                timer.cancel()
+        self._check = self._patience = None

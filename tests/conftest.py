@@ -1,0 +1,80 @@
+"""Fixtures for tests over real SSH. Everything that they start is closed when the test ends.
+
+async def test_a_chat_line_shows(server):
+    ana = await server.terminal("ana+kitchen")
+    await ana.until("kitchen")
+    ben = await server.api("ben")
+    await ben.ask("join", table="kitchen")
+    await ben.ask("chat", text="hello")
+    await ana.until("hello")
+"""
+
+import os
+from contextlib import AsyncExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+_EVERY_PROFILE = {"deadline": None, "database": None, "suppress_health_check": [HealthCheck.too_slow]}
+settings.register_profile("quick", derandomize=True, **_EVERY_PROFILE)
+# pytest --hypothesis-profile long
+settings.register_profile("long", derandomize=False, max_examples=20_000, **_EVERY_PROFILE)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_settings_from_the_shell():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("MIA_")]:
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture
+def home(tmp_path_factory):
+    """The home of this test's servers. Short, because the admin socket's path must be."""
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture
+async def _closing():
+    async with AsyncExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def start_server(home, tmp_path, _closing):
+    """`await start_server(clock=FakeClock(), max_sessions=2)` runs a Host in this process.
+
+    Loopback is trusted unless the test passes `trusted=[]`.
+    """
+    from tests.support.servers import InProcessServer
+
+    async def start(**options):
+        server = InProcessServer(options.pop("home", home), tmp_path, **options)
+        _closing.push_async_callback(server.close)
+        await server.host.start()
+        return server
+
+    return start
+
+
+@pytest.fixture
+async def server(start_server):
+    return await start_server()
+
+
+@pytest.fixture
+def spawn_server(home, tmp_path, _closing):
+    """`await spawn_server("--max-sessions", "2", env={...})` runs `mia serve` as a process."""
+    from tests.support.servers import ServerProcess
+
+    async def spawn(*flags, home=home, **options):
+        server = ServerProcess(home, tmp_path)
+        _closing.push_async_callback(server.close)
+        await server.start(*flags, **options)
+        return server
+
+    return spawn
