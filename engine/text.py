@@ -11,6 +11,7 @@ TABLE_NAME_LENGTH = 24
 CHAT_LENGTH = 200
 MARKS_IN_A_ROW = 3
 
+_LONGEST_SPELLING = TABLE_NAME_LENGTH * 8  # of a valid name, in any Unicode form
 _NAME_PUNCTUATION = "-_."
 # Letters and marks by category that draw nothing, so one name could pass for another.
 _INVISIBLE = frozenset(
@@ -28,7 +29,8 @@ _INVISIBLE = frozenset(
 
 def fold(name: str) -> str:
     """The form in which names are compared: without case, width or composition."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    # Cut first, because normalising a long run of marks takes quadratic time.
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name[:_LONGEST_SPELLING]).casefold())
 
 
 def _visible(text: str) -> Iterator[str]:
@@ -70,7 +72,7 @@ def _is_name_character(char: str) -> bool:
 
 def tidy_name(text: str, limit: int = PLAYER_NAME_LENGTH) -> str:
     """The nearest valid name, or "" when nothing of `text` can be kept."""
-    words = printable(text[: limit * 8]).split()
+    words = printable(text[:_LONGEST_SPELLING]).split()
     kept = "".join(filter(_is_name_character, "_".join(words)))
     name = printable(unicodedata.normalize("NFC", kept))
     while name and not name[0].isalnum():
@@ -79,7 +81,7 @@ def tidy_name(text: str, limit: int = PLAYER_NAME_LENGTH) -> str:
 
 
 def _checked_name(text: str, limit: int) -> str:
-    name = unicodedata.normalize("NFC", text[: limit * 8])
+    name = unicodedata.normalize("NFC", text[:_LONGEST_SPELLING])
     if not name or tidy_name(name, limit) != name:
         raise Refused(
             Code.BAD_NAME,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from engine.refusal import Code, Refused
-from engine.text import quoted
+from engine.text import fold, quoted
 
 Dice = tuple[int, int]  # the higher die first
 Value = str  # such as "54"
@@ -52,7 +52,7 @@ def ways(value: Value) -> int:
 
 def parse_value(text: str) -> Value:
     """Reads a value as people write it: 54, 45, 5 4, double 3, Mia."""
-    typed = text.strip().casefold()
+    typed = fold(text.strip())
     if typed in _TOP_NAMES:
         return TOP
     if faces := _TWO_FACES.fullmatch(typed):
