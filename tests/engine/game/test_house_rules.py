@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 
 from engine.game import play
 from engine.game.events import Lost
 from engine.game.public import Player
-from engine.game.rules import PRESETS
+from engine.game.rules import PRESETS, Rules
+from engine.live.settings import TableSettings
 from engine.refusal import Code
 from tests.engine.game.playing import VALUES, played, refused
 
@@ -12,30 +15,18 @@ TRUTH = "A rolls 54, claims 54; B lifts"
 FALSE_TOP = "A rolls 31, claims 21; B lifts"
 REAL_TOP = "A rolls 21, claims 21; B lifts"
 
-PRESET_TABLE = """
-preset       mia         maya      maexchen      meyer
-stakes       lives       sips      lives         lives
-lives        6           6         3             6
-glasses      3           3         3             3
-penalty      1           1         1             1
-ending       first_out   first_out last_standing last_standing
-truth        at_least    exact     at_least      at_least
-ranking      standard    standard  standard      little_meyer
-equal_claims False       False     False         True
-blind        True        False     True          False
-reroll       False       False     True          True
-pass_on      False       False     True          False
-on_top       concede     match     concede       roll_on
-top_stakes   doubter     all       both          both
-opener       after_loser loser     loser         loser
-direction    clockwise   clockwise clockwise     clockwise
-"""
+RULE_BOOK = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
 
 
-def test_the_four_presets_are_as_tabled():
-    rows = {key: values for key, *values in map(str.split, PRESET_TABLE.strip().splitlines())}
-    keys = PRESETS["mia"].__struct_fields__
-    assert {key: [str(getattr(rules, key)) for rules in PRESETS.values()] for key in keys} == rows
+@pytest.mark.parametrize("key", [key for key in Rules.__struct_fields__ if key != "preset"])
+def test_the_four_presets_are_as_the_rule_book_tables_them(key):
+    values = " | ".join(str(getattr(rules, key)).lower() for rules in PRESETS.values())
+    assert f"| `{key}` | {values} |" in RULE_BOOK
+
+
+@pytest.mark.parametrize("key", [*TableSettings.__struct_fields__, "password"])
+def test_the_rule_book_explains_every_table_setting(key):
+    assert f"| `{key}` |" in RULE_BOOK
 
 
 class TestStakes:
