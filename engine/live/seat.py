@@ -164,6 +164,15 @@ class Seat:
         table.publish(Happened(table.seating.seat_bot(known).name, "joined"))
 
     @_sign_of_life
+    def set_level(self, name: str, level: str) -> None:
+        self._owner(between_games=True)
+        chair = self._table.seating.chair_named(name)
+        if chair is None or chair.bot is None:
+            raise Refused(Code.NO_SUCH_PLAYER, "No bot here is called {name}.", name=quoted(name))
+        chair.bot = bot_level(level)
+        self._table.publish()
+
+    @_sign_of_life
     def reorder(self, names: Sequence[str]) -> None:
         owner, seating = self._owner(between_games=True), self._table.seating
         order = [fold(name) for name in names]
