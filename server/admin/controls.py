@@ -18,8 +18,9 @@ from server.admin.messages import AdminError, Answer, Request, Row
 from server.storage.bans import spelled
 
 if TYPE_CHECKING:
-    from server.connection import Connection
     from server.host import Host
+    from server.ssh.connection import Connection
+    from server.ssh.session import Session
 
 log = logging.getLogger("mia.admin")
 
@@ -136,7 +137,7 @@ class Controls:
         log.info("kicked by the host who=%s connections=%d", printable(who), len(found))
         return f"Disconnected {_counted(len(found), 'connection')}."
 
-    def _throw_out(self, connections: Iterable["Connection"], reason: Refused) -> None:
+    def _throw_out(self, connections: Iterable["Session | Connection"], reason: Refused) -> None:
         places = self._places()
         for connection in connections:
             if connection.person and (place := places.get(connection.person.connection)):
@@ -154,7 +155,7 @@ class Controls:
             for each in self._host.connections
             if bans.has_address(each.address) or (each.person and bans.has_key(each.person.key))
         ]
-        self._throw_out(banned, Refused(Code.KICKED, "The host has banned you from this server."))
+        self._throw_out(banned, Refused(Code.NOT_ALLOWED, "The host has banned you from this server."))
         log.info("banned target=%s connections=%d", spelled(target), len(banned))
         done = f"Banned {spelled(target)}, and disconnected {_counted(len(banned), 'connection')}."
         return done if stored else done + _UNSTORED

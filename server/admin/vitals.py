@@ -3,8 +3,8 @@
 import asyncio
 import resource
 import sys
-import time
 from pathlib import Path
+from time import perf_counter
 
 _TICK = 0.01
 
@@ -21,8 +21,8 @@ def memory_bytes() -> int:
 async def loop_lags(seconds: float) -> list[float]:
     """How late each of a row of short timers fired."""
     lags: list[float] = []
-    end = time.perf_counter() + seconds
-    while (start := time.perf_counter()) < end or not lags:
+    end = perf_counter() + seconds
+    while (start := perf_counter()) < end or not lags:
         await asyncio.sleep(_TICK)
-        lags.append(max(0.0, time.perf_counter() - start - _TICK))
+        lags.append(max(0.0, perf_counter() - start - _TICK))
     return lags

@@ -11,7 +11,7 @@ from rich.cells import cell_len, set_cell_size
 from server.admin import messages
 from server.admin.client import ask
 from server.admin.messages import AdminError, Answer, Request
-from server.settings import find_home
+from server.home import resolve_home
 from server.storage import StorageError
 from server.storage.files import DATABASE_NAME, back_up, backup_name
 
@@ -63,7 +63,7 @@ def _seconds(text: str) -> float:
 
 
 def run(args: argparse.Namespace) -> int:
-    home = find_home(args.home)
+    home = resolve_home(args.home)
     try:
         answer = _back_up(home, args.file) if args.action == "backup" else ask(home, _request(args))
     except (AdminError, StorageError) as error:

@@ -4,11 +4,12 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from engine.refusal import Code, Refused
-from server.storage.errors import cause, is_damage, remedy
+from server.storage.errors import cause, is_damage, is_lock, remedy
+from server.storage.files import connect
 
 log = logging.getLogger("mia.storage")
 
@@ -30,6 +31,7 @@ class Database:
         self.on_write: Callable[[], None] = lambda: None  # also after one that failed
         self._connection = connection
         self._closed = False
+        self._locked_out = False
         self._warned = False
         self._warned_at = -WARNING_GAP
 
@@ -61,13 +63,15 @@ class Database:
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
                 yield connection
-        if connection.total_changes != changes:
+        # A transaction that changes nothing succeeds on a full disk too.
+        if connection.total_changes != changes or self._locked_out:
             self._note_success()
 
     def note_failure(self, error: Exception) -> None:
         if self.damaged:
             return
         self.fault, self.damaged = f"{cause(error)}. {remedy(error)}", is_damage(error)
+        self._locked_out = is_lock(error)
         if self.damaged or (not self._warned and time.monotonic() >= self._warned_at + WARNING_GAP):
             self._warned, self._warned_at = True, time.monotonic()
             log.warning("storage is failing, and games go on in memory only: %s: %s", self.path, self.fault)
@@ -76,10 +80,12 @@ class Database:
     def _note_success(self) -> None:
         if self._warned:
             log.info("storage works again")
-        self.fault, self._warned = None, False
+        self.fault, self._warned, self._locked_out = None, False, False
         self.on_write()
 
     def close(self) -> None:
         self._closed = True
-        with suppress(sqlite3.Error):
-            self._connection.close()
+        with ExitStack() as last, suppress(sqlite3.Error), closing(self._connection):
+            if self.damaged and self.path:
+                # The last connection to close writes the -wal into the file, unless it is read-only.
+                last.enter_context(closing(connect(self.path, read_only=True))).execute("PRAGMA user_version")

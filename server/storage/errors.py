@@ -17,6 +17,10 @@ def is_damage(error: Exception) -> bool:
     return _primary_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
+def is_lock(error: Exception) -> bool:
+    return _primary_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+
 def cause(error: Exception) -> str:
     """Safe to log. Other exceptions than these might quote stored data, and so a hidden roll."""
     if isinstance(error, OSError):
@@ -27,7 +31,7 @@ def cause(error: Exception) -> str:
 def remedy(error: Exception) -> str:
     if is_damage(error):
         return "Stop the server and restore a backup."
-    if _primary_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+    if is_lock(error):
         return "Close the other program that is using it."
     return "Check that the disk has room, and that this user may write there."
 

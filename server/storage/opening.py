@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from server.storage.errors import StorageError, cause, damaged, unusable
@@ -66,8 +66,11 @@ def _make_private(path: Path) -> None:
     if not path.exists():
         path.touch(PRIVATE)
     for each in (path, wal, shm):
-        with suppress(FileNotFoundError):
-            each.chmod(each.stat().st_mode & PRIVATE)
+        try:
+            if each.is_file() and each.stat().st_mode & 0o077:
+                each.chmod(PRIVATE)
+        except PermissionError:
+            log.warning("others on this machine can read the hidden rolls: chmod 600 %s", each)
 
 
 def _layout(connection: sqlite3.Connection) -> set[tuple[str, str]]:

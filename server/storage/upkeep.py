@@ -65,7 +65,7 @@ class Upkeep:
         return False
 
     async def _checkpoint(self) -> None:
-        database = self._database
+        database, quiet = self._database, not self._writes
         self._writes = 0
         self._written.clear()
         self._due.clear()
@@ -76,13 +76,15 @@ class Upkeep:
         except sqlite3.Error as error:
             database.note_failure(error)
             return
-        # The -wal starts again from the top only once all of it is copied. If moves never leave a gap for
-        # that, the loop copies the last few pages itself.
-        if moving and (database.holds_forgotten or pages > LONG_WAL_PAGES):
-            mode = "TRUNCATE" if database.holds_forgotten else "PASSIVE"
-            with suppress(Refused), database.reading() as connection:
-                busy, _, _ = connection.execute(f"PRAGMA wal_checkpoint({mode})").fetchone()
-                database.holds_forgotten &= bool(busy)
+        with suppress(Refused), database.reading() as connection:
+            if moving and database.holds_forgotten and quiet and not self._writes:
+                # Emptying the -wal takes the write lock and some milliseconds, so it waits for a lull.
+                busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                database.holds_forgotten = bool(busy)
+            elif moving and pages > LONG_WAL_PAGES:
+                # The -wal starts again from the top only once all of it is copied. If moves never leave
+                # a gap for that, the loop copies the last few pages itself.
+                connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
         if database.holds_forgotten:
             self._written.set()
 
