@@ -38,4 +38,4 @@ class Preferences(Struct, frozen=True, kw_only=True):
     alerts: bool = True
     animation: bool = True
     mouse: bool = False
-    coach: bool = False
+    coach: bool = True

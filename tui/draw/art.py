@@ -1,5 +1,6 @@
 """Dice and the cup."""
 
+from math import ceil
 from typing import NamedTuple
 
 from tui.draw.canvas import Box, Canvas
@@ -70,4 +71,33 @@ def cup(canvas: Canvas, box: Box, size: DieSize, label: str = "?", raised: int =
             body = label.center(inside)
         else:
             body = ("═" if row == size.height - 1 else "─" if row == 0 else " ") * inside
-        canvas.put(spot.x + margin, spot.y + row - raised, f"/{body}\\", Ink.CUP)
+        runs = [("/", Ink.CUP_EDGE), (body, Ink.CUP), ("\\", Ink.CUP_EDGE)]
+        canvas.runs(spot.x + margin, spot.y + row - raised, runs)
+
+
+# Each digit's three rows, side by side for 1 to 6.
+_DIGITS = (" ╗ ══╗══╗║ ║╔══╔══", " ║ ╔═╝ ═╣╚═╣╚═╗╠═╗", " ╩ ╚════╝  ║══╝╚═╝")
+_ASCII_DIGITS = ("    _  _     _  _ ", " |  _| _||_||_ |_ ", " | |_  _|  | _||_|")
+
+
+def claim(canvas: Canvas, box: Box, value: str, size: DieSize) -> None:
+    """In digits, because a claim is only a word. Pips are for dice that someone has seen."""
+    spot = box.centred(size.pair_width, size.height)
+    for index, digit in enumerate(value):
+        tile = spot.columns(index * (size.width + size.gap), size.width)
+        if size is not SMALL:
+            canvas.frame(tile, Ink.FELT_DIM)
+        glyph, start = tile.centred(3, 3), 3 * (int(digit) - 1)
+        for row, line in enumerate(_ASCII_DIGITS if canvas.ascii_only else _DIGITS):
+            canvas.put(glyph.x, glyph.y + row, line[start : start + 3], Ink.FELT_ACCENT)
+
+
+def glass(canvas: Canvas, x: int, y: int, size: DieSize, full: float, label: str) -> None:
+    """As large as a die, and filled from the bottom."""
+    inner, rows = size.width - 2, size.height - 1
+    wet = ceil(full * inner * rows)
+    for row in range(rows):
+        cells = min(inner, max(0, wet - inner * (rows - 1 - row)))
+        canvas.runs(x, y + row, [("│", Ink.DIM), ("~" * cells, Ink.DRINK)])
+        canvas.put(x + size.width - 1, y + row, "│", Ink.DIM)
+    canvas.put(x, y + rows, f"└{label.center(inner, '─')}┘", Ink.DIM)

@@ -47,6 +47,12 @@ class Box(NamedTuple):
         return Box(self.x + (self.width - width) // 2, self.y + (self.height - height) // 2, width, height)
 
 
+def in_ascii(text: str) -> str:
+    """One character for each, the nearest there is."""
+    plain = (_ASCII_GLYPHS.get(char) or unicodedata.normalize("NFKD", char)[0] for char in text)
+    return text if text.isascii() else "".join(char if char.isascii() else "?" for char in plain)
+
+
 @lru_cache(maxsize=4096)
 def _cells(text: str, ascii_only: bool) -> tuple[str, ...]:
     """One string for each cell. The cell after a wide character is empty."""
@@ -54,8 +60,7 @@ def _cells(text: str, ascii_only: bool) -> tuple[str, ...]:
     for char in text:
         size = cell_size(char)
         if ascii_only:
-            plain = _ASCII_GLYPHS.get(char) or unicodedata.normalize("NFKD", char)[0]
-            cells += [plain if plain.isascii() else "?", " "][:size]
+            cells += [in_ascii(char), " "][:size]
         elif size:
             cells += [char, ""][:size]
         elif cells:
@@ -96,6 +101,10 @@ class Canvas:
         text = char * box.width
         for y in range(box.y, box.bottom):
             self.put(box.x, y, text, ink)
+
+    def recolour(self, box: Box, ink: Ink) -> None:
+        for y in range(box.y, box.bottom):
+            self.inks[y][box.x : box.right] = bytes((ink,)) * box.width
 
     def text(self, box: Box, text: str, ink: Ink, align: Align = "left", *, may_cut: bool = False) -> int:
         """One line. `may_cut` is for players' text, which can be any length."""

@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 
-from rich.cells import get_character_cell_size as cell_size
+from rich.cells import get_character_cell_size
+
+cell_size = get_character_cell_size
 
 
 def width_of(text: str) -> int:

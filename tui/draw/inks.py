@@ -33,9 +33,9 @@ class Ink(IntEnum):
     DIE = auto()
     DIE_EDGE = auto()
     DIE_TOP = auto()
-    CLAIM = auto()
-    CLAIM_EDGE = auto()
     CUP = auto()
+    CUP_EDGE = auto()
+    DRINK = auto()
     LIFE = auto()
     LIFE_LOW = auto()
     LIFE_NONE = auto()
@@ -61,7 +61,8 @@ _BOTH_THEMES = {
     "white": Colour(0xFFFFFF, 231, 15),
     "ivory": Colour(0xF7F3E8, 255, 7),
     "ivory_edge": Colour(0xC4BDA9, 250, 8),
-    "gold_edge": Colour(0xC99A2E, 178, 3),
+    "water": Colour(0x2F7FB8, 31, 4),
+    "ice": Colour(0xBFE3FA, 153, 15),
     "crimson": Colour(0xC62F3B, 160, 1),
     "emerald": Colour(0x2E9E5B, 28, 2),
     "leather": Colour(0x7A4524, 94, 3),
@@ -78,6 +79,8 @@ _THEMES = {
         "good": Colour(0x7FDB9A, 114, 10),
         "bad": Colour(0xFF7B72, 210, 9),
         "bar": Colour(0x262C31, 236, 0),
+        "slate": Colour(0x323A42, 237, 0),
+        "cup_edge": Colour(0xC08A5A, 173, 3),
         "felt": Colour(0x11493A, 23, 0),
         "felt_text": Colour(0xDDEFE5, 254, 7),
         "felt_dim": Colour(0x7FB39F, 109, 2),
@@ -93,6 +96,8 @@ _THEMES = {
         "good": Colour(0x116B34, 22, 2),
         "bad": Colour(0xB3202C, 124, 1),
         "bar": Colour(0xE8E4D8, 254, 7),
+        "slate": Colour(0xDDD8CA, 253, 7),
+        "cup_edge": Colour(0x7A4524, 94, 3),
         "felt": Colour(0xB9DCC4, 151, 15),
         "felt_text": Colour(0x16352A, 235, 0),
         "felt_dim": Colour(0x47725E, 241, 8),
@@ -125,11 +130,11 @@ _INKS = {
     Ink.DIE: ("ink", "ivory", "", _BOLD),
     Ink.DIE_EDGE: ("ivory_edge", "ivory", "", ""),
     Ink.DIE_TOP: ("crimson", "ivory", "", _BOLD),
-    Ink.CLAIM: ("ink", "gold", "", _BOLD),
-    Ink.CLAIM_EDGE: ("gold_edge", "gold", "", ""),
     Ink.CUP: ("stitch", "leather", "", ""),
-    Ink.LIFE: ("ink", "ivory", "", _REVERSED),
-    Ink.LIFE_LOW: ("white", "crimson", "", _REVERSED),
+    Ink.CUP_EDGE: ("cup_edge", "felt", "", ""),
+    Ink.DRINK: ("ice", "water", "", ""),
+    Ink.LIFE: ("text", "slate", "", ""),
+    Ink.LIFE_LOW: ("white", "crimson", "", _BOLD),
     Ink.LIFE_NONE: ("dim", "bar", "", ""),
 }
 

@@ -60,8 +60,10 @@ def _move(_: Words, move: Move) -> str:
     return f"{_(MOVE_NAMES[move.kind])} {move.value or ''}".strip()
 
 
-def advice(_: Words, view: TableView) -> list[str]:
+def advice(_: Words, view: TableView, *, hidden: bool) -> list[str]:
     """Paragraphs for the player on turn."""
+    if hidden:
+        raise Refused(Code.NOT_ALLOWED, "Advice would give your dice away. Show them first.")
     if not view.settings.coach:
         raise Refused(Code.NOT_ALLOWED, "This table does not allow the coach.")
     advised = advise(view.game) if view.game else None

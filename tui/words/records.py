@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from engine.game.dice import value_of
 from engine.game.events import Opened
-from engine.live.records import PastGame, Records
+from engine.live.records import PastGame, Records, Standing
 from engine.live.views import Recap
 from tui.words.events import describe, result
 from tui.words.language import Words
@@ -22,11 +22,21 @@ def recap_lines(_: Words, recap: Recap, *, hide_dice: bool = False) -> list[tupl
     return [*lines, (result(_, recap.winners), True)]
 
 
-def figures(_: Words, records: Records) -> list[str]:
-    standing, bluffing = records.standing, records.bluffing
+def standing(_: Words, player: Standing) -> list[str]:
     return [
-        _("Games: {games}. Wins: {wins}.", games=standing.games, wins=standing.wins),
-        _("Good lifts: {good}. Bad lifts: {bad}.", good=standing.good_lifts, bad=standing.bad_lifts),
+        _("Games: {games}. Wins: {wins}.", games=player.games, wins=player.wins),
+        _("Good lifts: {good}. Bad lifts: {bad}.", good=player.good_lifts, bad=player.bad_lifts),
+    ]
+
+
+def no_standings(_: Words) -> str:
+    return _("No player with an SSH key has finished a game yet.")
+
+
+def figures(_: Words, records: Records) -> list[str]:
+    bluffing = records.bluffing
+    return [
+        *standing(_, records.standing),
         _(
             "For your eyes only: you bluffed in {bluffs} of {claims} claims, and were caught in {caught}.",
             bluffs=bluffing.bluffs,

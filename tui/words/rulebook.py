@@ -178,14 +178,15 @@ def house_rules(rules: Rules) -> list[str]:
     return [key for key in RULES if getattr(rules, key) != getattr(PRESETS[rules.preset], key)]
 
 
-def summary(_: Words, rules: Rules) -> str:
-    text = f"{game_name(_, rules)}, {amount(_, rules, rules.lives)}."
+def summary(_: Words, rules: Rules) -> list[str]:
+    """The game, and then what sets it apart."""
     changes = [
-        f"{_(RULES[key].label)}: {rule_value(_, rules, key)}" for key in house_rules(rules) if key != "lives"
+        f"{_(RULES[key].label)}: {rule_value(_, rules, key)}." for key in house_rules(rules) if key != "lives"
     ]
-    if changes:
-        return f"{text} " + _("House rules: {changes}.", changes="; ".join(changes))
-    return f"{text} {rule_meaning(_, rules, 'preset')}"
+    return [
+        f"{game_name(_, rules)}, {amount(_, rules, rules.lives)}.",
+        *(changes or [rule_meaning(_, rules, "preset")]),
+    ]
 
 
 def basics(_: Words, rules: Rules) -> list[str]:

@@ -3,6 +3,7 @@
 from engine.live.people import Preferences
 from engine.live.views import TableView
 from tui.words.language import LANGUAGES, N_, Words
+from tui.words.rulebook import summary
 from tui.words.values import on_off
 
 # Each key's label and explanation.
@@ -66,6 +67,10 @@ def notable_settings(_: Words, view: TableView) -> list[str]:
     return [
         f"{_(SETTINGS[key][0])}: {setting_value(_, view, key)}." for key, is_set in notable.items() if is_set
     ]
+
+
+def table_summary(_: Words, view: TableView) -> list[str]:
+    return [*summary(_, view.rules), *notable_settings(_, view)]
 
 
 def preference_value(_: Words, preferences: Preferences, key: str) -> str:

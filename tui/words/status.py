@@ -1,13 +1,13 @@
 """The one sentence that says where a table stands, and what I should do about it."""
 
-from engine.game.dice import TOP
+from engine.game.dice import TOP, Dice, value_of
 from engine.game.view import GameView
 from engine.live.inbox import Departed
 from engine.live.views import TableView
 from tui.arrival import Arrival
 from tui.words.events import result
 from tui.words.language import N_, Words
-from tui.words.values import game_name
+from tui.words.values import game_name, spoken
 
 _DEPARTURES = {
     "left": N_("You have left {table}."),
@@ -62,6 +62,13 @@ def watching(_: Words, view: TableView) -> str:
 def score(_: Words, view: TableView) -> str:
     best_first = sorted(view.seats, key=lambda seat: (-seat.wins, seat.losses))
     return _("Wins: {scores}", scores=", ".join(f"{seat.name} {seat.wins}" for seat in best_first))
+
+
+def about_my_dice(_: Words, game: GameView, dice: Dice) -> str:
+    value = value_of(dice)
+    if game.choices.claims and not any(game.rules.is_true(claim, value) for claim in game.choices.claims):
+        return _("{value}: you must bluff", value=value)
+    return spoken(_, game.rules, value)
 
 
 def departure(_: Words, departed: Departed) -> str:

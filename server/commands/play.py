@@ -1,0 +1,69 @@
+"""`mia play`: the same screens against bots, on this terminal, with no server or network."""
+
+import argparse
+import asyncio
+import getpass
+import os
+import sys
+from contextlib import suppress
+
+from engine.bots import LEVELS
+from engine.game.rules import PRESETS
+from engine.live.lobby import Lobby
+from engine.live.people import Person
+from engine.live.settings import TableSettings
+from engine.text import tidy_name
+from server.clock import SystemClock
+from server.storage import Store
+from server.terminal.local import LocalTerminal
+from server.terminal.plain import PlainFrontEnd
+from server.terminal.screen import ScreenFrontEnd
+from tui.arrival import CLIENT_VARIABLES, Arrival
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("preset", nargs="?", default="mia", choices=PRESETS, help="which game (default: mia)")
+    add(
+        "--bots",
+        type=int,
+        default=2,
+        choices=range(1, TableSettings().seats),
+        metavar="N",
+        help="1-11 (default: 2)",
+    )
+    add("--level", default="normal", choices=LEVELS, help="how well they play (default: normal)")
+    add("--learn", action="store_true", help="play the guided game")
+    add("--name", help="default: your login name")
+    add("--plain", action="store_true", help="lines of text, as for a screen reader")
+
+
+def run(args: argparse.Namespace) -> int:
+    return asyncio.run(_play(args))
+
+
+def _login_name() -> str:
+    with suppress(KeyError, OSError):
+        return getpass.getuser()
+    return ""
+
+
+async def _play(args: argparse.Namespace) -> int:
+    store = Store.in_memory()
+    lobby = Lobby(SystemClock(), store.journal, store.profiles)
+    # The key is a stand-in for one, so that this player needs no rejoin code.
+    name = tidy_name(args.name or _login_name()) or "me"
+    visitor = lobby.enter(Person(name=name, key="local", connection="local", trusted=True))
+    if args.learn:
+        visitor.guided_game()
+    else:
+        visitor.quick_game(args.level, args.bots, {"preset": args.preset})
+    terminal = LocalTerminal(sys.stdin.fileno(), sys.stdout.fileno())
+    term = os.environ.get("TERM", "dumb") if terminal.is_interactive else None
+    env = {name: value for name, value in os.environ.items() if name in CLIENT_VARIABLES}
+    arrival = Arrival(term=term, size=terminal.size, env=env)
+    front_end = PlainFrontEnd if args.plain or term in (None, "dumb") else ScreenFrontEnd
+    try:
+        return await terminal.serve(front_end(visitor, terminal, arrival))
+    finally:
+        await store.close()

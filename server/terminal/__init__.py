@@ -1,0 +1,1 @@
+"""Puts the screens and plain mode on a link."""

@@ -1,0 +1,130 @@
+"""Turns a client's bytes into Textual's input events.
+
+Textual's parser trusts its terminal: it dies on some sequences, types out those that it does not know,
+and buffers a paste without limit. So input is framed here, and the parser sees one bounded sequence at a
+time, with no state that could outlive it.
+"""
+
+import asyncio
+import codecs
+import re
+from collections.abc import Callable, Iterator
+
+from textual import events
+from textual._xterm_parser import XTermParser
+
+ESCAPE_SECONDS = 0.06  # a lone Esc may yet be the start of an arrow key
+PATIENCE_SECONDS = 1.0  # for the rest of a sequence or a paste
+PASTE_KEPT = 1024
+LONGEST_KEY = 24
+
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_TOKEN = re.compile(
+    r"""\x1b\[M...                                   # an old-style mouse report
+      | \x1b\[\[[A-E]                                # the Linux console's function keys
+      | \x1b\[(?!M|\[)[ -?]{0,256}[@-~]              # a control sequence
+      | \x1bO[ -~]
+      | \x1b[]P_^][^\x03\x07\x1b]{0,256}(?:\x07|\x1b\\)   # a terminal's reply
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_UNFINISHED = re.compile(
+    r"\x1b(?:\[M.{0,2}|\[\[|\[[ -?]{0,256}|O|[]P_^][^\x03\x07\x1b]{0,256}\x1b?)?\Z", re.DOTALL
+)
+_OVERLONG = re.compile(r"\x1b\[[ -?]*[@-~]?")
+
+Input = events.InputEvent | events.Paste
+
+
+class _Parser(XTermParser):
+    # The cache on this method would keep every parser alive.
+    _parse_extended_key = XTermParser._parse_extended_key.__wrapped__  # type: ignore[assignment]
+
+
+def _event(token: str) -> Input | None:
+    if len(token) == 1 and token.isprintable():
+        return events.Key(token, token)
+    if token in ("\r", "\n"):
+        return events.Key("enter", "\r")
+    if token == "\x1b":
+        return events.Key("escape", token)
+    if len(token) > LONGEST_KEY:
+        return None
+    try:
+        parsed = list(_Parser().feed(token))
+    except (ValueError, ArithmeticError):
+        return None
+    # Anything else is a report, such as a typed resize, which must not be believed.
+    event = parsed[0] if len(parsed) == 1 else None
+    if isinstance(event, events.Key):
+        return None if len(event.key) == 1 and not event.is_printable else event
+    return event if isinstance(event, events.MouseEvent) else None
+
+
+class Keyboard:
+    def __init__(self, deliver: Callable[[Input], None]) -> None:
+        self._deliver = deliver
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
+        self._pending = ""
+        self._pasted: str | None = None
+        self._after_return = False
+        self._timer: asyncio.TimerHandle | None = None
+
+    def feed(self, data: bytes) -> None:
+        self.close()
+        self._pending += self._decoder.decode(data)
+        for event in self._events():
+            self._deliver(event)
+        if self._pending or self._pasted is not None:
+            wait = ESCAPE_SECONDS if self._pending == "\x1b" and self._pasted is None else PATIENCE_SECONDS
+            self._timer = asyncio.get_running_loop().call_later(wait, self.give_up)
+
+    def give_up(self) -> None:
+        """Nothing more has come, so what is pending is all there is."""
+        pending, pasted, self._pending, self._pasted = self._pending, self._pasted, "", None
+        if pasted is not None:
+            self._deliver(events.Paste(pasted))
+        elif pending == "\x1b":
+            self._deliver(events.Key("escape", pending))
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _events(self) -> Iterator[Input]:
+        while self._pending:
+            if self._pasted is not None:
+                if not self._take_paste():
+                    return
+                pasted, self._pasted = self._pasted, None
+                yield events.Paste(pasted)
+            elif (token := self._take_token()) is None:
+                return
+            elif token == _PASTE_START:
+                self._pasted = ""
+            else:
+                # CRLF is one Enter, even when a packet ends between the two.
+                after_return, self._after_return = self._after_return, token == "\r"
+                if not (after_return and token in ("\n", "\0")) and (event := _event(token)):
+                    yield event
+
+    def _take_token(self) -> str | None:
+        text = self._pending
+        whole = _TOKEN.match(text)
+        if not whole and _UNFINISHED.match(text):
+            return None
+        found = whole or _OVERLONG.match(text)
+        token = found[0] if found else text[0]
+        self._pending = text[len(token) :]
+        return token
+
+    def _take_paste(self) -> bool:
+        """Says whether the paste is over. Ctrl+C ends one too, and still counts as a key."""
+        assert self._pasted is not None
+        text = self._pending
+        end = re.search(f"{re.escape(_PASTE_END)}|(?=\x03)", text)
+        held = next((n for n in range(len(_PASTE_END) - 1, 0, -1) if text.endswith(_PASTE_END[:n])), 0)
+        stop = end.start() if end else len(text) - held
+        self._pasted = (self._pasted + text[:stop])[:PASTE_KEPT]
+        self._pending = text[end.end() if end else stop :]
+        return end is not None

@@ -1,0 +1,128 @@
+"""A player's Textual app: one Line API screen, repainted cell by cell when a key or a view arrives."""
+
+import asyncio
+from typing import Protocol
+
+from rich.segment import Segment
+from textual import events
+from textual.driver import Driver
+from textual.screen import Screen
+from textual.strip import Strip
+
+from tui.draw.canvas import Canvas
+from tui.draw.diff import difference
+from tui.draw.inks import Pen
+from tui.textual_workarounds import SharedProcessApp, UnstyledScreen
+from tui.ui import Ui
+
+
+class Display(Protocol):
+    """What the app needs from a terminal besides Textual's own driver calls."""
+
+    @property
+    def stalled(self) -> bool: ...
+
+    def show(self, cells: str, *, title: str | None, bell: bool, mouse: bool) -> None:
+        """One frame, in one write."""
+
+
+class MiaScreen(UnstyledScreen):
+    """Sends only the cells that changed, where Textual's compositor would restyle every run."""
+
+    def __init__(self, ui: Ui, terminal: Display) -> None:
+        super().__init__()
+        self._ui = ui
+        self._terminal = terminal
+        self._shown: Canvas | None = None
+        self._pens: tuple[Pen, ...] = ()
+        self._next_frame: asyncio.TimerHandle | None = None
+
+    def render_line(self, y: int) -> Strip:
+        rows = self._shown.chars if self._shown else []
+        return Strip([Segment("".join(rows[y]))]) if y < len(rows) else Strip.blank(self.size.width)
+
+    def _compositor_refresh(self) -> None:
+        self._dirty_widgets.clear()
+        self._compositor._dirty_regions.clear()
+        self.paint()
+
+    def paint(self, *, whole: bool = False) -> None:
+        ui, preferences = self._ui, self._ui.visitor.preferences
+        self.stop_ticking()
+        if whole or ui.look.pens is not self._pens:
+            self._shown, self._pens = None, ui.look.pens
+        if self._terminal.stalled or ui.farewell is not None:
+            return
+        canvas = ui.draw(*self.app.size)
+        cells, self._shown = difference(self._shown, canvas, self._pens), canvas
+        bell, ui.turn_arrived = ui.turn_arrived and preferences.alerts, False
+        self._terminal.show(
+            cells, title=ui.title() if preferences.alerts else None, bell=bell, mouse=preferences.mouse
+        )
+        if (wait := ui.repaint_in()) is not None:
+            self._next_frame = asyncio.get_running_loop().call_later(
+                wait + 0.002, self.app.call_later, self.paint
+            )
+
+    def stop_ticking(self) -> None:
+        if self._next_frame:
+            self._next_frame.cancel()
+
+
+class MiaApp(SharedProcessApp, inherit_bindings=False):
+    def __init__(self, ui: Ui, terminal: Display, driver_class: type[Driver]) -> None:
+        super().__init__(driver_class=driver_class)
+        self.ui = ui
+        self.stage = MiaScreen(ui, terminal)
+        self._news: asyncio.Task[None] | None = None
+        self._stale = False
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.stage
+
+    def on_mount(self) -> None:
+        self._news = asyncio.create_task(self._follow_news())
+
+    def on_unmount(self) -> None:
+        self.stage.stop_ticking()
+        if self._news:
+            self._news.cancel()
+
+    async def _follow_news(self) -> None:
+        try:
+            while True:
+                await self.ui.visitor.inbox.wait()
+                self.ui.catch_up()
+                self._show()
+        except Exception as error:
+            self._handle_exception(error)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Input goes straight to the page on top: there is no focus to follow or binding to check."""
+        if not isinstance(event, events.InputEvent | events.Paste):
+            await super().on_event(event)
+            return
+        match event:
+            case events.Key(key="ctrl+l"):
+                self.stage.paint(whole=True)
+            case events.Key():
+                self.ui.press(event.character if event.is_printable and event.character else event.key)
+            case events.Paste():
+                self.ui.paste(event.text)
+            case events.MouseDown(button=1) if self.ui.visitor.preferences.mouse:
+                self.ui.click(event.x, event.y)
+            case events.MouseScrollUp() | events.MouseScrollDown() if self.ui.visitor.preferences.mouse:
+                self.ui.press("up" if isinstance(event, events.MouseScrollUp) else "down")
+        self._stale = True
+
+    def on_idle(self) -> None:
+        """A burst of keys is drawn once."""
+        if self._stale:
+            self._show()
+
+    def _show(self) -> None:
+        self._stale = False
+        if self.ui.farewell is None:
+            self.stage.paint()
+        else:
+            self.exit()

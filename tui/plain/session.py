@@ -1,0 +1,134 @@
+"""One player's conversation in plain mode: lines in, lines out."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.live.inbox import Announcement, Departed, TableUpdate
+from engine.live.people import Preferences
+from engine.live.views import TableView
+from engine.live.visitor import Visitor
+from engine.refusal import Code, Refused
+from tui.arrival import Arrival
+from tui.plain import commands, narration
+from tui.terminal import Look, look_for
+from tui.words import status
+
+
+class Question(NamedTuple):
+    """Takes the next line, whatever it says."""
+
+    text: str
+    answer: Callable[[str], None]
+    secret: bool = False
+
+
+class PlainSession:
+    def __init__(self, visitor: Visitor, arrival: Arrival) -> None:
+        self.visitor: Visitor = visitor
+        self.arrival = arrival
+        self.look: Look = look_for(arrival, visitor.preferences)
+        self.view: TableView | None = None
+        self.hidden: bool = False
+        self.question: Question | None = None
+        self.farewell: str | None = None  # set when the visit is over
+        self._said: list[str] = []
+
+    @property
+    def table(self) -> TableView:
+        return self.visitor.at_table().view
+
+    def say(self, *lines: str) -> None:
+        self._said += filter(None, lines)
+
+    def output(self) -> list[str]:
+        """All that has been said since the last call."""
+        self._catch_up()
+        said, self._said = self._said, []
+        return said
+
+    def begin(self) -> None:
+        if self.visitor.person.name:
+            self._follow_address()
+        else:
+            self.ask(Question(self.look.words("What should the others call you?"), self._take_name))
+
+    def _take_name(self, name: str) -> None:
+        self.visitor.rename(name.strip())
+        self.set_preferences(self.visitor.preferences)
+        self._follow_address()
+
+    def _follow_address(self) -> None:
+        _ = self.look.words
+        self.say(_("Welcome to Mia, {name}. Type help for the commands.", name=self.visitor.person.name))
+        try:
+            if self.arrival.table:
+                self.go_to(self.arrival.table, code=self.arrival.code, create=True)
+                return
+        except Refused as refused:
+            self.say(_.refusal(refused))
+        self.say(*narration.lobby(_, self.visitor.listings()))
+
+    def go_to(
+        self, table: str, *, code: str | None = None, watch: bool = False, create: bool = False
+    ) -> None:
+        def enter(password: str | None) -> None:
+            if watch:
+                self.visitor.watch(table, password=password)
+            else:
+                self.visitor.join(table, password=password, code=code, create=create)
+
+        def answer(password: str) -> None:
+            if password:
+                enter(password)
+            else:
+                self.say(*narration.lobby(self.look.words, self.visitor.listings()))
+
+        try:
+            enter(None)
+        except Refused as refused:
+            if refused.code is not Code.PASSWORD_NEEDED:
+                raise
+            text = self.look.words("Type the password for {table}, or nothing to go back.", table=table)
+            self.ask(Question(text, answer, secret=True))
+
+    def ask(self, question: Question) -> None:
+        self.question = question
+        self.say(question.text)
+
+    def set_preferences(self, preferences: Preferences) -> None:
+        self.visitor.set_preferences(preferences)
+        self.look = look_for(self.arrival, preferences)
+
+    def quit(self) -> None:
+        self.farewell = status.farewell(self.look.words, self.arrival, self.view, self.visitor.person.name)
+
+    def enter(self, line: str) -> None:
+        if self.visitor.seat:
+            self.visitor.seat.touch()
+        self._catch_up()
+        question, self.question = self.question, None
+        try:
+            if question:
+                question.answer(line)
+            elif line.strip() and self.farewell is None:
+                commands.run(self, line)
+        except Refused as refused:
+            self.say(self.look.words.refusal(refused))
+            if question:
+                self.ask(question)
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        _ = self.look.words
+        for message in self.visitor.inbox.drain():
+            match message:
+                case TableUpdate():
+                    before, self.view = self.view, message.view
+                    self.say(*narration.update(self, before, message))
+                case Departed(reason="replaced"):
+                    self.view, self.farewell = None, status.departure(_, message)
+                case Departed():
+                    self.view = None
+                    self.say(status.departure(_, message))
+                case Announcement():
+                    self.say(_("From the host: {text}", text=message.text))

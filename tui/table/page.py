@@ -1,0 +1,258 @@
+"""The table's keys, and the little that the screen remembers between views."""
+
+from collections.abc import Callable
+from math import ceil
+from typing import TYPE_CHECKING
+
+from engine.bots import LEVELS
+from engine.game.dice import Value
+from engine.game.events import Lifted, Rerolled, Rolled
+from engine.game.moves import Move, MoveKind
+from engine.live.inbox import TableUpdate
+from engine.refusal import Code, Refused
+from engine.text import CHAT_LENGTH
+from tui.draw import chrome
+from tui.draw.canvas import Box, Canvas, Run
+from tui.draw.chrome import Chrome
+from tui.draw.inks import Ink
+from tui.line import Line
+from tui.pages.help import help_page
+from tui.pages.menu import Confirm
+from tui.pages.options import Options
+from tui.pages.page import Page
+from tui.pages.people import People
+from tui.pages.preferences import PreferencesDialog
+from tui.pages.prompt import draw_line, too_long
+from tui.pages.reader import Reader, plain
+from tui.pages.records import recap_page
+from tui.table.animation import FRAME_SECONDS, Animation
+from tui.table.hints import hints
+from tui.table.picker import Picker
+from tui.table.scene import Scene
+from tui.table.screen import draw_table
+from tui.words import coach
+from tui.words.events import describe
+
+if TYPE_CHECKING:
+    from tui.ui import Ui
+
+COUNTDOWN_FOR_ALL = 10  # seconds; before that, only the player on turn sees the clock tick
+_STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "home": -99, "end": 99}
+
+
+class TablePage(Page):
+    def __init__(self, ui: "Ui") -> None:
+        super().__init__(ui)
+        self._picker = Picker()
+        self._step = -1  # of the view for which the picker was made
+        self._draft: Line | None = None
+        self._new_bot: str | None = None  # whose level the next digit sets
+        self._animation: Animation | None = None
+
+    def updated(self, update: TableUpdate) -> None:
+        view = update.view
+        if view.step != self._step:
+            self._step, self._picker = view.step, Picker()
+            self._animation = self._new_bot = None
+        if not self.ui.visitor.preferences.animation:
+            return
+        for event in update.events:
+            mine = isinstance(event, Rolled | Rerolled) and event.by == view.you
+            if mine or isinstance(event, Lifted):
+                animation = Animation("shake" if mine else "lift", self.ui.visitor.now())
+                self._animation = animation if animation.affordable() else None
+
+    # Keys
+
+    def press(self, key: str) -> None:
+        new_bot, self._new_bot = self._new_bot, None
+        if key == "pageup":
+            self._show_chat()
+        elif self._draft:
+            self._type(self._draft, key)
+        elif new_bot and key in ("1", "2", "3"):
+            self.ui.seat.set_level(new_bot, LEVELS[int(key) - 1])
+        elif key in _STEPS or key in ("enter", "backspace") or (key.isascii() and key.isdigit()):
+            self._pick(key)
+        elif action := self._actions().get(key.lower()):
+            action()
+        else:
+            self.ui.say(self._("That key does nothing here. Press ? for help."))
+
+    def _actions(self) -> dict[str, Callable[[], object]]:
+        ui, view = self.ui, self.ui.table
+        seat, rolled = ui.seat, bool(view.game and view.game.rolled)
+        may_peek = bool(view.game and "peek" in view.game.choices.moves)
+        return {
+            "r": lambda: self._act("peek" if may_peek else "roll"),
+            "b": lambda: self._act("reroll" if rolled and view.rules.reroll else "roll_blind"),
+            "l": lambda: self._act("lift"),
+            "g": lambda: self._act("concede"),
+            "p": self._begin_pass,
+            "escape": self._clear_picker,
+            "t": self._begin_chat,
+            "h": self._toggle_hidden,
+            "c": self._ask_coach,
+            "s": seat.start,
+            "a": self._add_bot,
+            "e": self._end,
+            "i": seat.call_stand_in,
+            "u": seat.take_over,
+            "j": self._ask_for_seat,
+            "o": lambda: ui.open(Options(ui)),
+            "k": lambda: ui.open(People(ui)),
+            "m": lambda: ui.open(PreferencesDialog(ui)),
+            "v": lambda: ui.open(recap_page(ui, seat.recap())),
+            "?": lambda: ui.open(help_page(ui)),
+            "q": seat.leave,
+        }
+
+    def _act(self, kind: MoveKind) -> None:
+        self.ui.seat.act(Move(kind), self.ui.table.step)
+
+    def _pick(self, key: str) -> None:
+        game, picker, hidden = self.ui.table.game, self._picker, self.ui.hidden
+        if game is None or not picker.values(game):
+            self._act("claim")  # there is nothing to claim, so this is refused, with the reason
+        elif key == "enter":
+            self.ui.seat.act(picker.submit(game, hidden=hidden), self.ui.table.step)
+        elif key == "backspace":
+            picker.erase()
+        elif key in _STEPS:
+            picker.step(game, _STEPS[key], hidden=hidden)
+        else:
+            picker.type(key)
+
+    def _click_value(self, value: Value) -> None:
+        self._picker.pick(value)
+
+    def _begin_pass(self) -> None:
+        game = self.ui.table.game
+        if game and game.choices.passes:
+            self._picker.passing = True
+        else:
+            self._act("pass")  # refused, with the reason
+
+    def _clear_picker(self) -> None:
+        self._picker = Picker()
+
+    def _toggle_hidden(self) -> None:
+        self.ui.hidden = not self.ui.hidden
+        if self.ui.hidden:
+            self._clear_picker()  # arrows start from the truth, so where they stopped is a hint
+
+    def _ask_coach(self) -> None:
+        _, view = self._, self.ui.table
+        self.ui.open(
+            Reader(
+                self.ui,
+                _("Coach"),
+                plain(*coach.advice(_, view, hidden=self.ui.hidden)),
+                width=56,
+                closed_by="qc",
+            )
+        )
+
+    def _add_bot(self) -> None:
+        self.ui.seat.add_bot()
+        self._new_bot = self.ui.seat.view.seats[-1].name
+
+    def _end(self) -> None:
+        _, view = self._, self.ui.table
+        if view.i_own and view.phase == "playing":
+            question = _("End it now? Those with most left win.")
+            self.ui.open(Confirm(self.ui, _("End the game"), question, self.ui.seat.end))
+        else:
+            self.ui.seat.end()  # refused, with the reason
+
+    def _ask_for_seat(self) -> None:
+        if self.ui.table.you:
+            raise Refused(Code.NOT_ALLOWED, "You have a seat.")
+        self.ui.visitor.join(self.ui.table.name)
+
+    # Chat
+
+    def _begin_chat(self) -> None:
+        self._draft = Line(CHAT_LENGTH)
+
+    def _type(self, draft: Line, key: str) -> None:
+        if key == "up":
+            self._show_chat()
+        elif key in ("enter", "escape"):
+            if key == "enter" and draft.text.strip():
+                self.ui.seat.say(draft.text)
+            self._draft = None
+        elif not draft.press(key):
+            raise too_long(draft)
+
+    def paste(self, text: str) -> None:
+        if self._draft is None:
+            self.ui.say(self._("Press t to talk, then paste."))
+        elif not self._draft.insert(text):
+            raise too_long(self._draft)
+
+    def _show_chat(self) -> None:
+        def paragraphs() -> list[Run]:
+            view = self.ui.table
+            said = [(describe(self._, view.rules, message), Ink.TEXT) for message in view.chat]
+            return said or plain(self._("Nobody has said anything yet."))
+
+        self.ui.open(Reader(self.ui, self._("Chat"), paragraphs, at_end=True, closed_by=""))
+
+    # Drawing
+
+    def _seconds_left(self, now: float) -> float | None:
+        deadline = self.ui.table.deadline
+        return None if deadline is None else max(0.0, deadline - now)
+
+    def repaint_in(self, now: float) -> float | None:
+        """Seconds until the picture changes by itself."""
+        if self._animation and self._animation.position(now) is not None:
+            return FRAME_SECONDS - (now - self._animation.began) % FRAME_SECONDS
+        left = self._seconds_left(now)
+        if not left:
+            return None
+        return (
+            left % 1 or 1 if self.ui.table.my_turn or left <= COUNTDOWN_FOR_ALL else left - COUNTDOWN_FOR_ALL
+        )
+
+    def _scene(self) -> Scene:
+        ui, view, picker = self.ui, self.ui.table, self._picker
+        game, hidden, animation = view.game, ui.hidden, self._animation
+        position = animation.position(ui.drawn_at) if animation else None
+        lifting = animation is not None and animation.kind == "lift"
+        left = self._seconds_left(ui.drawn_at)
+        return Scene(
+            words=self._,
+            view=view,
+            arrival=ui.arrival,
+            dice=game.dice if game and not hidden else None,
+            code="*" * len(view.code) if view.code and hidden else view.code,
+            hidden=hidden,
+            coach=view.settings.coach and ui.visitor.preferences.coach,
+            pickable=picker.values(game) if game else (),
+            picked=picker.value(game, hidden=hidden) if game else None,
+            typed=picker.typed,
+            passing=picker.passing,
+            new_bot=self._new_bot,
+            shake=0 if lifting else int(position or 0),
+            cup_raised=position if lifting else None,
+            seconds_left=ceil(left)
+            if left is not None and (view.my_turn or left <= COUNTDOWN_FOR_ALL)
+            else None,
+        )
+
+    def draw(self, canvas: Canvas, frame: Chrome) -> None:
+        draw_table(canvas, frame, self._scene(), self._click_value)
+
+    def draw_keys(self, canvas: Canvas, frame: Chrome) -> None:
+        if self._draft is None:
+            chrome.keys(canvas, frame.keys, hints(self._scene()), self.ui.press)
+            return
+        row = frame.keys.row(0)
+        send = [chrome.Hint("Enter", self._("send")), chrome.Hint("Esc", self._("cancel"))]
+        room = sum(hint.width + 2 for hint in send) if frame.keys.height == 1 else 0
+        beside = row.columns(row.width - room, room) if room else frame.keys.row(1)
+        chrome.keys(canvas, beside, send, self.ui.press)
+        x = canvas.put(row.x, row.y, f" {self._('Say:')} ", Ink.BAR_ACCENT)
+        draw_line(canvas, Box(x, row.y, row.right - room - x), self._draft)

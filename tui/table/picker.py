@@ -1,0 +1,50 @@
+"""The value that I am about to claim or pass."""
+
+from engine.game.dice import Value, parse_value, value_of
+from engine.game.moves import Move
+from engine.game.view import GameView
+
+
+class Picker:
+    def __init__(self) -> None:
+        self.passing = False
+        self.typed = ""
+        self._submitted = False
+        self._stepped_to: Value | None = None
+
+    def values(self, game: GameView) -> tuple[Value, ...]:
+        return game.choices.passes if self.passing else game.choices.claims
+
+    def value(self, game: GameView, *, hidden: bool) -> Value | None:
+        """None while what is typed is no value. It starts at the truth, unless the dice are hidden."""
+        values = self.values(game)
+        if self.typed:
+            return (
+                parse_value(self.typed) if len(self.typed) == 2 and set(self.typed) <= set("123456") else None
+            )
+        if self._stepped_to or not values:
+            return self._stepped_to
+        truth = value_of(game.dice) if game.dice and not hidden else None
+        return truth if truth and truth in values else values[0]
+
+    def type(self, digit: str) -> None:
+        """A third digit starts afresh, and so does one after a refusal."""
+        self.typed = self.typed + digit if len(self.typed) == 1 and not self._submitted else digit
+        self._submitted = False
+
+    def erase(self) -> None:
+        self.typed = self.typed[:-1]
+
+    def pick(self, value: Value) -> None:
+        self.typed, self._stepped_to = "", value
+
+    def step(self, game: GameView, step: int, *, hidden: bool) -> None:
+        values, current = self.values(game), self.value(game, hidden=hidden)
+        index = values.index(current) + step if current in values else 0
+        self.pick(values[max(0, min(len(values) - 1, index))])
+
+    def submit(self, game: GameView, *, hidden: bool) -> Move:
+        """A slip of the finger is refused, and stays, so that a second Enter cannot claim something else."""
+        self._submitted = True
+        value = parse_value(self.typed) if self.typed else self.value(game, hidden=hidden)
+        return Move("pass" if self.passing else "claim", value)

@@ -1,0 +1,28 @@
+"""All that the table's drawing depends on."""
+
+from dataclasses import dataclass
+
+from engine.game.dice import Dice, Value
+from engine.live.views import TableView
+from tui.arrival import Arrival
+from tui.words.language import Words
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Scene:
+    words: Words
+    view: TableView
+    arrival: Arrival
+    # With `h`, these two are masked here, so nothing that is drawn can hint at them.
+    dice: Dice | None
+    code: str | None
+    hidden: bool
+    coach: bool
+    pickable: tuple[Value, ...]
+    picked: Value | None
+    typed: str
+    passing: bool
+    new_bot: str | None  # whose level the next digit sets
+    shake: int
+    cup_raised: float | None  # while it is rising
+    seconds_left: int | None

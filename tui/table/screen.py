@@ -1,0 +1,103 @@
+"""Puts the table's parts together, with the lines above and below them."""
+
+from collections.abc import Callable
+
+from engine.game.dice import Value
+from engine.game.view import GameView
+from tui.draw import chrome
+from tui.draw.canvas import Box, Canvas
+from tui.draw.cells import first_fit, width_of
+from tui.draw.chrome import Chrome
+from tui.draw.inks import Ink
+from tui.table import felt
+from tui.table.ladder import draw_ladder
+from tui.table.layout import Layout, layout
+from tui.table.scene import Scene
+from tui.table.seats import draw_seats
+from tui.table.talk import draw_talk
+from tui.words import events, status
+from tui.words.values import game_name
+
+
+def draw_table(canvas: Canvas, frame: Chrome, scene: Scene, pick: Callable[[Value], None]) -> None:
+    view = scene.view
+    game = None if felt.shows_rules(view) else view.game
+    plan = layout(frame, len(view.seats), waiting=game is None)
+    _draw_top(canvas, frame, plan, scene)
+    draw_seats(canvas, plan, scene)
+    canvas.fill(plan.felt, Ink.FELT)
+    if game:
+        where = felt.zones(plan)
+        felt.draw_play(canvas, where, scene, game)
+        _draw_foot(canvas, where, scene, game, pick)
+    else:
+        felt.draw_welcome(canvas, plan, scene)
+    if not plan.compact:
+        left, right = "↑↓" if view.rules.direction == "clockwise" else "↓↑"
+        canvas.put(plan.felt.x, plan.felt.bottom - 1, f" {left}", Ink.FELT_DIM)
+        canvas.put(plan.felt.right - 2, plan.felt.bottom - 1, right, Ink.FELT_DIM)
+    draw_talk(canvas, plan, scene)
+    _draw_status(canvas, frame.status, scene)
+
+
+def _draw_top(canvas: Canvas, frame: Chrome, plan: Layout, scene: Scene) -> None:
+    """The invitation and a guest's code always find room, and the rest gives way."""
+    _, view = scene.words, scene.view
+    if plan.compact and scene.code:
+        end = frame.header.columns(frame.header.width - len(scene.code) - 2, len(scene.code) + 2)
+        canvas.put(end.x, end.y, f" {scene.code} ", Ink.BAR_DIM)
+        frame = frame._replace(header=frame.header.columns(0, frame.header.width - end.width))
+    rest = chrome.header(canvas, frame.header, game_name(_, view.rules), view.name)
+    invitation = status.invitation(scene.arrival, view)
+    invited = width_of(invitation) <= rest.width
+    if invited:
+        canvas.text(rest, invitation, Ink.BAR, "right")
+        rest = rest.columns(0, rest.width - width_of(invitation) - 2)
+    if view.game and view.game.turn:
+        number = _("round {round}", round=view.game.round)
+        canvas.put(rest.x, rest.y, first_fit(rest.width, number, ""), Ink.BAR_DIM)
+    if plan.notes:
+        _draw_notes(canvas, plan.notes.inset(1), scene, "" if invited else invitation, code=not plan.compact)
+
+
+def _draw_notes(canvas: Canvas, row: Box, scene: Scene, invitation: str, *, code: bool) -> None:
+    _, watchers = scene.words, len(scene.view.spectators)
+    right = invitation or (_.plural("{n} watching", "{n} watching", watchers) if watchers else "")
+    if scene.code and code:
+        back = status.way_back(_, scene.arrival, scene.view, scene.code)
+        left = first_fit(row.width - width_of(right) - 2, back, _("Your code: {code}", code=scene.code))
+        x = canvas.text(row, left, Ink.DIM) + 2
+        row = Box(x, row.y, row.right - x)
+    canvas.text(row, right, Ink.DIM, "right" if code else "left", may_cut=True)
+
+
+def _draw_foot(
+    canvas: Canvas, where: felt.Zones, scene: Scene, game: GameView, pick: Callable[[Value], None]
+) -> None:
+    _, row, outcome = scene.words, where.foot, felt.revealed(game)
+    if game.turn is None:
+        canvas.text(row.inset(3), status.score(_, scene.view), Ink.FELT, "centre", may_cut=True)
+    elif outcome and where.story is None:
+        if scene.cup_raised is None:
+            canvas.fill(row, felt.verdict_ink(outcome))
+            text = f"{events.verdict(_, outcome.call)} {events.loss(_, game.rules, outcome.loss)}"
+            canvas.text(row, text, felt.verdict_ink(outcome), "centre", may_cut=True)
+    else:
+        draw_ladder(canvas, row, scene, game, pick)
+
+
+def _draw_status(canvas: Canvas, row: Box, scene: Scene) -> None:
+    _, view = scene.words, scene.view
+    text = _("How well should {name} play?", name=scene.new_bot) if scene.new_bot else status.status(_, view)
+    if view.my_turn:
+        x = canvas.text(row, first_fit(row.width, f" ► {text} ", text), Ink.PICK)
+    else:
+        x = canvas.text(row.inset(1), text, Ink.STRONG, may_cut=True)
+    rest = Box(x + 1, row.y, row.right - x - 2)
+    if scene.seconds_left is not None:
+        clock = " " + _("{seconds} s", seconds=scene.seconds_left)
+        canvas.text(row.inset(1), clock, Ink.BAD if scene.seconds_left <= 10 else Ink.DIM, "right")
+        rest = rest.columns(0, rest.width - len(clock))
+    if view.unsaved:
+        chrome.banner(canvas, row.rows(-1, 1), status.unsaved(_), Ink.BANNER_BAD, upwards=True)
+    canvas.put(rest.x, rest.y, first_fit(rest.width, status.watching(_, view), ""), Ink.DIM)

@@ -1,0 +1,90 @@
+"""The latest lines of play and of chat."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from engine.game.events import Claimed, Conceded, Lifted, Lost, Opened, Passed, Peeked, Rerolled, Rolled
+from engine.live.events import Chat, TableEvent
+from tui.draw.canvas import Box, Canvas, Run
+from tui.draw.cells import wrap
+from tui.draw.inks import Ink
+from tui.table.layout import Layout
+from tui.table.scene import Scene
+from tui.words import guide
+from tui.words.events import describe
+
+_INKS: dict[type, Ink] = {
+    Claimed: Ink.TEXT,
+    Passed: Ink.TEXT,
+    Lifted: Ink.ACCENT,
+    Conceded: Ink.ACCENT,
+    Lost: Ink.BAD,
+}
+_THROWS = (Rolled, Peeked, Rerolled)
+
+
+def draw_talk(canvas: Canvas, plan: Layout, scene: Scene) -> None:
+    _, view, box = scene.words, scene.view, plan.talk
+    tip = guide.tip(_, view.game) if view.guided and view.game and not view.chat else None
+    if plan.compact:
+        rows = len(wrap(tip, box.width)) if tip else min(len(view.chat), max(1, box.height // 3))
+        play, side = box.rows(0, box.height - rows), box.rows(box.height - rows, rows)
+    else:
+        half = box.width // 2
+        play = _titled(canvas, box.columns(0, half - 1), _("Play log"))
+        side = _titled(canvas, box.columns(half + 1, box.width - half - 1), _("Guide") if tip else _("Chat"))
+    _draw_latest(canvas, play, _play_lines(scene))
+    if tip:
+        canvas.paragraph(side, tip, Ink.GOOD)
+    else:
+        _draw_chat(canvas, side, view.chat)
+
+
+def _titled(canvas: Canvas, box: Box, title: str) -> Box:
+    canvas.fill(box.row(0), Ink.LINE, "─")
+    canvas.put(box.x + 1, box.y, f" {title} ", Ink.DIM)
+    return box.rows(1, box.height - 1)
+
+
+def _play_lines(scene: Scene) -> Iterator[Run]:
+    """The latest first. A claim takes the place of its roll, so each turn is one line and little scrolls."""
+    _, view = scene.words, scene.view
+    rules = view.game.rules if view.game else view.rules
+    log, last, moved_on = view.log, None, False
+    for index in range(len(log) - 1, -1, -1):
+        event = log[index]
+        if event == last or (moved_on and isinstance(event, _THROWS)):
+            continue
+        last, moved_on = event, moved_on or isinstance(event, (*_THROWS, Claimed, Opened))
+        text = describe(_, rules, event)
+        if isinstance(event, Claimed) and _claimed_unseen(log, index):
+            text = _("{claim}, unseen", claim=text)
+        yield text, _INKS.get(type(event), Ink.DIM)
+
+
+def _claimed_unseen(log: Sequence[TableEvent], index: int) -> bool:
+    throw = next((log[at] for at in range(index - 1, -1, -1) if isinstance(log[at], _THROWS)), None)
+    return isinstance(throw, Rerolled) or (isinstance(throw, Rolled) and throw.blind)
+
+
+def _draw_latest(canvas: Canvas, box: Box, latest_first: Iterable[Run]) -> None:
+    lines = ((line, ink) for text, ink in latest_first for line in reversed(wrap(text, box.width, 2)))
+    for row, (line, ink) in enumerate(reversed(list(islice(lines, max(0, box.height))))):
+        canvas.put(box.x, box.y + row, line, ink)
+
+
+def _draw_chat(canvas: Canvas, box: Box, chat: Sequence[Chat]) -> None:
+    """A message too long for the room keeps its start, which says who wrote it."""
+    rows: list[Run] = []
+    for message in reversed(chat):
+        name = f"<{message.by}>"
+        lines = wrap(f"{name} {message.text}", box.width, 2)
+        if len(rows) + len(lines) > box.height and rows:
+            break
+        if len(lines) > box.height:
+            lines = (*lines[: box.height - 1], " ".join(lines[box.height - 1 :]))
+        rows[:0] = [(line, Ink.TEXT) for line in lines]
+    for row, (line, ink) in enumerate(rows[: box.height]):
+        canvas.text(box.row(row), line, ink, may_cut=True)
+        if line.startswith("<"):
+            canvas.put(box.x, box.y + row, line.partition(" ")[0], Ink.GOOD)

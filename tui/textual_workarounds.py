@@ -1,0 +1,62 @@
+"""Textual expects to be alone in its process, on its user's own machine. This makes it safe to run many.
+
+Each workaround has a test in tests/tui/test_textual_workarounds.py.
+"""
+
+import asyncio
+import logging
+import traceback
+from contextlib import nullcontext
+from typing import Any, ClassVar
+
+import textual.app
+from textual import constants, events
+from textual.app import App
+from textual.screen import Screen
+
+log = logging.getLogger("mia.screen")
+
+# Every app redirects the process's stdout and stderr, and overlapping exits lose them for good.
+vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontext)
+
+# The host's TEXTUAL_* variables would log players' keys, press keys for them and save their screens.
+vars(constants).update(DEBUG=False, LOG_FILE=None, PRESS="", SCREENSHOT_DELAY=-1, SHOW_RETURN=False)
+vars(textual.app).update(parse_features=lambda _features: frozenset())
+
+
+class SharedProcessApp(App[None], inherit_bindings=False):
+    """An app with nothing that acts on the host: no palette, screenshot, suspend or other stock binding."""
+
+    ENABLE_COMMAND_PALETTE = False
+    _theme_variables: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._disable_tooltips = self._disable_notifications = True
+        self._task_factory = asyncio.get_running_loop().get_task_factory()
+
+    def on_load(self, _event: events.Load) -> None:
+        # On Python 3.12+, `run_async` installs the eager task factory, under which every SSH login hangs.
+        asyncio.get_running_loop().set_task_factory(self._task_factory)
+
+    def _handle_exception(self, error: Exception) -> None:
+        # Textual would print local variables, and so dice. Even the message might hold some.
+        where = "".join(traceback.format_tb(error.__traceback__))
+        log.error("a screen crashed with %s\n%s", type(error).__name__, where)
+        self.exit(return_code=1)
+        self._close_messages_no_wait()
+
+    def get_css_variables(self) -> dict[str, str]:
+        # The same for every app, and slow to work out.
+        if not self._theme_variables:
+            self._theme_variables.update(super().get_css_variables())
+        self.theme_variables = self._theme_variables
+        return self._theme_variables
+
+    def _get_default_css(self) -> list[Any]:
+        return []  # no stock widget is used, and each app would parse their styles again
+
+
+class UnstyledScreen(Screen[None], inherit_bindings=False):
+    def _get_default_css(self) -> list[Any]:
+        return []
