@@ -64,9 +64,14 @@ def duel_title(preset: Preset, roller: int, other: int) -> str:
     return f"{preset} {roller}:{other}"
 
 
-def round_title(rules: Rules, seats: int) -> str:
+def house_title(rules: Rules, seats: int) -> str:
+    """For any ranking and any rule on who opens."""
     moves = "".join(f" {key}" for key in ("equal_claims", "reroll", "pass_on") if getattr(rules, key))
-    return f"{seats} {rules.ranking} {rules.truth} {rules.on_top} {rules.top_stakes}{moves}"
+    return f"{seats} {rules.truth} {rules.on_top} {rules.top_stakes}{moves}"
+
+
+def preset_title(rules: Rules, seats: int) -> str:
+    return f"{house_title(rules, seats)} {_essence(rules).ranking} {rules.opener}"
 
 
 @lru_cache(maxsize=64)
@@ -98,13 +103,10 @@ def find_round(rules: Rules, seats: int) -> str:
     """The chapter for the nearest rules and size of table."""
     if rules.top_stakes == "all" and rules.lives <= 2 * rules.penalty:
         rules = replace(rules, top_stakes="both")
-    if (title := round_title(rules, seats)) in _CHAPTERS:
-        return title
-    rules = replace(rules, ranking="standard")
-    if (title := round_title(rules, seats)) in _CHAPTERS:
+    if (title := preset_title(rules, seats)) in _CHAPTERS:
         return title
     pair, crowd = HOUSE_RULE_SEATS
-    return round_title(rules, pair if seats == pair else crowd)
+    return house_title(rules, pair if seats == pair else crowd)
 
 
 def read(title: str, number: int) -> Page:

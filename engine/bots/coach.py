@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.bots import hard
 from engine.bots.levels import chances, has_stalled
 from engine.game.dice import value_of
 from engine.game.moves import Move
@@ -46,10 +47,8 @@ def advise(view: GameView) -> Advice | None:
     if not view.choices.moves:
         return None
     options = tuple(sorted(chances("hard", view).items(), key=lambda option: -option[1]))
-    lie_chance = None
-    if view.claim and not view.rolled:
-        lie_chance = 1 - view.rules.rolls_above(view.claim.value) / 36
-    return Advice(options, False, lie_chance, _reason(view, options, lie_chance))
+    lie_chance = hard.suspicion(view) if "lift" in view.choices.moves else None
+    return Advice(options, hard.is_solved(view), lie_chance, _reason(view, options, lie_chance))
 
 
 def _reason(view: GameView, options: tuple[tuple[Move, float], ...], lie_chance: float | None) -> Reason:

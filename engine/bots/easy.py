@@ -1,11 +1,11 @@
 """`easy` has habits that a beginner can learn to read. docs/bots.md gives them away."""
 
 from engine.bots.mix import LIFT, Mix, believing, either
-from engine.game.dice import DOUBLES, Value, value_of
+from engine.game.dice import DOUBLES, TOP, Value, value_of
 from engine.game.moves import Move
 from engine.game.view import GameView
 
-_LIFTS_A_SIX = 0.25
+_LIFTS_A_DOUBLE = 0.5
 
 
 def claim(view: GameView) -> Mix:
@@ -15,7 +15,8 @@ def claim(view: GameView) -> Mix:
 
 
 def answer(view: GameView, value: Value) -> Mix:
-    """Trusts small claims, seldom doubts a six, and never believes a double or better."""
-    if view.rules.rank(value) >= min(map(view.rules.rank, DOUBLES)):
+    """Believes every plain value, doubts a double now and then, and must see a 21."""
+    if value == TOP:
         return {LIFT: 1.0}
-    return either(LIFT, _LIFTS_A_SIX if value.startswith("6") else 0, believing(view))
+    is_high = view.rules.rank(value) >= min(map(view.rules.rank, DOUBLES))
+    return either(LIFT, _LIFTS_A_DOUBLE if is_high else 0, believing(view))

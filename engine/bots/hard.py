@@ -1,4 +1,4 @@
-"""`hard` plays from the book: an exact solution where there is one, and otherwise the nearest solved round."""
+"""`hard` plays from the book: an exact solution if there is one, or else the nearest solved round."""
 
 from engine.bots import book, odds
 from engine.bots.mix import LIFT, REROLL, Mix, believing, weighted

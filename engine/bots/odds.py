@@ -53,16 +53,19 @@ def claimable(rules: Rules, over: Value | None) -> tuple[Value, ...]:
     return rules.ladder[rules.rank(over) + (not rules.equal_claims and over != TOP) :]
 
 
-def believable_lies(claims: tuple[Value, ...]) -> dict[Value, float]:
-    """Small steps more often than big ones, and common rolls more often than doubles."""
-    weights = {value: ways(value) * _LIE_DECAY**step for step, value in enumerate(claims)}
+def believable_lies(rules: Rules, claims: tuple[Value, ...]) -> dict[Value, float]:
+    """Small steps more often than big ones, common rolls more often than doubles, and dear lies seldom."""
+    weights = {
+        value: ways(value) * _LIE_DECAY**step / price(rules, value, truthful=False) ** 2
+        for step, value in enumerate(claims)
+    }
     total = sum(weights.values())
     return {value: weight / total for value, weight in weights.items()}
 
 
 def plain_player(rules: Rules, over: Value | None, said: Value) -> Likelihood:
     """Someone who nearly always tells the truth if it will do, and otherwise a believable lie."""
-    lies = believable_lies(claimable(rules, over))
+    lies = believable_lies(rules, claimable(rules, over))
     lie = lies[said]
     return lambda held: WHIM * lie + (1 - WHIM) * (held == said) if held in lies else lie
 

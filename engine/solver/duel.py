@@ -58,22 +58,22 @@ class Round:
         turn = turn_against(self.rules, TOP)
         return float(turn.chances @ self.endings.lifted(turn)[:, 0])
 
-    def _payoffs(self, turn: Turn) -> tuple[Array, Array]:
+    def payoffs(self, turn: Turn) -> tuple[Array, Array]:
         return self.endings.lifted(turn), np.array([-self.other.worth(claim) for claim in turn.claims])
 
     def _game(self, standing: Value | None) -> TurnGame:
         turn = turn_against(self.rules, standing)
-        return TurnGame(turn, *self._payoffs(turn))
+        return TurnGame(turn, *self.payoffs(turn))
 
     def chapter(self) -> book.Chapter:
         opening = turn_against(self.rules, None)
-        lifted, believed = self._payoffs(opening)
+        lifted, believed = self.payoffs(opening)
         lifted_unseen = opening.chances @ lifted
         unseen = np.minimum(lifted_unseen, believed)
         return [
             *(self._page(standing, unseen) for standing in (None, *self.rules.ladder[:-1])),
             book.Page(1, claims=({0: 1},), unseen=0, lifts=((1,),)),  # 21 is matched, and then lifted
-            book.Page(1, claims=(), unseen=0, lifts=(rounded(1.0 * (lifted_unseen < believed), 1),)),
+            book.Page(1, claims=(), unseen=0, lifts=(rounded((lifted_unseen < believed).astype(float), 1),)),
         ]
 
     def _page(self, standing: Value | None, unseen: Array) -> book.Page:
@@ -104,7 +104,7 @@ class Duel:
         self._rules = rules
         self._players = {book.reserve(rules, player): player for player in self._every_standing()}
         self.rounds: dict[tuple[int, int], Round] = {}
-        for score in sorted(product(self._players, repeat=2), key=sum):
+        for score in sorted(product(self._players, self._players), key=sum):
             self.rounds[score] = Round(rules, self._endings(*score))
             if other := self.rounds.get((score[1], score[0])):
                 self.rounds[score].other, other.other = other, self.rounds[score]

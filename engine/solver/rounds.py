@@ -1,11 +1,7 @@
-"""One round at any table under any house rules, approximated by counterfactual regret minimisation.
+"""A round at any table under any house rules, approximately: turn by turn from the top claim down.
 
-The round is played on its own: the loser's payment is shared among the others, and the score is left out.
-As in a duel, turns are solved from the top claim down. A turn runs from a roll to the next roll or lift, so
-it holds the reroll and any passes. Passes that raise the claim are left out.
-
-With three players or more nothing guarantees an equilibrium, so each turn's distance from one is measured.
-Many rule sets are solved at once, along the first axis of every array. Seat 0 is the roller.
+The score is left out, and a loss counts as a gain shared among the others. With three players or more
+nothing guarantees an equilibrium, so each turn's distance from one is measured.
 """
 
 from collections.abc import Sequence
@@ -14,201 +10,50 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.bots import book
-from engine.game import stakes
-from engine.game.dice import TOP, Value
 from engine.game.rules import Rules
-from engine.solver.regret import Learner
-from engine.solver.turn import Array, rounded, sparse, turn_against
+from engine.solver.table_turn import TableTurn, ending
+from engine.solver.turn import Array
 
-WHOLE = 100
 STEPS = 600
-_STEPS_PER_ESTIMATE = 20
-_MISTAKES = 0.02  # a plain player's share of the claims, which teaches the answers to claims never made
-_LIFT, _BELIEVE, _PASS = range(3)
+_ROUGH_STEPS = 100
+_DISCOUNT = 0.9  # for each round further ahead, since the game may be over by then
 
 
 @dataclass(frozen=True)
 class Solution:
     chapter: book.Chapter
-    opener_gains: float  # in ordinary losses
-    gap: float  # the most that any seat gains in any one turn by playing otherwise, in ordinary losses
+    gains: Array  # by seat from the opener, in ordinary losses
+    gap: float  # the most that any seat gains in any one turn by playing otherwise
 
 
-def solve_rounds(batch: Sequence[Rules], seats: int, steps: int = STEPS) -> list[Solution]:
-    """The rules in `batch` must agree on `equal_claims` and `pass_on`, which set the shape of the arrays."""
-    values = len(batch[0].ladder)
-    worth = np.zeros((len(batch), values + 1, seats))  # by standing claim from the top down, the opening last
-    concedes = np.array([rules.on_top == "concede" for rules in batch])
+def solve_rounds(batch: Sequence[Rules], seats: int, *, ahead: int = 0, steps: int = STEPS) -> list[Solution]:
+    """It matters who opens the next round and who must answer: `ahead` rough solutions estimate how much.
+
+    The rules in `batch` must agree on `equal_claims` and `pass_on`, which set the shape of the arrays.
+    """
+    sequel = np.zeros((len(batch), seats))
+    for _ in range(ahead):
+        gains = np.array([each.gains for each in _solve(batch, sequel, _ROUGH_STEPS)])
+        sequel = (sequel + _DISCOUNT * gains) / 2  # whole steps swing to and fro
+    return _solve(batch, sequel, steps)
+
+
+def _solve(batch: Sequence[Rules], sequel: Array, steps: int) -> list[Solution]:
+    depths = len(batch[0].ladder) + 1  # every standing claim from the top down, and last the opening
+    worth = np.zeros((len(batch), depths, sequel.shape[-1]))
     pages: list[list[book.Page]] = []
     gaps = np.zeros(len(batch))
-    for depth in range(values + 1):
+    for depth in range(depths):
         worth[:, depth] = worth[:, max(depth - 1, 0)]  # a first guess, for a claim that may be repeated
-        turn = _Turn(batch, depth, worth)
+        turn = TableTurn(batch, depth, worth, sequel)
         turn.learn(steps)
-        if depth == 0:
-            worth[concedes, 0] = _payment(seats, 0)
+        for index, rules in enumerate(batch):
+            if depth == 0 and rules.on_top == "concede":
+                worth[index, 0] = ending(rules, np.array(rules.penalty), 0, 0, sequel[index])[0]
         pages.insert(0, turn.pages())
         gaps = np.maximum(gaps, turn.gap())
     pages.append(turn.unseen_pages())
     return [
-        Solution([page[index] for page in pages], float(worth[index, -1, 0]), float(gaps[index]))
+        Solution([page[index] for page in pages], worth[index, -1], float(gaps[index]))
         for index in range(len(batch))
     ]
-
-
-def _payment(seats: int, loser: int) -> Array:
-    return np.where(np.arange(seats) == loser % seats, -1, 1 / (seats - 1))
-
-
-def _standing(rules: Rules, depth: int) -> Value | None:
-    return (*rules.ladder[::-1], None)[depth]
-
-
-class _Turn:
-    """Axes: r rules, h hand, c claim, t false or true, s seat, a answer."""
-
-    def __init__(self, batch: Sequence[Rules], depth: int, worth: Array) -> None:
-        self._depth, self._worth, self._seats = depth, worth, worth.shape[-1]
-        turns = [turn_against(rules, _standing(rules, depth)) for rules in batch]
-        self._chances = np.array([turn.chances for turn in turns])
-        self._truth = np.array([np.stack([1 - turn.true, turn.true], axis=-1) for turn in turns])
-        self._unseen_truth = np.einsum("rh,rhct->rct", self._chances, self._truth)
-        self._plain = np.einsum("rhc,rhct->rct", [turn.plain_claims for turn in turns], self._truth)
-        self._prices = np.array(
-            [
-                [
-                    [stakes.price(rules, claim, truthful=true) for true in (False, True)]
-                    for claim in turn.claims
-                ]
-                for rules, turn in zip(batch, turns, strict=True)
-            ]
-        )
-        _, hands, claims, _ = self._truth.shape
-
-        self._may_say = np.ones((len(batch), hands, claims + 1))  # the last is the reroll
-        self._may_say[:, :, -1] = [[rules.reroll] for rules in batch]
-        self._may_answer = np.ones((len(batch), claims, 3))
-        self._may_answer[:, 0, _BELIEVE] = [
-            rules.on_top != "match" or _standing(rules, depth) != TOP for rules in batch
-        ]
-        self._may_answer[:, 0 if batch[0].pass_on else slice(None), _PASS] = 0
-        self._comes_back = batch[0].pass_on
-        self._roller = Learner(self._may_say)
-        self._others = [Learner(self._may_answer) for _ in range(self._seats - 1 if self._comes_back else 1)]
-        self._look_ahead()
-
-    def learn(self, steps: int) -> None:
-        for step in range(1, steps + 1):
-            said = self._said(self._roller.current)
-            onward = self._back_at_roller
-            for seat, learner in reversed(list(enumerate(self._others, 1))):
-                outcomes = self._outcomes(seat, onward)
-                learner.learn(np.einsum("rct,rcta->rca", said, outcomes[..., seat, :]))
-                onward = _played(outcomes, learner.current)
-            self._roller.learn(self._claim_payoffs(onward)[..., 0])
-            if step % _STEPS_PER_ESTIMATE == 0:
-                self._estimate_worth()
-
-    def _look_ahead(self) -> None:
-        """Works out all that follows from the worth of later turns alone."""
-        rules, claims, _ = self._prices.shape
-        self._endings = {}
-        for seat in range(1, self._seats + 1):
-            endings = self._endings[seat] = np.zeros((rules, claims, 2, self._seats, 3))
-            payments = np.array([_payment(self._seats, seat - 1), _payment(self._seats, seat)])
-            endings[..., _LIFT] = self._prices[..., None] * payments
-            endings[..., _BELIEVE] = np.roll(self._worth[:, :claims, None], seat, axis=-1)
-        # A roller who has looked lifts their own lie, and rolls against their own truth.
-        last = self._endings[self._seats]
-        self._back_at_roller = np.stack([last[:, :, 0, :, _LIFT], last[:, :, 1, :, _BELIEVE]], axis=2)
-
-        # Everyone knows the odds of dice that nobody has seen, so each answer is simply the best one.
-        self._unseen_answers: list[Array] = []
-        onward = np.zeros_like(self._back_at_roller)
-        for seat in range(self._seats if self._comes_back else 1, 0, -1):
-            outcomes = self._outcomes(seat, onward)
-            payoffs = np.einsum("rct,rcta->rca", self._unseen_truth, outcomes[..., seat % self._seats, :])
-            allowed = self._may_answer * [1, 1, seat < self._seats]
-            self._unseen_answers.insert(0, np.eye(3)[np.where(allowed, payoffs, -np.inf).argmax(axis=-1)])
-            onward = _played(outcomes, self._unseen_answers[0])
-        unseen = np.einsum("rct,rcts->rcs", self._unseen_truth, onward)
-        self._unseen_claim = unseen[..., 0].argmax(axis=-1)
-        self._rerolled = unseen[np.arange(rules), self._unseen_claim]
-
-    def _outcomes(self, seat: int, onward: Array) -> Array:
-        outcomes = self._endings[seat]
-        outcomes[..., _PASS] = onward
-        return outcomes
-
-    def _said(self, claims: Array) -> Array:
-        """How often each claim is made falsely and truly."""
-        said = np.einsum("rhc,rhct->rct", self._chances[..., None] * claims[..., :-1], self._truth)
-        return np.asarray((1 - _MISTAKES) * said + _MISTAKES * self._plain)
-
-    def _claim_payoffs(self, onward: Array) -> Array:
-        payoffs = np.empty((*self._may_say.shape, self._seats))
-        payoffs[:, :, :-1] = np.where(self._truth[..., 1:], onward[:, None, :, 1], onward[:, None, :, 0])
-        payoffs[:, :, -1] = self._rerolled[:, None]
-        return payoffs
-
-    def _onward(self, seat: int) -> Array:
-        """What everyone gets on average once the cup has reached `seat`."""
-        if seat > len(self._others):
-            return self._back_at_roller
-        return _played(self._outcomes(seat, self._onward(seat + 1)), self._others[seat - 1].average)
-
-    def _estimate_worth(self) -> None:
-        payoffs = self._claim_payoffs(self._onward(1))
-        self._worth[:, self._depth] = np.einsum(
-            "rh,rhc,rhcs->rs", self._chances, self._roller.average, payoffs
-        )
-        self._look_ahead()
-
-    def gap(self) -> Array:
-        claims = self._roller.average
-        payoffs = self._chances[..., None] * self._claim_payoffs(self._onward(1))[..., 0]
-        gaps = [_regret(payoffs, claims, self._may_say)]
-        said = self._said(claims)
-        for seat, learner in enumerate(self._others, 1):
-            outcomes = self._outcomes(seat, self._onward(seat + 1))
-            payoffs = np.einsum("rct,rcta->rca", said, outcomes[..., seat, :])
-            gaps.append(_regret(payoffs, learner.average, self._may_answer))
-            said = said * learner.average[..., _PASS, None]
-        return np.asarray(np.max(gaps, axis=0))
-
-    def pages(self) -> list[book.Page]:
-        answers = np.stack([learner.average for learner in self._others], axis=1)
-        return [
-            book.Page(
-                WHOLE,
-                tuple(_claim_weights(row) for row in claims),
-                int(self._unseen_claim[index]),
-                self._rows(answers[index], _LIFT),
-                self._rows(answers[index], _PASS),
-                round(float(self._worth[index, self._depth, 0]) * WHOLE),
-            )
-            for index, claims in enumerate(self._roller.average)
-        ]
-
-    def unseen_pages(self) -> list[book.Page]:
-        answers = np.stack(self._unseen_answers, axis=1)
-        return [book.Page(WHOLE, (), 0, self._rows(each, _LIFT), self._rows(each, _PASS)) for each in answers]
-
-    def _rows(self, answers: Array, kind: int) -> tuple[tuple[int, ...], ...]:
-        if kind == _PASS and not self._comes_back:
-            return ()
-        return tuple(rounded(row, WHOLE) for row in answers[..., kind])
-
-
-def _played(outcomes: Array, answers: Array) -> Array:
-    return np.asarray(np.einsum("rctsa,rca->rcts", outcomes, answers))
-
-
-def _regret(payoffs: Array, played: Array, allowed: Array) -> Array:
-    best = np.where(allowed, payoffs, -np.inf).max(axis=-1)
-    return np.asarray((best - (played * payoffs).sum(axis=-1)).sum(axis=-1))
-
-
-def _claim_weights(chances: Array) -> book.Weights:
-    reroll = len(chances) - 1
-    return {book.REROLL_KEY if key == reroll else key: each for key, each in sparse(chances, WHOLE).items()}

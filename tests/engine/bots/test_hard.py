@@ -1,0 +1,118 @@
+from itertools import product
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from engine import options
+from engine.bots import book, hard
+from engine.bots.levels import chances
+from engine.bots.mix import CONCEDE, LIFT, ROLL
+from engine.bots.odds import claimable
+from engine.game.events import Claimed, Peeked, Rolled
+from engine.game.moves import Move
+from engine.game.public import Player
+from engine.game.rules import PRESETS, Rules
+from engine.game.view import view
+from tests.engine.bots import best_response
+from tests.engine.bots.best_response import BOT, RIVAL, BestResponse
+from tests.engine.bots.positions import facing, wander
+
+
+@pytest.mark.parametrize("preset", ["mia", "maya"])
+def test_nobody_wins_more_than_half_of_their_duels_against_hard(preset):
+    # The game is symmetric, so a best response below a half would be a fault in the calculation.
+    assert 0.5 <= BestResponse("hard", PRESETS[preset]).wins() < 0.501
+
+
+def test_the_best_response_finds_the_holes_in_a_weaker_bot():
+    assert BestResponse("normal", PRESETS["mia"].changed({"lives": 2})).wins() > 0.6
+
+
+@pytest.mark.parametrize("preset", ["mia", "maya"])
+def test_in_a_duel_hard_heeds_no_more_of_the_past_than_the_best_response_assumes(preset):
+    rules, rng = PRESETS[preset], Random(preset)
+    model = BestResponse("hard", rules)
+    for game in (game for _ in range(8) for game in wander(rules, 2, rng, 150)):
+        names = {player.name: BOT if player.name == game.turn else RIVAL for player in game.players}
+        players = sorted(
+            (replace(each, name=names[each.name]) for each in game.players), key=lambda each: each.name
+        )
+        seen = view(game, game.turn)
+        if seen.dice:
+            position = BOT, seen.claim and seen.claim.value, (best_response.ROLL,), seen.dice
+        elif seen.claim and not seen.rolled:
+            last_roll = max(
+                index for index, event in enumerate(seen.round_events) if isinstance(event, Rolled)
+            )
+            position = RIVAL, seen.claim.over, tuple(map(_as_move, seen.round_events[last_roll:]))
+        else:
+            continue
+        assert chances("hard", seen) == model.bot_moves(tuple(players), *position)
+
+
+def _as_move(event):
+    if isinstance(event, Claimed):
+        return Move("claim", event.value)
+    return Move("peek" if isinstance(event, Peeked) else "roll_blind" if event.blind else "roll")
+
+
+def test_a_blind_claim_is_judged_by_the_bare_odds_unless_its_maker_peeked():
+    assert chances("hard", facing("roll_blind 21, claim 21")) == {LIFT: 1}
+    assert chances("hard", facing("roll_blind 21, peek, claim 21")) == chances(
+        "hard", facing("roll 21, claim 21")
+    )
+    assert CONCEDE in chances("hard", facing("roll 21, claim 21"))
+
+
+@pytest.mark.parametrize(
+    ("preset", "seats", "house_rules", "solved"),
+    [
+        ("mia", 2, {}, True),
+        ("mia", 2, {"lives": 3, "blind": False, "ranking": "reversed_doubles"}, True),
+        ("maya", 2, {"glasses": 1}, True),
+        ("mia", 3, {}, False),
+        ("mia", 2, {"lives": 7}, False),
+        ("mia", 2, {"pass_on": True}, False),
+        ("mia", 2, {"penalty": 2}, False),
+        ("maya", 2, {"lives": 5}, False),
+        ("maya", 2, {"glasses": 0}, False),
+        ("meyer", 2, {}, False),
+    ],
+)
+def test_only_solved_games_are_called_solved(preset, seats, house_rules, solved):
+    assert hard.is_solved(facing("", preset, seats, **house_rules)) == solved
+
+
+def test_the_last_two_standing_play_the_solved_game():
+    seen = facing("", "mia", 3, ending="last_standing")
+    assert hard.is_solved(replace(seen, players=(Player("a", 2), Player("b", 0, out=True), Player("c", 5))))
+
+
+def test_hard_uses_what_it_knows_when_its_own_dice_come_back():
+    def back_with(dice):
+        return chances("hard", facing(f"roll {dice}, claim 54, pass 54, pass 54", "maexchen", 3))
+
+    assert back_with("43") == {LIFT: 1}
+    assert back_with("54") == {ROLL: 1}
+    assert back_with("33") == {Move("pass", "33"): 1}
+
+
+def test_hard_lifts_a_wild_raise_unless_it_comes_from_the_player_who_has_seen_the_dice():
+    assert chances("hard", facing("roll 41, claim 41, pass 33", "maexchen", 3)) == {LIFT: 1}
+    assert chances("hard", facing("roll 61, claim 41, pass 41, pass 61", "maexchen")) != {LIFT: 1}
+
+
+def test_every_house_rule_has_a_chapter_whose_pages_hold_just_the_legal_claims():
+    keys = ("equal_claims", "pass_on", "reroll", "truth", "on_top", "top_stakes")
+    every = [
+        Rules(**dict(zip(keys, each, strict=True)))
+        for each in product(*(options.choices(Rules, key) for key in keys))
+    ]
+    for rules, seats in [*product(every, (2, 12)), *product(PRESETS.values(), range(2, 13))]:
+        for standing in (None, *rules.ladder):
+            page = book.read(book.find_round(rules, seats), book.page_number(rules, standing))
+            legal = range(len(claimable(rules, standing)))
+            assert {key for row in page.claims for key in row} <= {*legal, *[book.REROLL_KEY] * rules.reroll}
+            assert all(page.claims) and page.unseen in legal
+            assert {len(row) for row in (*page.lifts, *page.passes)} == {len(legal)}
