@@ -3,10 +3,12 @@
 import argparse
 import asyncio
 import logging
+import os
 import resource
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -23,6 +25,7 @@ log = logging.getLogger("mia.serve")
 
 FLAGS = ("home", "host", "port", "public_address", "max_sessions", "trusted")
 OTHER_FILES = 1024  # the database, the admin socket, and one batch of connections being accepted
+STOP_SECONDS = 4.5
 _EVERY_ADDRESS = (None, "0.0.0.0", "::")
 
 
@@ -86,7 +89,16 @@ async def _serve(host: Host) -> None:
         print(_welcome(host), flush=True)
         await stopping.wait()
     finally:
+        deadline = threading.Timer(STOP_SECONDS, _exit_now)
+        deadline.daemon = True
+        deadline.start()
         await host.stop()
+
+
+def _exit_now() -> None:
+    """Every move is in the journal already, so this loses nothing."""
+    log.warning("stopping took too long; exiting now")
+    os._exit(1)
 
 
 def _welcome(host: Host) -> str:

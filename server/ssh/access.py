@@ -27,8 +27,11 @@ class Access:
     def has_password(self) -> bool:
         return self._password is not None
 
+    def has_list(self) -> bool:
+        return self._keys.current() is not None
+
     def is_open(self) -> bool:
-        return not self.has_password and self._keys.current() is None
+        return not self.has_password and not self.has_list()
 
     def admits_key(self, fingerprint: str) -> bool:
         listed = self._keys.current()

@@ -9,30 +9,23 @@ import asyncssh
 from asyncssh.auth import KbdIntChallenge, KbdIntResponse
 from asyncssh.constants import DISC_BY_APPLICATION, DISC_NO_MORE_AUTH_METHODS_AVAILABLE
 
+from engine.live.limits import Rate
 from engine.refusal import Code, Refused
 from server.ssh.house import House
 from server.ssh.login_name import LoginName
-from server.ssh.output import BUFFERS_AT_MOST
 from server.ssh.peer import Peer
 from server.ssh.session import Session
-from server.ssh.throttle import Throttle, per_second
+from server.ssh.traffic import Traffic
 from server.ssh.workarounds import Channel, Wire
-
-PIECE_BYTES = 2048
-BYTES_PER_PACKET = 1024  # a large packet counts as several
-BURST_SECONDS = 2
 
 # The client's language is not known until it has logged in.
 _FRIENDS_ONLY = (
-    "This Mia server is for invited friends. If it does not let you in, send the host your public key:\r\n"
-    "the one line in ~/.ssh/id_ed25519.pub. If you have none, `ssh-keygen -t ed25519` makes it.\r\n"
+    "This Mia server is for invited friends. If it does not let you in,\r\n"
+    "send the host your public key: the one line in ~/.ssh/id_ed25519.pub.\r\n"
+    "If you have none, `ssh-keygen -t ed25519` makes it.\r\n"
 )
-_PASSWORD_PROMPT: KbdIntChallenge = (
-    "",
-    "This Mia server has a password. The host can tell you it.",
-    "en",
-    [("Password: ", False)],
-)
+_HAS_PASSWORD = "This Mia server has a password. Ask the host for it"
+_OR_A_KEY = ", or send the host your public key (~/.ssh/id_ed25519.pub)"
 
 
 class Connection(asyncssh.SSHServer):
@@ -46,6 +39,7 @@ class Connection(asyncssh.SSHServer):
         peer: Peer,
         transport: asyncio.Transport,
         options: asyncssh.SSHServerConnectionOptions,
+        packets: Rate,
     ) -> None:
         self.house = house
         self.peer = peer
@@ -57,20 +51,19 @@ class Connection(asyncssh.SSHServer):
         self._attempts = 0
         self._sessions_opened = 0
         self._advised = False
-        self._transport = transport
-        rate = per_second(house.settings.packets_per_second, BURST_SECONDS)
-        self._traffic = Throttle(self._take_traffic, rate, self)
+        self.traffic = Traffic(self.wire, transport, house.settings, peer, packets, self.drop_for_not_reading)
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self.house.crowd.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._traffic.close()
+        self.traffic.close()
         self.house.crowd.remove(self)
         if exc and not isinstance(exc, asyncssh.Error | OSError):
             self.house.crowd.stranger_log.note("connection failed", address=self.address, crash=exc)
 
     def drop(self, reason: Refused) -> None:
+        self.traffic.close()
         self.house.crowd.remove(self)
         self.wire.disconnect(DISC_BY_APPLICATION, str(reason))
 
@@ -78,29 +71,8 @@ class Connection(asyncssh.SSHServer):
         self.house.crowd.stranger_log.note("dropped: not reading", address=self.address)
         self.drop(Refused(Code.LIMIT_REACHED, "Your connection could not keep up. Connect again."))
 
-    # Traffic of every kind: keys, resizes, key exchanges, keepalives
-
     def bytes_arrived(self, data: bytes) -> None:
-        self._traffic.put(data)
-
-    def _take_traffic(self, backlog: bytearray) -> tuple[int, float]:
-        piece = bytes(backlog[:PIECE_BYTES])
-        packets = self.wire.process(piece)
-        if self.wire.unsent > self.house.settings.output_buffer_bytes * BUFFERS_AT_MOST:
-            self._traffic.close()
-            self.drop_for_not_reading()
-        return len(piece), packets + len(piece) / BYTES_PER_PACKET
-
-    def lift_packet_rate(self) -> None:
-        self._traffic.rate = None
-
-    def pause_reading(self) -> None:
-        if not self._transport.is_closing():
-            self._transport.pause_reading()
-
-    def resume_reading(self) -> None:
-        if not self._transport.is_closing():
-            self._transport.resume_reading()
+        self.traffic.put(data)
 
     # Logging in. Even an open server refuses the method "none", or no client would show its key.
 
@@ -141,14 +113,18 @@ class Connection(asyncssh.SSHServer):
         """With no question, this is how somebody without a key walks in."""
         access = self.house.access
         if access.has_password:
-            return _PASSWORD_PROMPT
+            return (
+                "",
+                f"{_HAS_PASSWORD}{_OR_A_KEY if access.has_list() else ''}.",
+                "en",
+                [("Password: ", False)],
+            )
         if access.is_open():
             return True
         self._advise()
         return False
 
     def validate_kbdint_response(self, username: str, responses: KbdIntResponse) -> bool:
-        # A client can repeat an answer without a new attempt, but a wrong one ends the attempt.
         return len(responses) == 1 and self.validate_password(username, responses[0])
 
     def password_auth_supported(self) -> bool:

@@ -108,9 +108,8 @@ class Crowd:
         del self.sessions[session]
         self._spares.pop(session, None)
         connection = session.connection
-        if connection in self._connections and all(
-            each.connection is not connection for each in self.sessions
-        ):
+        in_use = any(each.connection is connection for each in self.sessions)
+        if connection.wire.is_open and not in_use and not self._closing:
             self._start_waiting(connection)
 
     def _refusal(self, peer: Peer, *, spare: bool) -> Refused | None:

@@ -17,6 +17,7 @@ from server.ssh.connection import Connection
 from server.ssh.house import House
 from server.ssh.peer import peer_at
 from server.ssh.session import banned
+from server.ssh.traffic import rate_for_addresses
 from server.ssh.workarounds import SERVER_VERSION, server_options
 
 BACKLOG = 1024
@@ -34,6 +35,7 @@ class Door:
     def __init__(self, house: House, host_key: asyncssh.SSHKey) -> None:
         self._house = house
         self._options = server_options(house.settings, host_key)
+        self._packets = rate_for_addresses(house.settings)
         self._listener: asyncio.Server | None = None
         self._lingering: dict[asyncio.Transport, asyncio.TimerHandle] = {}
 
@@ -78,7 +80,7 @@ class Door:
             self._turn_away(transport, refused)
             return
         transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-        wire = Connection(house, peer, transport, self._options).wire
+        wire = Connection(house, peer, transport, self._options, self._packets).wire
         transport.set_protocol(wire)
         wire.connection_made(transport)  # which also sets TCP_NODELAY
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from server.link import Link
 from server.settings import Settings
-from server.ssh.throttle import Throttle, per_second
+from server.ssh.throttle import Budget, Throttle, per_second
 from server.ssh.workarounds import Channel
 
 KEYS_PIECE_BYTES = 64
@@ -29,8 +29,8 @@ def keys(
         feed(piece)
         return len(piece), max(len(piece), KEY_PRESS_BYTES)
 
-    rate = per_second(settings.input_bytes_per_second, KEYS_BURST_SECONDS) if metered else None
-    return Throttle(take, rate, pipe)
+    rate = per_second(settings.input_bytes_per_second, KEYS_BURST_SECONDS)
+    return Throttle(take, [Budget(rate)] if metered else [], pipe)
 
 
 def requests(
@@ -47,8 +47,8 @@ def requests(
         feed(piece)
         return len(piece), 1
 
-    rate = per_second(settings.api_requests_per_second, REQUESTS_BURST_SECONDS) if metered else None
-    return Throttle(take, rate, pipe)
+    rate = per_second(settings.api_requests_per_second, REQUESTS_BURST_SECONDS)
+    return Throttle(take, [Budget(rate)] if metered else [], pipe)
 
 
 async def swallow_paste(bytes_received: Callable[[], int]) -> None:

@@ -1,7 +1,7 @@
 """One SSH session: works out who asks for what, and then answers at once or starts a `Visit`."""
 
 import secrets
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import asyncssh
 
@@ -9,9 +9,8 @@ from engine.live.credentials import hash_code
 from engine.live.people import Person
 from engine.refusal import Code, Refused
 from engine.text import printable
-from server.api import ApiFrontEnd, messages
-from server.link import FrontEnd, Link
-from server.ssh import printouts
+from server.api import messages
+from server.ssh import front_ends, printouts
 from server.ssh.login_name import LoginName
 from server.ssh.peer import plain_address
 from server.ssh.visit import Visit
@@ -20,10 +19,7 @@ from tui.arrival import Arrival, PublicAddress
 from tui.words.language import Words, language_of
 
 if TYPE_CHECKING:
-    from engine.live.visitor import Visitor
     from server.ssh.connection import Connection
-
-Mode = Literal["screen", "plain", "api"]
 
 NAMELESS_PROGRAM = "guest"
 COMMAND_LENGTH = 100
@@ -37,7 +33,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
     def __init__(self, connection: "Connection", channel: Channel) -> None:
         self.connection = connection
         self.address = connection.address
-        self.mode: Mode = "plain"
+        self.mode: front_ends.Mode = "plain"
         self._house = connection.house
         self._channel = channel
         self._login = connection.login or LoginName("")
@@ -147,25 +143,13 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self.connection,
             self._channel,
             house.lobby.enter(person),
-            lambda visitor, link: self._front_end(visitor, link, arrival),
+            lambda visitor, link: front_ends.create(self.mode, visitor, link, arrival, house.settings),
             is_api=self.mode == "api",
             on_end=self._visit_ended,
         )
         house.crowd.player_log.note(
             "connected", name=person.name, address=self.address, key=person.key, mode=self.mode
         )
-
-    def _front_end(self, visitor: "Visitor", link: Link, arrival: Arrival) -> FrontEnd:
-        if self.mode == "api":
-            line_bytes = self._house.settings.api_line_bytes
-            return ApiFrontEnd(visitor, link, line_bytes=line_bytes, terminal=arrival.term is not None)
-        if self.mode == "screen":
-            from server.terminal.screen import ScreenFrontEnd
-
-            return ScreenFrontEnd(visitor, link, arrival)
-        from server.terminal.plain import PlainFrontEnd
-
-        return PlainFrontEnd(visitor, link, arrival)
 
     def _visit_ended(self, person: Person, reason: Refused | None) -> None:
         self._visit = None

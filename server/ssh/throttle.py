@@ -1,16 +1,28 @@
 """Hands a client's bytes on in small pieces, one for each turn of the loop, so that nobody holds it."""
 
 import asyncio
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from time import monotonic as _now
+from typing import NamedTuple, Protocol
 
 from engine.live.limits import Rate
+
+_SHORTEST_WAIT = 0.002  # loops round their timers, and a wait of nothing would spin
 
 
 class Source(Protocol):
     def pause_reading(self) -> None: ...
 
     def resume_reading(self) -> None: ...
+
+
+class Budget(NamedTuple):
+    rate: Rate
+    key: str = ""  # those with the same rate and key share it
+
+
+def per_second(amount: float, burst_seconds: float) -> Rate:
+    return Rate(amount * 60, amount * burst_seconds)
 
 
 class Throttle:
@@ -21,9 +33,9 @@ class Throttle:
     """
 
     def __init__(
-        self, take: Callable[[bytearray], tuple[int, float]], rate: Rate | None, source: Source | None
+        self, take: Callable[[bytearray], tuple[int, float]], budgets: Sequence[Budget], source: Source | None
     ) -> None:
-        self.rate = rate  # None is as fast as the loop turns
+        self.budgets = budgets
         self._take: Callable[[bytearray], tuple[int, float]] | None = take
         self._source = source  # paused while there is a backlog
         self._paused = False
@@ -39,6 +51,7 @@ class Throttle:
         if self._take:
             self._backlog += data
             self.resume()
+            self._pause(bool(self._backlog))
 
     def end(self, callback: Callable[[], None]) -> None:
         """Calls back once all that was put has been taken."""
@@ -62,31 +75,27 @@ class Throttle:
     def _step(self) -> None:
         self._next = None
         loop = asyncio.get_running_loop()
-        blocked = False
-        if self._take and self._backlog and not self._debt(loop.time()):
+        if self._take and self._backlog:
+            now = _now()
+            if debt := max((rate.wait(key, now, 0) for rate, key in self.budgets), default=0):
+                self._next = loop.call_later(max(debt, _SHORTEST_WAIT), self._step)
+                return
             used, cost = self._take(self._backlog)
             del self._backlog[:used]
-            blocked = not used
-            if self.rate:
-                self.rate.spend("", loop.time(), cost)
-        if self._backlog and not blocked:
-            debt = self._debt(loop.time())
-            self._next = loop.call_later(debt, self._step) if debt else loop.call_soon(self._step)
-        self._pause(bool(self._backlog))
-        if not self._backlog and self._at_end:
+            for rate, key in self.budgets:
+                rate.spend(key, now, cost)
+            if used:
+                self._next = loop.call_soon(self._step)
+            self._pause(bool(self._backlog))
+        elif self._at_end:
             at_end, self._at_end = self._at_end, None
             at_end()
 
-    def _debt(self, now: float) -> float:
-        """Seconds until the last piece has been paid for, rounded up to what a loop's timers can do."""
-        seconds = self.rate.wait("", now, 0) if self.rate else 0
-        return seconds and max(seconds, 0.002)
-
     def _pause(self, paused: bool) -> None:
-        if self._source and paused != self._paused:
-            self._paused = paused
-            self._source.pause_reading() if paused else self._source.resume_reading()
-
-
-def per_second(amount: float, burst_seconds: float) -> Rate:
-    return Rate(amount * 60, amount * burst_seconds)
+        if self._source is None or paused == self._paused:
+            return
+        self._paused = paused
+        if paused:
+            self._source.pause_reading()
+        else:
+            self._source.resume_reading()

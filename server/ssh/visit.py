@@ -60,8 +60,7 @@ class Visit:
         # Trust frees programs from the rates. No terminal is that fast, unless something is stuck.
         is_terminal = channel.get_terminal_type() is not None
         metered = is_terminal or not connection.peer.trusted
-        if not metered:
-            connection.lift_packet_rate()
+        connection.traffic.note_session(metered=metered)
         self._paste_bytes = settings.paste_bytes if is_terminal and not is_api else None
         if is_api:
             self._input = intake.requests(self._feed, self._output, channel, settings, metered=metered)
@@ -139,7 +138,6 @@ class Visit:
             self._front_end = None
             if self._deadline:
                 self._deadline.cancel()
-            # Again if need be: a front end may have sat down somewhere after its link died.
             self.visitor.close()
         if status is None and not self._channel.is_closing():
             apology = Words(language_of(self._channel.get_environment())).refusal(_crashed())

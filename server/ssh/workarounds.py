@@ -91,6 +91,11 @@ class Wire(asyncssh.SSHServerConnection):
         self._protocol_factory = asyncssh.SSHServer
         self._recv_handler = bool
 
+    @property
+    def is_open(self) -> bool:
+        """`is_closed` stays false until the channels have been told."""
+        return self._transport is not None
+
     async def reload_config(self) -> None:
         """asyncssh would rebuild its options in a thread for each login name."""
 

@@ -1,0 +1,22 @@
+"""The three ways to play."""
+
+from typing import Literal
+
+from engine.live.visitor import Visitor
+from server.api import ApiFrontEnd
+from server.link import FrontEnd, Link
+from server.settings import Settings
+from tui.arrival import Arrival
+
+Mode = Literal["screen", "plain", "api"]
+
+
+def create(mode: Mode, visitor: Visitor, link: Link, arrival: Arrival, settings: Settings) -> FrontEnd:
+    if mode == "api":
+        return ApiFrontEnd(
+            visitor, link, line_bytes=settings.api_line_bytes, terminal=arrival.term is not None
+        )
+    from server.terminal.plain import PlainFrontEnd
+    from server.terminal.screen import ScreenFrontEnd
+
+    return (ScreenFrontEnd if mode == "screen" else PlainFrontEnd)(visitor, link, arrival)

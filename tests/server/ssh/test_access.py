@@ -1,0 +1,167 @@
+"""Who may enter."""
+
+import pytest
+
+from tests.support.clock import FakeClock
+from tests.support.servers import asyncssh, new_key
+
+
+def line(key, comment="ana@laptop"):
+    return f"{key.export_public_key().decode().strip()} {comment}\n"
+
+
+@pytest.fixture
+def listing(home):
+    (home / "keys").mkdir()
+    return home / "keys" / "authorized_keys"
+
+
+async def enters(server, **options):
+    try:
+        await server.api("ana", **options)
+    except (asyncssh.PermissionDenied, asyncssh.DisconnectError):
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    ("listed", "password", "expected"),
+    [
+        (False, None, {"friend", "stranger", "guest", "password", "wrong"}),
+        (True, None, {"friend"}),
+        (False, "sesame", {"password"}),
+        (True, "sesame", {"friend", "password"}),
+    ],
+)
+async def test_each_mode_lets_in_exactly_whom_it_should(start_server, listing, listed, password, expected):
+    friend = new_key()
+    if listed:
+        listing.write_text(line(friend))
+    server = await start_server(password=password)
+    clients = {
+        "friend": {"key": friend},
+        "stranger": {"key": new_key()},
+        "guest": {},
+        "password": {"password": "sesame"},
+        "wrong": {"password": "Sesame"},
+    }
+    for methods in ("publickey,keyboard-interactive", "publickey,password"):
+        entered = {
+            name for name, how in clients.items() if await enters(server, preferred_auth=methods, **how)
+        }
+        assert entered == expected
+
+
+@pytest.mark.parametrize("password", [None, "sesame"])
+async def test_a_client_with_several_keys_gets_in_by_the_listed_one(start_server, listing, password):
+    keys = [new_key() for _ in range(4)]
+    listing.write_text(line(keys[2]))
+    server = await start_server(password=password)
+    terminal = await server.program("openssh", "ana", command=["api"], keys=keys)
+    await terminal.until('"hello"')
+    assert [each.person.key for each in server.host.connections] == [keys[2].get_fingerprint()]
+
+
+@pytest.mark.parametrize(
+    ("program", "keyed"), [("openssh", True), ("openssh", False), ("plink", False), ("dbclient", True)]
+)
+async def test_a_refused_friend_is_told_what_to_send(start_server, listing, program, keyed):
+    listing.write_text(line(new_key()))
+    server = await start_server()
+    terminal = await server.program(program, "ana", key=new_key() if keyed else None)
+    await terminal.exit_status()
+    assert terminal.text.count("send the host your public key") == 1
+
+
+async def test_changes_apply_without_a_restart_but_a_lost_list_opens_nothing(start_server, listing):
+    server, ana, ben = await start_server(), new_key(), new_key()
+
+    async def who_enters():
+        return [await enters(server, key=key) for key in (ana, ben, None)]
+
+    assert await who_enters() == [True, True, True]
+    listing.write_text(line(ana))
+    assert await who_enters() == [True, False, False]
+    listing.write_text(line(ben, "ben@his-phone"))
+    assert await who_enters() == [False, True, False]
+    listing.unlink()
+    assert await who_enters() == [False, False, False]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda path: path.touch(),
+        lambda path: path.write_text("# nobody yet\n"),
+        lambda path: path.write_bytes(bytes(range(256))),
+        lambda path: path.mkdir(),
+        lambda path: path.symlink_to("missing"),
+    ],
+    ids=["empty", "comments", "binary", "folder", "dangling link"],
+)
+async def test_an_empty_or_unreadable_list_lets_nobody_in(start_server, listing, caplog, spoil):
+    spoil(listing)
+    server = await start_server()
+    assert not await enters(server, key=new_key())
+    assert any(record.levelname == "WARNING" and str(listing) in record.message for record in caplog.records)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+async def test_the_list_is_read_as_people_save_it(start_server, listing, encoding):
+    keys = [new_key(), asyncssh.generate_private_key("ecdsa-sha2-nistp256")]
+    text = f"{line(keys[0], 'Zoë')}\n# Ben\n   \nnot a key\n\t{line(keys[1], '').replace(' ', chr(9))}"
+    listing.write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    server = await start_server()
+    assert [await enters(server, key=key) for key in [*keys, new_key()]] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("options", "unenforced"),
+    [
+        ("no-port-forwarding,no-X11-forwarding", None),
+        ('from="10.0.0.0/8"', "from"),
+        ('no-agent-forwarding,command="echo a, \\"b\\" ssh-ed25519 AAAA"', "command"),
+        ('expiry-time="20200101"', "expiry-time"),
+        ("restrict", "restrict"),
+        ("cert-authority", "cert-authority"),
+    ],
+)
+async def test_an_option_that_is_not_enforced_shuts_its_key_out(
+    start_server, listing, caplog, options, unenforced
+):
+    key = new_key()
+    listing.write_text(f"# friends\n{options} {line(key)}")
+    server = await start_server()
+    assert await enters(server, key=key) == (unenforced is None)
+    assert (f"line 2 lets nobody in: Mia does not enforce the option '{unenforced}'" in caplog.text) == bool(
+        unenforced
+    )
+
+
+async def test_guessing_the_password_is_slowed_for_the_whole_address(start_server):
+    server = await start_server(password="sesame", trusted=[], guesses_per_minute=3, clock=FakeClock())
+    for _ in range(3):
+        assert not await enters(server, password="guess", preferred_auth="password")
+    with pytest.raises(asyncssh.DisconnectError, match="Too many wrong passwords"):
+        await server.connect("ana", password="sesame")
+    server.clock.advance(60)
+    assert await enters(server, password="sesame")
+
+
+async def test_login_attempts_are_counted(start_server, listing):
+    key = new_key()
+    listing.write_text(line(key))
+    server = await start_server(login_attempts=5)
+    assert await enters(server, client_keys=[new_key(), key])
+    with pytest.raises(asyncssh.DisconnectError, match="Too many login attempts"):
+        await server.connect("ana", client_keys=[*(new_key() for _ in range(5)), key])
+
+
+async def test_a_banned_key_is_refused_even_on_a_connection_that_it_already_has(server):
+    key = new_key()
+    connection = await server.connect("ana", key=key)
+    server.host.store.bans.add(key.get_fingerprint())
+    for command in ("api", "tables"):
+        done = await connection.run(command)
+        assert done.exit_status == 1 and "banned" in done.stderr
+    assert await enters(server, key=new_key())

@@ -1,0 +1,90 @@
+"""A player is a proven key plus a name."""
+
+import pytest
+
+from tests.support.servers import asyncssh, new_key
+
+
+class Borrowed(asyncssh.SSHKeyPair):
+    """Somebody else's public key, with a signature that is not theirs."""
+
+    def __init__(self, key):
+        algorithm = key.algorithm
+        super().__init__(algorithm, algorithm, [algorithm], [algorithm], key.public_data, None)
+
+    def sign(self, data):
+        return new_key().sign(data, self.sig_algorithm)
+
+
+class OnlyOffered(Borrowed):
+    """Is offered and accepted, and then never signed for."""
+
+    @staticmethod
+    def install(monkeypatch):
+        def move_on(auth, *_):
+            auth._conn.try_next_auth()
+            return True
+
+        handlers = asyncssh.auth._ClientPublicKeyAuth._packet_handlers
+        monkeypatch.setitem(handlers, asyncssh.auth.MSG_USERAUTH_PK_OK, move_on)
+
+
+@pytest.mark.parametrize("password", [None, "sesame"])
+@pytest.mark.parametrize("method", ["keyboard-interactive", "password"])
+@pytest.mark.parametrize("impostor", [Borrowed, OnlyOffered])
+async def test_a_public_key_alone_never_makes_one_that_player(
+    start_server, monkeypatch, impostor, method, password
+):
+    server, key = await start_server(password=password), new_key()
+    ana = await server.api("ana", key=key, password="sesame")
+    assert (await ana.ask("join", table="kitchen"))["code"] is None
+    if impostor is OnlyOffered:
+        OnlyOffered.install(monkeypatch)
+
+    thief = await server.api(
+        "ana", key=impostor(key), password="sesame", preferred_auth=["publickey", method]
+    )
+
+    state = await thief.ask("join", table="kitchen")
+    assert state["you"] == "ana2" and state["code"]
+
+
+async def test_one_key_with_two_names_is_two_players(server):
+    key = new_key()
+    await (await server.api("ana", key=key)).ask("join", table="kitchen")
+    state = await (await server.api("ben", key=key)).ask("join", table="kitchen")
+    assert [(seat["name"], seat["away"]) for seat in state["seats"]] == [("ana", False), ("ben", False)]
+
+
+@pytest.mark.parametrize("keyed", [True, False])
+async def test_a_returning_player_gets_their_seat_and_their_roll(server, keyed):
+    key = new_key() if keyed else None
+    ana, ben = await server.api("ana", key=key), await server.api("ben")
+    code = (await ana.ask("join", table="kitchen", settings={"first": "ana"}))["code"]
+    await ben.ask("join", table="kitchen")
+    await ana.ask("start")
+    server.dice.load("53")
+    await ana.move("roll")
+    ana.drop()
+    await ben.until(lambda state: state["seats"][0]["away"], type="state")
+
+    stranger = await (await server.api("ana", key=new_key())).ask("join", table="kitchen")
+    back = await (await server.api("ANA", key=key)).ask("join", table="kitchen", code=code)
+
+    assert (stranger["you"], stranger["dice"]) == (None, None)
+    assert (back["you"], back["dice"]) == ("ana", [5, 3])
+
+
+async def test_connecting_again_takes_over_and_the_old_session_is_told(server):
+    key = new_key()
+    old, new = await server.api("ana", key=key), await server.api("ana", key=key)
+    await old.ask("join", table="kitchen")
+    await new.ask("join", table="kitchen")
+    assert await old.receive() == {"type": "left", "table": "kitchen", "reason": "replaced"}
+
+
+async def test_guests_on_one_connection_are_separate_players(server):
+    connection = await server.connect("ana")
+    for _ in range(2):
+        await (await connection.create_process("api")).stdout.readline()
+    assert len({each.person.id for each in server.host.connections}) == 2

@@ -1,0 +1,88 @@
+"""`mia serve`, as the host meets it."""
+
+import asyncio
+import signal
+import socket
+import stat
+import sys
+
+import psutil
+import pytest
+
+from server.home import HostError
+from server.ssh.host_key import FILE_NAME
+from tests.support.servers import LOOPBACK, MIA, ROOT
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+async def test_it_greets_the_host_serves_and_says_goodbye(spawn_server, stop):
+    server = await spawn_server("--public-address", "dice.example", env={"JOURNAL_STREAM": "8:1"})
+    assert f"ssh -p {server.port} NAME+kitchen@dice.example" in server.welcome
+    ana, deaf = await server.api("ana"), await server.api("ben")
+    await ana.ask("join", table="kitchen")
+    assert ana.connection.get_server_host_key().get_fingerprint() == server.fingerprint
+    if stop == signal.SIGTERM:
+        deaf.connection._transport.pause_reading()
+
+    assert await server.stop(stop) == 0
+
+    assert "The server is stopping" in (await ana.until(type="bye"))["message"]
+    assert all(line.startswith("<6>mia.") for line in server.log.splitlines()), server.log
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads another process's limits")
+async def test_it_raises_its_limit_of_open_files(spawn_server):
+    server = await spawn_server(mia=["sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *MIA])
+    soft, hard = psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_NOFILE)
+    assert soft >= min(hard, 1500)
+
+
+async def test_a_busy_port_is_one_line_and_no_traceback(server, tmp_path):
+    flags = ["--home", tmp_path, "--host", LOOPBACK, "--port", str(server.port)]
+    done = await server.pipe(["env", f"PYTHONPATH={ROOT}", *MIA, "serve", *flags])
+    assert (done.returncode, done.stdout) == (1, "")
+    (line,) = done.stderr.splitlines()
+    assert line.startswith(f"mia: Cannot listen on {LOOPBACK} port {server.port}") and "--port" in line
+
+
+async def test_the_host_key_is_made_once_and_is_private(start_server, home):
+    first = await start_server()
+    await first.close()
+    assert (await start_server()).fingerprint == first.fingerprint
+    (key,) = (home / "keys").iterdir()
+    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("content", [b"", b"not a key", None], ids=["empty", "damaged", "folder"])
+async def test_a_bad_host_key_is_reported_and_kept_and_the_home_is_let_go(start_server, home, content):
+    path = home / "keys" / FILE_NAME
+    path.parent.mkdir()
+    path.mkdir() if content is None else path.write_bytes(content)
+    with pytest.raises(HostError, match=FILE_NAME):
+        await start_server()
+    assert content is None or path.read_bytes() == content
+    path.rename(home / "old")
+    assert (await start_server()).port
+
+
+async def test_an_address_of_another_machine_is_explained(start_server):
+    with pytest.raises(HostError, match="an address of this machine"):
+        await start_server(host="192.0.2.1")
+
+
+def has_ipv6_loopback():
+    try:
+        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+    except OSError:
+        return False
+    return True
+
+
+async def test_by_default_it_listens_on_ipv4_and_ipv6(start_server):
+    server = await start_server(host=None, password="only for this test")
+    addresses = [LOOPBACK, "::1"] if has_ipv6_loopback() else [LOOPBACK]
+    for address in addresses:
+        reader, writer = await asyncio.open_connection(address, server.port)
+        assert (await reader.readline()).startswith(b"SSH-2.0-")
+        assert address in [each.address for each in server.host.connections]
+        writer.close()

@@ -1,0 +1,115 @@
+import re
+from ipaddress import ip_network
+
+import pytest
+
+from engine.live.limits import Limits
+from server.home import HostError, resolve_home
+from server.settings import Settings, parse_public_address
+from server.settings_sources import load_settings
+from tests.support.servers import ROOT
+
+
+def load(home, text="", **flags):
+    (home / "mia.toml").write_text(text)
+    return load_settings({"home": home, **flags})
+
+
+def test_flags_beat_variables_which_beat_the_file(home, monkeypatch):
+    monkeypatch.setenv("MIA_PORT", "2")
+    monkeypatch.setenv("MIA_MAX_TABLES", "2")
+    settings = load(home, "port = 1\nmax_tables = 1\nmax_bots = 1", port="3", max_sessions=None)
+    assert (settings.port, settings.max_tables, settings.max_bots, settings.max_sessions) == (3, 2, 1, 500)
+    assert settings.limits == Limits(max_tables=2, max_bots=1)
+
+
+def test_the_home_is_the_flag_or_the_variable_or_the_data_folder(home, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(home))
+    assert resolve_home().name == "mia"
+    monkeypatch.setenv("MIA_HOME", str(home / "variable"))
+    assert load_settings({}).home == home / "variable"
+    assert load_settings({"home": str(home / "flag")}).home == home / "flag"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_the_file_is_read_as_people_save_it(home, encoding, newline):
+    text = '# für Freunde\n\n  port = 22  # beside sshd\npassword = "sésame"'
+    (home / "mia.toml").write_bytes(text.replace("\n", newline).encode(encoding))
+    settings = load_settings({"home": home})
+    assert (settings.port, settings.password.get_secret_value()) == (22, "sésame")
+
+
+@pytest.mark.parametrize("text", ["10.0.0.7/8,::1", "10.0.0.0/8 ::1", '["10.0.0.0/8", "::1"]'])
+def test_trusted_networks_can_be_listed_in_any_usual_way(home, monkeypatch, text):
+    monkeypatch.setenv("MIA_TRUSTED", text)
+    assert load(home).trusted == (ip_network("10.0.0.0/8"), ip_network("::1"))
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("port = 70000", "port must be a whole number from 0 to 65535"),
+        ("port = true", "port must be a whole number"),
+        ("max_sessions = 0", "max_sessions must be a whole number from 1 up"),
+        ('trusted = ["lan"]', "trusted must be addresses or networks"),
+        ('password = ""', "password must be 1 to 256 characters"),
+        ("password = 8675309", "password must be 1 to 256 characters, in quotes"),
+        ('public_address = "a; rm"', "public_address must be a host"),
+        ("max-sessions = 5", "no setting 'max-sessions'. Did you mean max_sessions?"),
+        ("colour = 5", "no setting 'colour'. Choose from: host, port"),
+        ("[server]\nport = 1", "Remove the heading 'server'"),
+        ('home = "/x"', "Use --home"),
+        ("\npassword = 8675309x", "line 2"),
+    ],
+)
+def test_a_mistake_in_the_file_is_one_line_with_the_file_the_key_and_the_cure(home, text, complaint):
+    with pytest.raises(HostError) as caught:
+        load(home, text)
+    message = str(caught.value)
+    assert message.startswith(str(home / "mia.toml")) and complaint in message
+    assert "\n" not in message and "8675309" not in message
+
+
+def test_a_mistake_in_a_flag_or_a_variable_is_named_as_that(home, monkeypatch):
+    with pytest.raises(HostError, match=r"^--max-sessions must be"):
+        load(home, max_sessions="many")
+    monkeypatch.setenv("MIA_PORT", "ssh")
+    with pytest.raises(HostError, match=r"^MIA_PORT must be"):
+        load(home)
+
+
+def test_a_misspelt_variable_stops_the_server_and_an_unrelated_one_is_noted(home, monkeypatch, caplog):
+    monkeypatch.setenv("MIA_BUILD_ID", "7")
+    assert load(home).password is None and "MIA_BUILD_ID" in caplog.text
+    monkeypatch.setenv("MIA_PASWORD", "sesame")
+    with pytest.raises(HostError, match="Did you mean MIA_PASSWORD"):
+        load(home)
+
+
+def test_a_file_that_cannot_be_read_is_not_taken_for_a_missing_one(home):
+    (home / "mia.toml").symlink_to("gone")
+    with pytest.raises(HostError, match="Cannot read"):
+        load_settings({"home": home})
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("dice.example", "ssh -p 2222 ana@dice.example"),
+        ("dice.example:22", "ssh ana@dice.example"),
+        ("2001:db8::1", "ssh -p 2222 ana@2001:db8::1"),
+        ("[2001:db8::1]:23", "ssh -p 23 ana@2001:db8::1"),
+    ],
+)
+def test_a_public_address_may_carry_a_port(text, command):
+    assert parse_public_address(text, 2222).command("ana") == command
+
+
+def test_the_manual_has_every_setting_with_its_default():
+    rows = dict(re.findall(r"^\| `(\w+)` \| (.*?) \|", (ROOT / "docs/settings.md").read_text(), re.MULTILINE))
+    assert rows.keys() == Settings.model_fields.keys()
+    numbers = {
+        key: str(each.default) for key, each in Settings.model_fields.items() if isinstance(each.default, int)
+    }
+    assert numbers.items() <= rows.items()
