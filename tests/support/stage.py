@@ -95,4 +95,4 @@ class Stage:
         """Lets animations finish."""
         for player in players:
             player.ui.catch_up()
-        self.clock.advance(0.6)
+        self.clock.advance(0.7)

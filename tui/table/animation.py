@@ -2,11 +2,16 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
+from engine.game.events import Lifted
+from engine.game.moves import Choices
 from engine.live.limits import Rate
+from engine.live.views import TableView
 
 FRAME_SECONDS = 0.08
 SHAKE = (1, -1, 1)  # columns
-LIFT = (0.0, 0.0, 0.2, 0.4, 0.6, 0.8)  # how far the cup has risen
+LIFT = (0.0, 0.0, 0.0, 0.2, 0.2, 0.4, 0.6, 0.8)  # how far the cup has risen
 
 # One budget for the whole server. When it is spent, screens go straight to the last frame.
 _FRAMES = Rate(per_minute=60 * 60, burst=180)
@@ -27,3 +32,24 @@ class Animation(NamedTuple):
 
     def affordable(self) -> bool:
         return _FRAMES.allows("all", self.began, len(self.frames))
+
+
+def in_suspense(view: TableView) -> TableView:
+    """`view` without what would spoil the lift before the cup is up: who pays, opens next, or has won."""
+    lifts = [index for index, event in enumerate(view.log) if isinstance(event, Lifted)]
+    if not (lifts and view.game and view.game.outcome):
+        return view
+    loss = view.game.outcome.loss
+    seats = tuple(
+        replace(
+            seat,
+            lives=loss.amount + seat.lives * (not loss.emptied),
+            glasses=seat.glasses - loss.emptied,
+            out=False,
+        )
+        if seat.name == loss.by
+        else seat
+        for seat in view.seats
+    )
+    game = replace(view.game, winners=(), turn=view.game.outcome.call.by, choices=Choices())
+    return replace(view, phase="playing", seats=seats, log=view.log[: lifts[-1] + 1], game=game)

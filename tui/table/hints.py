@@ -67,7 +67,9 @@ def _moves(scene: Scene, game: GameView) -> list[Hint]:
     label = (
         f"{_(MOVE_NAMES['pass' if scene.passing else 'claim'])} {scene.picked or scene.typed.ljust(2, '_')}"
     )
-    if scene.dice and scene.picked and not game.rules.is_true(scene.picked, value_of(scene.dice)):
+    if scene.picked and scene.picked not in scene.pickable:
+        label = _("{value} is too low", value=scene.picked)
+    elif scene.dice and scene.picked and not game.rules.is_true(scene.picked, value_of(scene.dice)):
         label = _("{claim} (a bluff)", claim=label)
     picking = [Hint("Enter", label, True), Hint("←→", _("or digits"), True)]
     return [*picking, Hint("Esc", _("cancel"), True)] if scene.passing else [*picking, *keyed]

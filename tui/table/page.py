@@ -25,10 +25,10 @@ from tui.pages.preferences import PreferencesDialog
 from tui.pages.prompt import draw_line, too_long
 from tui.pages.reader import Reader, plain
 from tui.pages.records import recap_page
-from tui.table.animation import FRAME_SECONDS, Animation
+from tui.table.animation import FRAME_SECONDS, Animation, in_suspense
 from tui.table.hints import hints
 from tui.table.picker import Picker
-from tui.table.scene import Scene
+from tui.table.scene import HURRY_SECONDS, Scene
 from tui.table.screen import draw_table
 from tui.words import coach
 from tui.words.events import describe
@@ -36,7 +36,6 @@ from tui.words.events import describe
 if TYPE_CHECKING:
     from tui.ui import Ui
 
-COUNTDOWN_FOR_ALL = 10  # seconds; before that, only the player on turn sees the clock tick
 _STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "home": -99, "end": 99}
 
 
@@ -212,9 +211,7 @@ class TablePage(Page):
         left = self._seconds_left(now)
         if not left:
             return None
-        return (
-            left % 1 or 1 if self.ui.table.my_turn or left <= COUNTDOWN_FOR_ALL else left - COUNTDOWN_FOR_ALL
-        )
+        return left % 1 or 1 if self.ui.table.my_turn or left <= HURRY_SECONDS else left - HURRY_SECONDS
 
     def _scene(self) -> Scene:
         ui, view, picker = self.ui, self.ui.table, self._picker
@@ -224,7 +221,7 @@ class TablePage(Page):
         left = self._seconds_left(ui.drawn_at)
         return Scene(
             words=self._,
-            view=view,
+            view=in_suspense(view) if lifting and position is not None else view,
             arrival=ui.arrival,
             dice=game.dice if game and not hidden else None,
             code="*" * len(view.code) if view.code and hidden else view.code,
@@ -237,9 +234,7 @@ class TablePage(Page):
             new_bot=self._new_bot,
             shake=0 if lifting else int(position or 0),
             cup_raised=position if lifting else None,
-            seconds_left=ceil(left)
-            if left is not None and (view.my_turn or left <= COUNTDOWN_FOR_ALL)
-            else None,
+            seconds_left=ceil(left) if left is not None and (view.my_turn or left <= HURRY_SECONDS) else None,
         )
 
     def draw(self, canvas: Canvas, frame: Chrome) -> None:

@@ -7,6 +7,8 @@ from engine.live.views import TableView
 from tui.arrival import Arrival
 from tui.words.language import Words
 
+HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
+
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Scene:

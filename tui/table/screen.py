@@ -12,7 +12,7 @@ from tui.draw.inks import Ink
 from tui.table import felt
 from tui.table.ladder import draw_ladder
 from tui.table.layout import Layout, layout
-from tui.table.scene import Scene
+from tui.table.scene import HURRY_SECONDS, Scene
 from tui.table.seats import draw_seats
 from tui.table.talk import draw_talk
 from tui.words import events, status
@@ -37,7 +37,7 @@ def draw_table(canvas: Canvas, frame: Chrome, scene: Scene, pick: Callable[[Valu
         canvas.put(plan.felt.x, plan.felt.bottom - 1, f" {left}", Ink.FELT_DIM)
         canvas.put(plan.felt.right - 2, plan.felt.bottom - 1, right, Ink.FELT_DIM)
     draw_talk(canvas, plan, scene)
-    _draw_status(canvas, frame.status, scene)
+    _draw_status(canvas, frame, scene)
 
 
 def _draw_top(canvas: Canvas, frame: Chrome, plan: Layout, scene: Scene) -> None:
@@ -53,7 +53,11 @@ def _draw_top(canvas: Canvas, frame: Chrome, plan: Layout, scene: Scene) -> None
     if invited:
         canvas.text(rest, invitation, Ink.BAR, "right")
         rest = rest.columns(0, rest.width - width_of(invitation) - 2)
-    if view.game and view.game.turn:
+    clock, hurry = _clock(scene)
+    if clock and plan.compact:
+        x = min(rest.x, frame.header.right - len(clock) - 1)
+        canvas.put(x - 1, rest.y, f" {clock} ", Ink.BANNER_BAD if hurry else Ink.BAR_ACCENT)
+    elif view.game and view.game.turn:
         number = _("round {round}", round=view.game.round)
         canvas.put(rest.x, rest.y, first_fit(rest.width, number, ""), Ink.BAR_DIM)
     if plan.notes:
@@ -68,36 +72,45 @@ def _draw_notes(canvas: Canvas, row: Box, scene: Scene, invitation: str, *, code
         left = first_fit(row.width - width_of(right) - 2, back, _("Your code: {code}", code=scene.code))
         x = canvas.text(row, left, Ink.DIM) + 2
         row = Box(x, row.y, row.right - x)
-    canvas.text(row, right, Ink.DIM, "right" if code else "left", may_cut=True)
+    # Half a command is worse than none, and the help has the invitation too.
+    canvas.text(row, first_fit(row.width, right, ""), Ink.DIM, "right" if code else "left")
 
 
 def _draw_foot(
     canvas: Canvas, where: felt.Zones, scene: Scene, game: GameView, pick: Callable[[Value], None]
 ) -> None:
     _, row, outcome = scene.words, where.foot, felt.revealed(game)
+    if scene.cup_raised is not None and where.story is None:
+        return
     if game.turn is None:
         canvas.text(row.inset(3), status.score(_, scene.view), Ink.FELT, "centre", may_cut=True)
     elif outcome and where.story is None:
-        if scene.cup_raised is None:
-            canvas.fill(row, felt.verdict_ink(outcome))
-            text = f"{events.verdict(_, outcome.call)} {events.loss(_, game.rules, outcome.loss)}"
-            canvas.text(row, text, felt.verdict_ink(outcome), "centre", may_cut=True)
+        canvas.fill(row, felt.verdict_ink(outcome))
+        text = f"{events.verdict(_, outcome.call)} {events.loss(_, game.rules, outcome.loss)}"
+        canvas.text(row, text, felt.verdict_ink(outcome), "centre", may_cut=True)
     else:
         draw_ladder(canvas, row, scene, game, pick)
 
 
-def _draw_status(canvas: Canvas, row: Box, scene: Scene) -> None:
-    _, view = scene.words, scene.view
+def _clock(scene: Scene) -> tuple[str, bool]:
+    """The seconds left, and whether they are few."""
+    if scene.seconds_left is None:
+        return "", False
+    return scene.words("{seconds} s", seconds=scene.seconds_left), scene.seconds_left <= HURRY_SECONDS
+
+
+def _draw_status(canvas: Canvas, frame: Chrome, scene: Scene) -> None:
+    _, view, row = scene.words, scene.view, frame.status
+    if view.unsaved:
+        chrome.banner(canvas, row.rows(-1, 1), status.unsaved(_), Ink.BANNER_BAD, upwards=True)
+    if scene.cup_raised is not None:
+        return
     text = _("How well should {name} play?", name=scene.new_bot) if scene.new_bot else status.status(_, view)
     if view.my_turn:
         x = canvas.text(row, first_fit(row.width, f" ► {text} ", text), Ink.PICK)
     else:
         x = canvas.text(row.inset(1), text, Ink.STRONG, may_cut=True)
-    rest = Box(x + 1, row.y, row.right - x - 2)
-    if scene.seconds_left is not None:
-        clock = " " + _("{seconds} s", seconds=scene.seconds_left)
-        canvas.text(row.inset(1), clock, Ink.BAD if scene.seconds_left <= 10 else Ink.DIM, "right")
-        rest = rest.columns(0, rest.width - len(clock))
-    if view.unsaved:
-        chrome.banner(canvas, row.rows(-1, 1), status.unsaved(_), Ink.BANNER_BAD, upwards=True)
-    canvas.put(rest.x, rest.y, first_fit(rest.width, status.watching(_, view), ""), Ink.DIM)
+    canvas.put(x + 1, row.y, first_fit(row.right - x - 8, status.watching(_, view), ""), Ink.DIM)
+    if not frame.compact:
+        clock, hurry = _clock(scene)
+        canvas.text(row.inset(1), clock, Ink.BAD if hurry else Ink.DIM, "right")

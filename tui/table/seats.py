@@ -23,7 +23,7 @@ def draw_seats(canvas: Canvas, plan: Layout, scene: Scene) -> None:
     )
     for box, seat in zip(plan.seats, view.seats[mine:] + view.seats[:mine], strict=True):
         if plan.compact:
-            _line(canvas, box, view, seat)
+            _line(canvas, box, scene.words, view, seat)
         else:
             _card(canvas, box, scene, seat, said.get(seat.name))
 
@@ -94,13 +94,13 @@ def _card(canvas: Canvas, box: Box, scene: Scene, seat: SeatView, said: str | No
         canvas.text(box.row(2), state, ink)
 
 
-def _line(canvas: Canvas, box: Box, view: TableView, seat: SeatView) -> None:
-    marks = (("►", _on_turn(view, seat)), ("x", seat.out), ("*", _has_won(view, seat)), ("z", seat.away))
+def _line(canvas: Canvas, box: Box, _: Words, view: TableView, seat: SeatView) -> None:
+    marks = (("►", _on_turn(view, seat)), ("*", _has_won(view, seat)), ("?", seat.away))
     mark = next((mark for mark, applies in marks if applies), " ")
-    glass = _glass_number(view, seat)
-    left = f"●{seat.lives}" + (f" {glass}" if box.width >= 19 else f"·{seat.glasses + 1}") * bool(glass)
-    room = box.width - len(left) - 3
-    canvas.put(box.x, box.y, mark + cut(seat.name, room), _name_ink(view, seat))
-    canvas.text(
-        box.inset(1), left, Ink.DIM if seat.out else Ink.BAD if seat.lives == 1 else Ink.TEXT, "right"
-    )
+    left = f"●{seat.lives}"
+    if seat.out:
+        left = _("out")
+    elif glass := _glass_number(view, seat):
+        left += f" {glass}" if box.width >= 19 else f"·{seat.glasses + 1}"
+    canvas.put(box.x, box.y, mark + cut(seat.name, box.width - len(left) - 3), _name_ink(view, seat))
+    canvas.text(box.inset(1), left, Ink.BAD if seat.lives <= 1 else Ink.TEXT, "right")

@@ -11,7 +11,7 @@ from tui.draw.inks import Ink
 from tui.table.layout import Layout
 from tui.table.scene import Scene
 from tui.words import guide
-from tui.words.events import describe
+from tui.words.events import describe, lifting
 
 _INKS: dict[type, Ink] = {
     Claimed: Ink.TEXT,
@@ -57,7 +57,9 @@ def _play_lines(scene: Scene) -> Iterator[Run]:
             continue
         last, moved_on = event, moved_on or isinstance(event, (*_THROWS, Claimed, Opened))
         text = describe(_, rules, event)
-        if isinstance(event, Claimed) and _claimed_unseen(log, index):
+        if isinstance(event, Lifted) and scene.cup_raised is not None and index == len(log) - 1:
+            text = lifting(_, event.by)
+        elif isinstance(event, Claimed) and _claimed_unseen(log, index):
             text = _("{claim}, unseen", claim=text)
         yield text, _INKS.get(type(event), Ink.DIM)
 

@@ -47,6 +47,8 @@ def odds(_: Words, game: GameView) -> str:
     if game.claim is None:
         return ""
     rolls = game.rules.rolls_above(game.claim.value)
+    if not rolls:
+        return _("Nothing beats 21. Only 2 rolls in 36 show it.")
     return _.plural(
         "{n} roll in 36 beats {value} ({chance}).",
         "{n} rolls in 36 beat {value} ({chance}).",

@@ -84,7 +84,7 @@ def loss(_: Words, rules: Rules, lost: Lost) -> str:
 
 def verdict(_: Words, call: Lifted | Conceded) -> str:
     if isinstance(call, Conceded):
-        return _("GIVEN UP")
+        return _("GIVEN UP!")
     return _("TRUE!") if call.truthful else _("A LIE!")
 
 
@@ -104,4 +104,13 @@ def explanation(_: Words, rules: Rules, call: Lifted | Conceded) -> str:
 
 
 def result(_: Words, winners: tuple[str, ...]) -> str:
-    return _.plural("{names} wins!", "{names} win!", len(winners), names=", ".join(winners))
+    if len(winners) == 1:
+        return _("{name} wins!", name=winners[0])
+    if len(winners) == 2:
+        return _("{name} and {other} win!", name=winners[0], other=winners[1])
+    return _("{n} players share the win!", n=len(winners))
+
+
+def lifting(_: Words, name: str) -> str:
+    """While the cup is still rising."""
+    return _("{name} lifts the cup...", name=name)
