@@ -44,7 +44,9 @@ class MiaScreen(UnstyledScreen):
     def _compositor_refresh(self) -> None:
         self._dirty_widgets.clear()
         self._compositor._dirty_regions.clear()
-        self.paint()
+        # Textual asks several times while it starts. Only a new size is news to us.
+        if self._shown is None or self._shown.area[2:] != self.app.size:
+            self.paint()
 
     def paint(self, *, whole: bool = False) -> None:
         ui, preferences = self._ui, self._ui.visitor.preferences

@@ -46,6 +46,11 @@ class SharedProcessApp(App[None], inherit_bindings=False):
         self.exit(return_code=1)
         self._close_messages_no_wait()
 
+    def take_apart(self, *screens: Screen[None]) -> None:
+        """After `run_async`. An app is a knot of cycles, which only a slow full collection would free."""
+        for node in (self, self._animator, *screens):
+            vars(node).clear()
+
     def get_css_variables(self) -> dict[str, str]:
         # The same for every app, and slow to work out.
         if not self._theme_variables:
@@ -60,3 +65,7 @@ class SharedProcessApp(App[None], inherit_bindings=False):
 class UnstyledScreen(Screen[None], inherit_bindings=False):
     def _get_default_css(self) -> list[Any]:
         return []
+
+    @classmethod
+    def _get_component_classes(cls) -> frozenset[str]:
+        return frozenset()  # each is styled through a throwaway node, which is a cycle

@@ -73,6 +73,9 @@ class Ui:
         if dialog in self._pages:
             self._pages.remove(dialog)
 
+    def close_all(self) -> None:
+        self._pages, self._canvas = [], None
+
     def say(self, notice: str) -> None:
         """Shown until the next key or move."""
         self._notice = notice

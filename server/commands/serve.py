@@ -15,11 +15,13 @@ from contextlib import suppress
 from server.home import HostError
 from server.host import Host
 from server.logs import log_loop_error, log_to_stderr
+from server.memory import Collector
 from server.settings import Settings
 from server.settings_sources import load_settings
 from server.ssh.door import LINGERING_KEPT
 from server.storage import StorageError
 from tui.arrival import PublicAddress
+from tui.words.language import LANGUAGES, catalogue
 
 log = logging.getLogger("mia.serve")
 
@@ -84,7 +86,11 @@ async def _serve(host: Host) -> None:
     loop.set_exception_handler(log_loop_error)
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, stopping.set)
+    for language in LANGUAGES:
+        catalogue(language)  # now, and not while games are running
     await host.start()
+    collector = Collector(lambda: len(host.lobby.visitors))
+    collector.start()
     try:
         print(_welcome(host), flush=True)
         await stopping.wait()
@@ -92,6 +98,7 @@ async def _serve(host: Host) -> None:
         deadline = threading.Timer(STOP_SECONDS, _exit_now)
         deadline.daemon = True
         deadline.start()
+        collector.stop()
         await host.stop()
 
 

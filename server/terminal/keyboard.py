@@ -71,7 +71,7 @@ class Keyboard:
         self._timer: asyncio.TimerHandle | None = None
 
     def feed(self, data: bytes) -> None:
-        self.close()
+        self._stop_waiting()
         self._pending += self._decoder.decode(data)
         for event in self._events():
             self._deliver(event)
@@ -88,6 +88,10 @@ class Keyboard:
             self._deliver(events.Key("escape", pending))
 
     def close(self) -> None:
+        self._stop_waiting()
+        self._deliver = lambda _event: None
+
+    def _stop_waiting(self) -> None:
         if self._timer:
             self._timer.cancel()
 

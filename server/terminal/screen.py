@@ -71,7 +71,6 @@ class ScreenFrontEnd:
                 await self._run_app()
             crashed = bool(self._app and self._app.return_code)
         finally:
-            self._app = None
             self._keyboard.close()
             self._terminal.restore()
             if crashed:
@@ -80,6 +79,7 @@ class ScreenFrontEnd:
                 ui.quit()
             lines = [ui.look.words.refusal(self._reason)] if self._reason else []
             self._terminal.write("".join(f"{line}\r\n" for line in [*lines, ui.farewell]))
+            self._take_apart()
         return int(crashed)
 
     async def _run_app(self) -> None:
@@ -88,3 +88,10 @@ class ScreenFrontEnd:
         for event in self._early:
             self._deliver(event)
         await self._app.run_async(size=self._size)
+
+    def _take_apart(self) -> None:
+        """Leaves no cycle, so that all of this is freed at once."""
+        app, self._app = self._app, None
+        self._ui.close_all()
+        if app:
+            app.take_apart(app.stage)

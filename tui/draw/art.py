@@ -1,12 +1,13 @@
 """Dice and the cup."""
 
+from functools import cache
 from math import ceil
 from typing import NamedTuple
 
 from tui.draw.canvas import Box, Canvas
 from tui.draw.inks import Ink
 
-# Row and column on a grid of three by three. Above six, for the die that counts lives.
+# Row and column on a grid of three by three.
 _CORNERS = ((0, 0), (0, 2), (2, 0), (2, 2))
 _SIDES = ((1, 0), (1, 2))
 _PIPS = {
@@ -35,18 +36,27 @@ MEDIUM = DieSize(11, 5, 1)
 LARGE = DieSize(15, 7, 2)
 
 
-def die(canvas: Canvas, x: int, y: int, face: int, size: DieSize, ink: Ink, edge: Ink) -> None:
-    """The smallest has no room for a border, and a number past six is written out."""
-    if size is SMALL:
-        canvas.fill(Box(x, y, size.width, size.height), ink)
-    else:
-        canvas.frame(Box(x, y, size.width, size.height), edge)
-    middle_x, middle_y = x + size.width // 2, y + size.height // 2
+@cache
+def _face(face: int, size: DieSize) -> tuple[str, ...]:
+    """The rows inside the border. A number past six is written out."""
+    border = 0 if size is SMALL else 1
+    width, height = size.width - 2 * border, size.height - 2 * border
+    rows = [[" "] * width for _ in range(height)]
     across, down = (4, 2) if size is LARGE else (2, 1)
     if face not in _PIPS:
-        canvas.put(middle_x, middle_y, str(face), ink)
+        rows[height // 2] = list(str(face).center(width))
     for row, column in _PIPS.get(face, ()):
-        canvas.put(middle_x + (column - 1) * across, middle_y + (row - 1) * down, "●", ink)
+        rows[height // 2 + (row - 1) * down][width // 2 + (column - 1) * across] = "●"
+    return tuple(map("".join, rows))
+
+
+def die(canvas: Canvas, x: int, y: int, face: int, size: DieSize, ink: Ink, edge: Ink) -> None:
+    """The smallest has no room for a border."""
+    if size is not SMALL:
+        canvas.frame(Box(x, y, size.width, size.height), edge)
+        x, y = x + 1, y + 1
+    for row, text in enumerate(_face(face, size)):
+        canvas.put(x, y + row, text, ink)
 
 
 def pair(canvas: Canvas, box: Box, dice: tuple[int, int], size: DieSize, ink: Ink, edge: Ink) -> None:

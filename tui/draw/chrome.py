@@ -1,7 +1,7 @@
 """What every page has: a header, a status line, the keys that apply now, and perhaps a dialog's frame."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tui.draw.canvas import Box, Canvas
@@ -64,15 +64,19 @@ def _flow(hints: Sequence[Hint], box: Box) -> list[tuple[Box, Hint]] | None:
     return placed
 
 
+@lru_cache(maxsize=512)
+def _fitted(hints: tuple[Hint, ...], box: Box) -> list[tuple[Box, Hint]]:
+    shown = list(hints)
+    while (placed := _flow(shown, box)) is None:
+        shown.remove(next((hint for hint in reversed(shown) if not hint.essential), shown[-1]))
+    return placed
+
+
 def keys(canvas: Canvas, box: Box, hints: Sequence[Hint], press: Callable[[str], None]) -> None:
     canvas.fill(box, Ink.BAR)
-    shown = list(hints)
-    while (placed := _flow(shown, box.inset(1))) is None:
-        dropped = next((hint for hint in reversed(shown) if not hint.essential), None)
-        if dropped is None:
-            dropped = shown[-1]
-            canvas.overflows.append(dropped.label)
-        shown.remove(dropped)
+    placed = _fitted(tuple(hints), box.inset(1))
+    shown = {hint for _spot, hint in placed}
+    canvas.overflows += [hint.label for hint in hints if hint.essential and hint not in shown]
     for spot, hint in placed:
         canvas.runs(spot.x, spot.y, [(hint.key, Ink.BAR_ACCENT), (f" {hint.label}", Ink.BAR)])
         canvas.on_click(spot, partial(press, _PRESSED.get(hint.key, hint.key)))

@@ -123,9 +123,7 @@ def _draw_cup(canvas: Canvas, where: Zones, scene: Scene, game: GameView) -> Non
         )
         _draw_dice(canvas, box._replace(x=box.x + scene.shake), scene.dice, size)
     else:
-        caption = (
-            _("hidden (h)") if scene.hidden and game.dice else _("under the cup") if game.round_events else ""
-        )
+        caption = _("hidden (h)") if scene.hiding_dice else _("under the cup") if game.round_events else ""
         box = _labelled(canvas, zone, size, caption, _about_the_cup(_, game), Ink.FELT_DIM)
         art.cup(canvas, box._replace(x=box.x + scene.shake), size, "?" if game.round_events else "")
 

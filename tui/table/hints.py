@@ -38,7 +38,7 @@ def hints(scene: Scene) -> list[Hint]:
         ("o", _("options"), not playing),
         ("c", _("coach"), view.my_turn and view.settings.coach and not scene.hidden),
         ("t", _("talk"), scene.arrival.address is not None),
-        ("h", _("show") if scene.hidden else _("hide"), bool(view.you) and (playing or bool(scene.code))),
+        ("h", _("show") if scene.hidden else _("hide"), bool(view.you) and (playing or bool(view.code))),
         ("q", _("leave"), True),
         ("k", _("players"), not _seat_to_give(scene)),
         ("m", _("preferences"), True),

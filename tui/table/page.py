@@ -4,11 +4,14 @@ from collections.abc import Callable
 from math import ceil
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from engine.bots import LEVELS
 from engine.game.dice import Value
 from engine.game.events import Lifted, Rerolled, Rolled
 from engine.game.moves import Move, MoveKind
 from engine.live.inbox import TableUpdate
+from engine.live.views import TableView
 from engine.refusal import Code, Refused
 from engine.text import CHAT_LENGTH
 from tui.draw import chrome
@@ -110,15 +113,15 @@ class TablePage(Page):
         self.ui.seat.act(Move(kind), self.ui.table.step)
 
     def _pick(self, key: str) -> None:
-        game, picker, hidden = self.ui.table.game, self._picker, self.ui.hidden
+        game, picker = self._shown_view().game, self._picker
         if game is None or not picker.values(game):
             self._act("claim")  # there is nothing to claim, so this is refused, with the reason
         elif key == "enter":
-            self.ui.seat.act(picker.submit(game, hidden=hidden), self.ui.table.step)
+            self.ui.seat.act(picker.submit(game), self.ui.table.step)
         elif key == "backspace":
             picker.erase()
         elif key in _STEPS:
-            picker.step(game, _STEPS[key], hidden=hidden)
+            picker.step(game, _STEPS[key])
         else:
             picker.type(key)
 
@@ -213,9 +216,16 @@ class TablePage(Page):
             return None
         return left % 1 or 1 if self.ui.table.my_turn or left <= HURRY_SECONDS else left - HURRY_SECONDS
 
+    def _shown_view(self) -> TableView:
+        view = self.ui.table
+        if not self.ui.hidden:
+            return view
+        game = replace(view.game, dice=None) if view.game else None
+        return replace(view, game=game, code=view.code and "*" * len(view.code))
+
     def _scene(self) -> Scene:
-        ui, view, picker = self.ui, self.ui.table, self._picker
-        game, hidden, animation = view.game, ui.hidden, self._animation
+        ui, view, picker, animation = self.ui, self._shown_view(), self._picker, self._animation
+        game = view.game
         position = animation.position(ui.drawn_at) if animation else None
         lifting = animation is not None and animation.kind == "lift"
         left = self._seconds_left(ui.drawn_at)
@@ -223,12 +233,11 @@ class TablePage(Page):
             words=self._,
             view=in_suspense(view) if lifting and position is not None else view,
             arrival=ui.arrival,
-            dice=game.dice if game and not hidden else None,
-            code="*" * len(view.code) if view.code and hidden else view.code,
-            hidden=hidden,
+            hidden=ui.hidden,
+            hiding_dice=game != ui.table.game,
             coach=view.settings.coach and ui.visitor.preferences.coach,
             pickable=picker.values(game) if game else (),
-            picked=picker.value(game, hidden=hidden) if game else None,
+            picked=picker.value(game) if game else None,
             typed=picker.typed,
             passing=picker.passing,
             new_bot=self._new_bot,

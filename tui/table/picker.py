@@ -15,8 +15,8 @@ class Picker:
     def values(self, game: GameView) -> tuple[Value, ...]:
         return game.choices.passes if self.passing else game.choices.claims
 
-    def value(self, game: GameView, *, hidden: bool) -> Value | None:
-        """None while what is typed is no value. It starts at the truth, unless the dice are hidden."""
+    def value(self, game: GameView) -> Value | None:
+        """None while what is typed is no value. It starts at the truth, if that is known and legal."""
         values = self.values(game)
         if self.typed:
             return (
@@ -24,7 +24,7 @@ class Picker:
             )
         if self._stepped_to or not values:
             return self._stepped_to
-        truth = value_of(game.dice) if game.dice and not hidden else None
+        truth = value_of(game.dice) if game.dice else None
         return truth if truth and truth in values else values[0]
 
     def type(self, digit: str) -> None:
@@ -38,13 +38,13 @@ class Picker:
     def pick(self, value: Value) -> None:
         self.typed, self._stepped_to = "", value
 
-    def step(self, game: GameView, step: int, *, hidden: bool) -> None:
-        values, current = self.values(game), self.value(game, hidden=hidden)
+    def step(self, game: GameView, step: int) -> None:
+        values, current = self.values(game), self.value(game)
         index = values.index(current) + step if current in values else 0
         self.pick(values[max(0, min(len(values) - 1, index))])
 
-    def submit(self, game: GameView, *, hidden: bool) -> Move:
+    def submit(self, game: GameView) -> Move:
         """A slip of the finger is refused, and stays, so that a second Enter cannot claim something else."""
         self._submitted = True
-        value = parse_value(self.typed) if self.typed else self.value(game, hidden=hidden)
+        value = parse_value(self.typed) if self.typed else self.value(game)
         return Move("pass" if self.passing else "claim", value)

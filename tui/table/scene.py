@@ -13,12 +13,10 @@ HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Scene:
     words: Words
-    view: TableView
+    view: TableView  # with `h`, already without my dice and code, so nothing drawn can hint at them
     arrival: Arrival
-    # With `h`, these two are masked here, so nothing that is drawn can hint at them.
-    dice: Dice | None
-    code: str | None
     hidden: bool
+    hiding_dice: bool
     coach: bool
     pickable: tuple[Value, ...]
     picked: Value | None
@@ -28,3 +26,7 @@ class Scene:
     shake: int
     cup_raised: float | None  # while it is rising
     seconds_left: int | None
+
+    @property
+    def dice(self) -> Dice | None:
+        return self.view.game.dice if self.view.game else None

@@ -43,9 +43,9 @@ def draw_table(canvas: Canvas, frame: Chrome, scene: Scene, pick: Callable[[Valu
 def _draw_top(canvas: Canvas, frame: Chrome, plan: Layout, scene: Scene) -> None:
     """The invitation and a guest's code always find room, and the rest gives way."""
     _, view = scene.words, scene.view
-    if plan.compact and scene.code:
-        end = frame.header.columns(frame.header.width - len(scene.code) - 2, len(scene.code) + 2)
-        canvas.put(end.x, end.y, f" {scene.code} ", Ink.BAR_DIM)
+    if plan.compact and scene.view.code:
+        end = frame.header.columns(frame.header.width - len(scene.view.code) - 2, len(scene.view.code) + 2)
+        canvas.put(end.x, end.y, f" {scene.view.code} ", Ink.BAR_DIM)
         frame = frame._replace(header=frame.header.columns(0, frame.header.width - end.width))
     rest = chrome.header(canvas, frame.header, game_name(_, view.rules), view.name)
     invitation = status.invitation(scene.arrival, view)
@@ -67,9 +67,9 @@ def _draw_top(canvas: Canvas, frame: Chrome, plan: Layout, scene: Scene) -> None
 def _draw_notes(canvas: Canvas, row: Box, scene: Scene, invitation: str, *, code: bool) -> None:
     _, watchers = scene.words, len(scene.view.spectators)
     right = invitation or (_.plural("{n} watching", "{n} watching", watchers) if watchers else "")
-    if scene.code and code:
-        back = status.way_back(_, scene.arrival, scene.view, scene.code)
-        left = first_fit(row.width - width_of(right) - 2, back, _("Your code: {code}", code=scene.code))
+    if scene.view.code and code:
+        back = status.way_back(_, scene.arrival, scene.view, scene.view.code)
+        left = first_fit(row.width - width_of(right) - 2, back, _("Your code: {code}", code=scene.view.code))
         x = canvas.text(row, left, Ink.DIM) + 2
         row = Box(x, row.y, row.right - x)
     # Half a command is worse than none, and the help has the invitation too.

@@ -25,14 +25,19 @@ _THROWS = (Rolled, Peeked, Rerolled)
 
 def draw_talk(canvas: Canvas, plan: Layout, scene: Scene) -> None:
     _, view, box = scene.words, scene.view, plan.talk
-    tip = guide.tip(_, view.game) if view.guided and view.game and not view.chat else None
+    guiding = view.guided and not (view.chat or scene.hiding_dice) and scene.cup_raised is None
+    tip = guide.tip(_, view.game) if guiding and view.game else None
     if plan.compact:
         rows = len(wrap(tip, box.width)) if tip else min(len(view.chat), max(1, box.height // 3))
         play, side = box.rows(0, box.height - rows), box.rows(box.height - rows, rows)
     else:
         half = box.width // 2
         play = _titled(canvas, box.columns(0, half - 1), _("Play log"))
-        side = _titled(canvas, box.columns(half + 1, box.width - half - 1), _("Guide") if tip else _("Chat"))
+        side = _titled(
+            canvas,
+            box.columns(half + 1, box.width - half - 1),
+            _("Guide") if view.guided and not view.chat else _("Chat"),
+        )
     _draw_latest(canvas, play, _play_lines(scene))
     if tip:
         canvas.paragraph(side, tip, Ink.GOOD)
