@@ -81,10 +81,11 @@ class SqliteJournal:
     def restore_into(self, lobby: Lobby) -> None:
         with self._database.reading() as connection:
             rows = connection.execute(
-                "SELECT id, CAST(state AS BLOB) FROM tables WHERE set_aside IS NULL ORDER BY id DESC"
+                """SELECT id, CAST(name AS BLOB), CAST(state AS BLOB) FROM tables
+                WHERE set_aside IS NULL ORDER BY id DESC"""
             ).fetchall()
             self.set_aside = connection.execute("SELECT count(set_aside) FROM tables").fetchone()[0]
-        for row, state in rows:
+        for row, name, state in rows:
             with self._database.reading() as connection:
                 entries = connection.execute(
                     "SELECT CAST(entry AS BLOB) FROM history WHERE table_id = ? ORDER BY number", (row,)
@@ -97,15 +98,15 @@ class SqliteJournal:
                     _check(table.game)
                 lobby.restore(table, history)
             except Exception as error:
-                self._set_aside(row, _without_data(error))
+                self._set_aside(row, name.decode(errors="replace"), _without_data(error))
             else:
                 self._saved[fold(table.name)] = _Saved(row, table.game_id, _last_number(history))
         if self._saved:
             log.info("tables restored count=%d", len(self._saved))
 
-    def _set_aside(self, row: int, reason: str) -> None:
+    def _set_aside(self, row: int, name: str, reason: str) -> None:
         self.set_aside += 1
-        log.warning("table not restored, and kept aside in the database: id=%d reason=%s", row, reason)
+        log.warning("table not restored, but kept aside table=%s id=%d reason=%s", name, row, reason)
         with suppress(Refused), self._database.writing() as connection:
             connection.execute("UPDATE tables SET set_aside = ? WHERE id = ?", (reason, row))
             connection.execute(

@@ -162,7 +162,7 @@ async def test_a_closed_table_sends_its_players_to_the_lobby_and_stays_closed(
         (["unban", "203.0.113.7"], "no ban on 203.0.113.7/32"),
         (["announce", " "], "nothing to say"),
         (["announce", "x" * 500], "200 characters"),
-        (["announce", "x" * 50_000], "cannot read that request"),
+        (["announce", "x" * 20_000], "cannot read that request"),
         (["announce", "\udcff"], "not valid text"),
     ],
 )

@@ -190,7 +190,7 @@ async def test_a_table_that_cannot_be_restored_is_kept_aside_and_stops_no_other(
     await world.restart(f"{SPOILED[how]} WHERE {'table_id' if 'history' in how else 'id'} = 1")
     assert list(world.lobby.tables) == ["attic"]
     spoiled = world.sql("SELECT hex(state), set_aside FROM tables WHERE id = 1")
-    assert spoiled[0][1] in caplog.text
+    assert f"table=kitchen id=1 reason={spoiled[0][1]}" in caplog.text
     assert "6 and 2" not in caplog.text
 
     world.duel("ana", "ben", table="kitchen")
