@@ -6,6 +6,8 @@ from engine.live.visitor import Visitor
 from server.api import ApiFrontEnd
 from server.link import FrontEnd, Link
 from server.settings import Settings
+from server.terminal.plain import PlainFrontEnd
+from server.terminal.screen import ScreenFrontEnd
 from tui.arrival import Arrival
 
 Mode = Literal["screen", "plain", "api"]
@@ -16,7 +18,4 @@ def create(mode: Mode, visitor: Visitor, link: Link, arrival: Arrival, settings:
         return ApiFrontEnd(
             visitor, link, line_bytes=settings.api_line_bytes, terminal=arrival.term is not None
         )
-    from server.terminal.plain import PlainFrontEnd
-    from server.terminal.screen import ScreenFrontEnd
-
     return (ScreenFrontEnd if mode == "screen" else PlainFrontEnd)(visitor, link, arrival)

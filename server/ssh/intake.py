@@ -8,9 +8,8 @@ from server.settings import Settings
 from server.ssh.throttle import Budget, Throttle, per_second
 from server.ssh.workarounds import Channel
 
-KEYS_PIECE_BYTES = 64
-KEY_PRESS_BYTES = 32  # the least that a piece costs, since each may cause a repaint
-KEYS_BURST_SECONDS = 4
+KEYS_PIECE_BYTES = 64  # a single key costs as much, since either may cause a repaint
+KEYS_BURST_SECONDS = 8
 REQUEST_PIECE_BYTES = 4096
 REQUESTS_BURST_SECONDS = 2
 QUIET_SECONDS = 0.25
@@ -27,7 +26,7 @@ def keys(
             return 0, 0
         piece = bytes(backlog[:KEYS_PIECE_BYTES])
         feed(piece)
-        return len(piece), max(len(piece), KEY_PRESS_BYTES)
+        return len(piece), KEYS_PIECE_BYTES
 
     rate = per_second(settings.input_bytes_per_second, KEYS_BURST_SECONDS)
     return Throttle(take, [Budget(rate)] if metered else [], pipe)

@@ -30,6 +30,23 @@ async def test_it_greets_the_host_serves_and_says_goodbye(spawn_server, stop):
     assert all(line.startswith("<6>mia.") for line in server.log.splitlines()), server.log
 
 
+async def test_a_second_screen_logs_in_beside_a_first_and_both_are_restored_at_the_end(spawn_server):
+    """On the real loop. From Python 3.12, Textual would change its task factory and hang every later login."""
+    server = await spawn_server()
+    ana = await server.program("openssh", "ana+kitchen")
+    await ana.until("kitchen")
+    ben = await server.program("dbclient", "ben+kitchen")
+    await ana.until("ben")
+    await ben.until("ana")
+
+    assert await server.stop(signal.SIGTERM) == 0
+
+    for terminal in (ana, ben):
+        await terminal.exit_status()
+        assert b"The server is stopping" in terminal.output.rpartition(b"\x1b[?1049l")[2]
+        assert terminal.output.count(b"\x1b[?1049l") == terminal.output.count(b"\x1b[?1049h") == 1
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads another process's limits")
 async def test_it_raises_its_limit_of_open_files(spawn_server):
     server = await spawn_server(mia=["sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *MIA])

@@ -142,7 +142,7 @@ async def test_a_held_key_gets_only_its_share(start_server, recorded, frozen_bud
         await asyncio.sleep(0)
         await asyncio.sleep(0)
     await let_the_loop_turn(await server.api("ben"))
-    assert 0 < len(front_end.pieces) <= 1024 * intake.KEYS_BURST_SECONDS / intake.KEY_PRESS_BYTES + 1
+    assert 0 < len(front_end.pieces) <= 1024 * intake.KEYS_BURST_SECONDS / intake.KEYS_PIECE_BYTES + 1
 
 
 async def test_a_resize_storm_gets_only_its_share(server, recorded, frozen_budgets):
