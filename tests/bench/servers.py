@@ -1,0 +1,119 @@
+"""Server processes with a probe in them, and what they and the load generator use over a stretch of time."""
+
+import asyncio
+import gc
+import json
+import signal
+import sys
+import tempfile
+from contextlib import asynccontextmanager
+from pathlib import Path
+from time import perf_counter, process_time
+from types import SimpleNamespace
+
+import psutil
+
+from tests.bench.heartbeat import Heartbeat
+from tests.support.servers import ServerProcess
+from tests.support.waiting import eventually
+
+SPARE_SESSIONS = 50
+MEMORY_SAMPLE_SECONDS = 0.25
+
+
+class Mia(ServerProcess):
+    label = "Mia"
+    module = "server"
+
+    async def launch(self, sessions, env=()):
+        """Only 127.0.0.1 is trusted, so that other loopback addresses can play strangers."""
+        self._socket = self.scratch / "probe"
+        self._socket.unlink(missing_ok=True)
+        await self.start(
+            *("--trusted", "127.0.0.1/32", "--max-sessions", sessions + SPARE_SESSIONS),
+            env=env,
+            trusted=False,
+            mia=(sys.executable, "-m", "tests.bench.probe", self._socket, self.module),
+        )
+        self.vitals = psutil.Process(self.process.pid)
+        self.process.send_signal(signal.SIGUSR1)
+        await eventually(self._socket.exists, lambda: f"the probe did not start:\n{self.log}")
+
+    async def ask(self, question):
+        """Calls that method of the probe."""
+        reader, writer = await asyncio.open_unix_connection(self._socket)
+        writer.write(f"{question}\n".encode())
+        answer = await reader.read()
+        writer.close()
+        return json.loads(answer)
+
+    @property
+    def megabytes(self):
+        return self.vitals.memory_info().rss / 1e6
+
+    @property
+    def cpu_seconds(self):
+        times = self.vitals.cpu_times()
+        return times.user + times.system
+
+    @property
+    def errors(self):
+        return [line for line in self.log.splitlines() if " ERROR " in line or "Traceback" in line]
+
+    async def open_table(self, name, owner, key, **settings):
+        """Returns the owner's API client. With one life, every lift ends the game, whatever the dice."""
+        client = await self.api(owner, key=key)
+        await client.ask("join", table=name, rules={"lives": 1}, settings={"first": owner, **settings})
+        return client
+
+    def keys_for(self, action):
+        return action.key
+
+
+class Bare(Mia):
+    label = "bare asyncssh"
+    module = "tests.bench.bare"
+
+    async def open_table(self, name, owner, key, **settings):
+        return None
+
+    def keys_for(self, action):
+        return f"{action.shows}\n"
+
+
+@asynccontextmanager
+async def running(kind, sessions, env=()):
+    with tempfile.TemporaryDirectory(prefix="mia-bench-") as folder:
+        server = kind(Path(folder, "home"), Path(folder))
+        try:
+            await server.launch(sessions, env)
+            yield server
+        finally:
+            await server.close()
+
+
+@asynccontextmanager
+async def watched(server):
+    """What it yields is filled in at the end. Meanwhile, this process collects no garbage."""
+    usage = SimpleNamespace(peak_mb=server.megabytes)
+
+    async def sample_memory():
+        while True:
+            await asyncio.sleep(MEMORY_SAMPLE_SECONDS)
+            usage.peak_mb = max(usage.peak_mb, server.megabytes)
+
+    await server.ask("start_heartbeat")
+    gc.disable()
+    heartbeat, sampler = Heartbeat(), asyncio.create_task(sample_memory())
+    began, server_cpu, own_cpu = perf_counter(), server.cpu_seconds, process_time()
+    try:
+        yield usage
+    finally:
+        sampler.cancel()
+        usage.generator_stall_ms = heartbeat.stop()["stall_ms"]
+        gc.enable()
+    usage.seconds = perf_counter() - began
+    usage.cpu_percent = (server.cpu_seconds - server_cpu) / usage.seconds * 100
+    usage.generator_cpu_percent = (process_time() - own_cpu) / usage.seconds * 100
+    usage.peak_mb = max(usage.peak_mb, server.megabytes)
+    vars(usage).update(await server.ask("stop_heartbeat"))

@@ -1,0 +1,108 @@
+"""Six terminals that play the script by keys."""
+
+import asyncio
+import random
+from contextlib import suppress
+from time import perf_counter
+
+from tests.bench import script
+from tests.bench.players import Player
+from tests.bench.replay import SHOW_SECONDS
+from tests.support.servers import new_key
+
+TURN_SECONDS = 60
+KEY_SECONDS = 0.12  # between the keys of a claim or a chat line
+JITTER = 0.2  # of the pace, so that tables do not keep in step
+ARRIVING_AT_ONCE = 4
+
+
+class Table:
+    def __init__(self, server, name, guests=()):
+        self.server = server
+        self.name = name
+        self.players = [
+            Player(player, name, None if seat in guests else new_key())
+            for seat, player in enumerate(script.NAMES)
+        ]
+        self.pressed = []  # (time, action)
+        self.next_move_at = 0.0
+        self._moves = script.moves()
+        self._everyone_here = asyncio.Lock()
+        self._random = random.Random(name)
+
+    async def gather(self):
+        owner = self.players[0]
+        opener = await self.server.open_table(
+            self.name, owner.name, owner.key, seats=script.SEATS, turn_seconds=TURN_SECONDS
+        )
+        for player in self.players:
+            await player.arrive(self.server)  # the owner's terminal takes the seat over from the API
+        if opener:
+            opener.drop()
+
+    async def skip(self, moves):
+        """Plays on quickly, and forgets that it did."""
+        for _ in range(moves):
+            action = next(self._moves)
+            await self._type_ahead(action, 0)
+            await self._press(action)
+            await asyncio.sleep(0.02)
+        self.pressed.clear()
+
+    async def play(self, seconds, pace, chat_share=0.0):
+        """A move about every `pace` seconds. `chat_share` of them are followed by a line of chat."""
+        end = perf_counter() + seconds
+        self.next_move_at = perf_counter() + self._random.uniform(0, pace)
+        key_seconds = min(KEY_SECONDS, pace / 4)
+        while self.next_move_at < end:
+            action = next(self._moves)
+            await asyncio.sleep(self.next_move_at - perf_counter() - len(action.typed_first) * key_seconds)
+            await self._act(action, key_seconds)
+            self.next_move_at = self.pressed[-1][0] + pace * self._random.uniform(1 - JITTER, 1 + JITTER)
+            if self._random.random() < chat_share:
+                line = script.chat(self._random.randrange(script.SEATS), len(self.pressed))
+                await self._act(line, min(KEY_SECONDS, pace / 40))
+
+    @property
+    def is_busy(self):
+        return self._everyone_here.locked()
+
+    async def step_out(self, seconds):
+        """One player disconnects, and then returns to their seat. The next move waits for them."""
+        async with self._everyone_here:
+            player = self._random.choice(self.players)
+            await player.leave()
+            await asyncio.sleep(seconds)
+            await player.arrive(self.server)
+
+    async def _act(self, action, key_seconds):
+        async with self._everyone_here:
+            await self._type_ahead(action, key_seconds)
+            await self._press(action)
+
+    async def _type_ahead(self, action, key_seconds):
+        for key in action.typed_first:
+            self.players[action.seat].type(key)
+            await asyncio.sleep(key_seconds)
+
+    async def _press(self, action):
+        """Waits for output everywhere, so that the next player's key cannot overtake this one."""
+        for player in self.players:
+            player.heard.clear()
+        self.pressed.append((perf_counter(), action))
+        self.players[action.seat].type(self.server.keys_for(action))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SHOW_SECONDS):
+                for player in self.players:
+                    await player.heard.wait()
+
+
+async def for_each(tables, step):
+    """A few tables at a time."""
+    waiting = iter(tables)
+
+    async def work():
+        for table in waiting:
+            await step(table)
+
+    await asyncio.gather(*(work() for _ in range(ARRIVING_AT_ONCE)))
