@@ -20,6 +20,9 @@ lint: $(VENV)/.lint
 bench: $(VENV)/.test
 	$(BIN)/python -m tests.bench $(ARGS)
 
+catalogues: $(VENV)/.run
+	$(BIN)/python -m tests.tui.catalogues
+
 pins:
 	rm -rf .venv-pins && $(PYTHON) -m venv .venv-pins
 	.venv-pins/bin/pip install --quiet -e '.[test,lint]'
