@@ -3,13 +3,16 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: run test lint bench catalogues pictures pins
+.PHONY: run test test-installed lint bench catalogues snapshots pictures pins
 
 run: $(VENV)/.run
 	$(BIN)/mia serve --home . $(ARGS)
 
 test: $(VENV)/.test
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+
+test-installed: $(VENV)/.test
+	$(BIN)/pytest tests/end_to_end/installed.py
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -22,6 +25,13 @@ bench: $(VENV)/.test
 
 catalogues: $(VENV)/.run
 	$(BIN)/python -m tests.tui.catalogues
+
+snapshots: $(VENV)/.test
+	UPDATE_SNAPSHOTS=1 $(BIN)/pytest -q tests/tui/test_snapshots.py
+
+pictures: $(VENV)/.test
+	$(BIN)/python -m tests.tui.scenes build/pictures
+	$(BIN)/python -m tests.end_to_end.portrait docs/table.png
 
 pins:
 	rm -rf .venv-pins && $(PYTHON) -m venv .venv-pins

@@ -34,12 +34,10 @@ class Collector:
         gc.set_threshold(*self._thresholds)
         gc.unfreeze()
 
-    def sweep_if_due(self) -> bool:
+    def sweep_if_due(self) -> None:
         promotions = gc.get_count()[2]
-        due = promotions >= (SWEEP_WHEN_QUIET if self._sessions() <= QUIET_SESSIONS else SWEEP_ANYWAY)
-        if due:
+        if promotions >= (SWEEP_WHEN_QUIET if self._sessions() <= QUIET_SESSIONS else SWEEP_ANYWAY):
             gc.collect()
-        return due
 
     def _check(self) -> None:
         self.sweep_if_due()

@@ -1,0 +1,129 @@
+"""Whole games with real SSH clients on pseudo-terminals, played from what their screens show."""
+
+import re
+
+import pytest
+
+from engine.game.rules import PRESETS
+from tests.support.programs import environment
+from tests.support.servers import MIA, ROOT, new_key
+from tests.support.terminals import ProgramTerminal
+from tests.support.waiting import eventually
+
+NAMES = ("ana", "ben", "cem")
+
+
+def latest_play(text):
+    return [line[:39].strip() for line in text.splitlines()[17:22] if line[:39].strip()][-1]
+
+
+async def next_up(terminals):
+    """The name of the one player whose screen says that it is their turn, or None at the end."""
+
+    def found():
+        if all("Game over" in each.text for each in terminals.values()):
+            return [None]
+        on_turn = [name for name, each in terminals.items() if "Your turn" in each.text]
+        agreed = len({latest_play(each.text) for each in terminals.values()}) == 1
+        return on_turn if agreed and len(on_turn) == 1 else None
+
+    return (await eventually(found, lambda: "\n".join(each.text for each in terminals.values())))[0]
+
+
+async def play_to_the_end(terminals):
+    """Everyone claims what the screen suggests, and lifts on anything from 61 up. Returns the lifts."""
+    lifts = 0
+    while name := await next_up(terminals):
+        me, before = terminals[name], terminals[name].text
+        if re.search(r"believe (6|(\d)\2|M)|must lift", before):
+            lifts += 1
+            me.type("l")
+            round_line = re.search(r"round \d+ ", before)[0]
+            for each in terminals.values():
+                await each.until(
+                    lambda text, old=round_line: old not in text and f"{name} lifts the cup:" in text
+                )
+            continue
+        me.type("r")
+        value = re.search(r"Enter claim (\d\d)", await me.until("Enter claim"))[1]
+        for other in terminals.values():
+            await other.until(lambda text: latest_play(text) == f"{name} rolls")
+            assert ("only you see this" in other.text) == (other is me)
+        me.type("\r")
+        for each in terminals.values():
+            await each.until(lambda text, said=f"{name} claims {value}": latest_play(text).startswith(said))
+    return lifts
+
+
+async def sit_down(server, clients):
+    terminals = {}
+    for name, (program, *flags) in zip(NAMES, clients, strict=True):
+        key = None if name == "cem" else new_key()
+        terminals[name] = await server.program(program, f"{name}+kitchen", *flags, key=key)
+        await terminals[name].until(f"{name} sits down")
+    return terminals
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+async def test_three_openssh_clients_play_a_whole_game_and_start_another(server, preset):
+    terminals = await sit_down(server, [["openssh"], ["openssh", "-C"], ["openssh"]])
+    ana = terminals["ana"]
+    ana.type("o" + "\x1b[C" * list(PRESETS).index(preset))
+    await terminals["ben"].until(f"{preset.replace('ae', 'ä').title()}, ")
+    # Fewer lives, for a short game.
+    ana.type("\x1b[B" * 10 + "\x1b[D" * (PRESETS[preset].lives - 2) + "\x1bs")
+    await ana.until("opens")
+    assert await play_to_the_end(terminals) >= 1
+    table = server.host.lobby.find("kitchen")
+    assert (table.rules.preset, table.rules.lives) == (preset, 2)
+    for winner in table.match.game.winners:
+        assert re.search(f"Wins:.*{winner} 1", terminals["cem"].text)
+    ana.type("s")
+    await terminals["cem"].until("round 1")
+    for each in terminals.values():
+        each.type("\x03")
+        assert await each.exit_status() == 0
+
+
+async def test_openssh_plink_and_dbclient_play_together(server):
+    terminals = await sit_down(server, [["plink", "-t"], ["dbclient", "-t"], ["openssh"]])
+    terminals["ana"].type("o" + "\x1b[B" * 10 + "\x1b[D" * 4 + "\x1bs")
+    await terminals["ana"].until("opens")
+    assert await play_to_the_end(terminals) >= 1
+
+
+@pytest.mark.parametrize("program", ["openssh", "plink", "dbclient"])
+async def test_without_a_terminal_a_whole_game_is_lines_of_text(server, program):
+    server.dice.load("43")
+    ben = await server.api("ben")
+    await ben.ask("join", table="kitchen", rules={"lives": 1}, settings={"first": "ana"})
+    ana = await server.program(program, "ana+kitchen", "-T")
+    await ana.until("You are ana")
+    await ben.ask("start")
+    ana.type("roll\n45\n")
+    await ben.until(turn="ben")
+    await ben.move("lift")
+    text = await ana.until("Game over. ben wins!")
+    assert "ana claims 54" in text
+    assert "ben lifts the cup" in text
+    assert b"\x1b" not in ana.output
+
+
+async def test_mia_play_is_a_game_in_this_terminal(tmp_path):
+    terminal = ProgramTerminal((80, 24))
+    await terminal.start(
+        [*MIA, "play", "--learn", "--name", "ana"], environment(tmp_path, PYTHONPATH=str(ROOT))
+    )
+    try:
+        await terminal.until("Your turn")
+        terminal.type("r21\r")
+        await terminal.until("ana claims 21 (Mia)")
+        await terminal.until("Round 2")
+        terminal.resize(30, 10)
+        await terminal.until("Please make")
+        terminal.type("\x03")
+        assert await terminal.exit_status() == 0
+        assert b"\x1b[?1049l" in terminal.output
+        assert list(tmp_path.iterdir()) == []
+    finally:
+        await terminal.close()

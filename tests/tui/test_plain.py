@@ -1,0 +1,144 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.text import printable
+from tests.support.stage import Stage
+from tui.plain import commands
+from tui.plain.session import PlainSession
+
+
+def talker(stage, name, table=None, **options):
+    session = PlainSession(stage.visitor(name, **options), stage.arrival(table, term=None))
+    session.begin()
+
+    def says(*lines):
+        for line in lines:
+            session.enter(line)
+        return "\n".join(session.output())
+
+    says.session = session
+    return says
+
+
+@pytest.fixture
+def stage():
+    return Stage()
+
+
+@pytest.fixture
+def pair(stage):
+    ana, ben = talker(stage, "ana", "kitchen"), talker(stage, "ben", "kitchen")
+    ana("set first ana", "start")
+    ben()
+    return ana, ben
+
+
+@pytest.mark.parametrize(
+    ("line", "claimed"),
+    [
+        ("54", "54"),
+        ("45", "54"),
+        ("5 4", "54"),
+        ("  CLAIM 4 5 ", "54"),
+        ("Double 3", "33 (double 3)"),
+        ("claim double 1", "11 (double 1)"),
+        ("mIA", "21 (Mia)"),
+    ],
+)
+def test_a_value_is_taken_as_people_write_it(pair, line, claimed):
+    ana, ben = pair
+    assert f"ana claims {claimed}" in ana("roll", line)
+    assert f"ana claims {claimed}" in ben()
+
+
+def test_a_round_reads_like_this(stage, pair):
+    ana, ben = pair
+    stage.dice.load("43")
+    assert ana("roll").splitlines() == [
+        "ana rolls",
+        "Your dice: 43",
+        "Your turn: make your claim. Type: claim 31 .. 21",
+    ]
+    ana("54")
+    assert ben("lift").splitlines() == [
+        "ana rolls",
+        "ana claims 54",
+        "18 rolls in 36 beat 54 (50%).",
+        "Your turn: believe 54, or lift? Type: roll, blind, lift",
+        "ben lifts the cup: 43, a lie",
+        "ana said 54 but had only 43.",
+        "ana loses a life",
+        "ana: 5 lives; ben: 6 lives",
+        "Round 2: ben opens",
+        "Your turn: roll to open. Type: roll, blind",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("dance", "'dance' is no command"),
+        ("claim", "Type: claim VALUE"),
+        ("claim 77", "is no value"),
+        ("lift", "Nobody has claimed yet"),
+        ("say " + "x" * 201, "200 characters"),
+        ("rules poker", "Allowed for preset: mia, maya"),
+    ],
+)
+def test_a_wrong_line_gets_a_reason(pair, line, reason):
+    assert reason in pair[0](line)
+
+
+def test_options_are_set_by_their_keys(stage):
+    ana = talker(stage, "ana", "kitchen")
+    assert "Maya, 3 sips. Unseen pass: on." in ana("set preset Maya", "set lives=3", "set pass_on on")
+    assert "Allowed for lives: 1-12." in ana("set lives 13")
+    assert "no option 'luck'" in ana("set luck 1")
+    assert "lives = 3" in ana("options")
+
+
+def test_the_lobby_has_all_ways_in(stage):
+    ana = talker(stage, "ana")
+    ana("open garden", "set listed on", "set password Two Words")
+    ben = talker(stage, "")
+    assert "garden: Mia, 1/12, waiting, password" in ben("ben")
+    assert "not the table's password" in ben("join garden", "two words")
+    assert "You are ben at table garden." in ben("Two Words")
+    assert "hard bot" in ben("leave", "quick hard 1 maya")
+    assert "You open" in ben("leave", "learn")
+
+
+def test_hidden_dice_are_not_read_out(stage, pair):
+    stage.dice.load("43")
+    assert "43" not in pair[0]("hide", "roll", "status", "coach")
+    assert "Your dice: 43" in pair[0]("hide")
+
+
+def test_a_finished_game_has_a_recap_and_counts(stage):
+    ana, ben = talker(stage, "ana", "kitchen"), talker(stage, "ben", "kitchen")
+    stage.dice.load("31", "65")
+    ana("set first ana", "set lives 1", "start", "roll", "41")
+    ben("roll", "62")
+    assert "Game over. ben wins!" in ana("lift")
+    assert "ana rolls [31]" in ana("recap")
+    assert "[31]" not in ben("leave", "recap 1")
+    assert "Games: 1. Wins: 1." in ben("records")
+    assert "1. ben." in ben("best")
+
+
+WORDS = [command.usage.split()[0] for command in (*commands.AT_TABLE, *commands.IN_LOBBY, *commands.ANYWHERE)]
+ARGUMENTS = st.sampled_from(
+    ["", "54", "ben", "lives", "language", "first", "1e999", "NaN", "[", "+", "=", "me"]
+)
+LINES = st.text(max_size=20) | st.builds(
+    "{} {} {}".format, st.sampled_from(WORDS), ARGUMENTS, ARGUMENTS | st.text(max_size=8)
+)
+
+
+@given(st.lists(LINES, max_size=12))
+def test_any_lines_get_only_printable_answers(lines):
+    stage = Stage()
+    ana, ben = talker(stage, "ana", "kitchen"), talker(stage, "ben", "kitchen")
+    for said in (*ana(*lines).split("\n"), *ben().split("\n")):
+        assert printable(said) == said.replace("\xa0", " ")
