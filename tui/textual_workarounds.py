@@ -33,6 +33,7 @@ class SharedProcessApp(App[None], inherit_bindings=False):
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._disable_tooltips = self._disable_notifications = True
+        self._shut_down = False
         self._task_factory = asyncio.get_running_loop().get_task_factory()
 
     def on_load(self, _event: events.Load) -> None:
@@ -48,8 +49,14 @@ class SharedProcessApp(App[None], inherit_bindings=False):
 
     def take_apart(self, *screens: Screen[None]) -> None:
         """After `run_async`. An app is a knot of cycles, which only a slow full collection would free."""
-        for node in (self, self._animator, *screens):
-            vars(node).clear()
+        # When cancelled, `run_async` returns while the shutdown is still at work on these.
+        if self._shut_down:
+            for node in (self, self._animator, *screens):
+                vars(node).clear()
+
+    async def _shutdown(self) -> None:
+        await super()._shutdown()
+        self._shut_down = True
 
     def get_css_variables(self) -> dict[str, str]:
         # The same for every app, and slow to work out.
@@ -67,5 +74,5 @@ class UnstyledScreen(Screen[None], inherit_bindings=False):
         return []
 
     @classmethod
-    def _get_component_classes(cls) -> frozenset[str]:
+    def _get_component_classes(cls) -> frozenset[str]:  # type: ignore[override]
         return frozenset()  # each is styled through a throwaway node, which is a cycle

@@ -1,6 +1,6 @@
 """Installs Mia outside the checkout, from a wheel and from a git URL, and plays on it.
 
-It needs a package index and the committed tree, so `make test` leaves it out and `make test-installed` runs it.
+It needs a package index and the committed tree, so only `make test-installed` runs it.
 """
 
 import subprocess

@@ -32,7 +32,7 @@ async def portrait(folder):
     terminals = {}
     for name in NAMES:
         terminals[name] = await server.terminal(
-            f"{name}+kitchen", key=new_key(), term="xterm-direct", size=(96, 30)
+            f"{name}+kitchen", key=new_key(), term="xterm-direct", size=(96, 31)
         )
         await terminals[name].until(f"{name} sits down")
     ana = terminals["ana"]

@@ -4,12 +4,14 @@ import asyncio
 import gc
 import sys
 import weakref
+from types import SimpleNamespace
 
 import pytest
 
 from server.terminal.driver import LinkDriver
 from server.terminal.screen import ScreenFrontEnd
 from tests.support.servers import new_key
+from tests.support.stage import Stage
 from tests.support.waiting import eventually
 from tui.app import MiaApp
 from tui.table.page import TablePage
@@ -121,3 +123,22 @@ async def test_a_closed_session_is_freed_without_the_garbage_collector(server):
         await eventually(lambda: not any(each() for each in watched), lambda: [each() for each in watched])
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("turns", range(0, 40, 3))
+async def test_an_app_cancelled_at_any_point_restores_the_terminal_and_leaves_no_error(turns):
+    stage, written, errors = Stage(), bytearray(), []
+    asyncio.get_running_loop().set_exception_handler(lambda _loop, context: errors.append(context))
+    link = SimpleNamespace(write=written.extend, stalled=False)
+    front_end = ScreenFrontEnd(stage.visitor("ana"), link, stage.arrival("kitchen"))
+    before = asyncio.all_tasks()
+    running = asyncio.create_task(front_end.run())
+    await eventually(lambda: b"kitchen" in written)
+    front_end.stop()
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    running.cancel()
+    await eventually(lambda: asyncio.all_tasks() <= before, asyncio.all_tasks)
+    gc.collect()
+    assert b"\x1b[?1049l" in written
+    assert errors == []

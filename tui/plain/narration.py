@@ -99,7 +99,7 @@ def table(session: "PlainSession", view: TableView) -> Iterator[str]:
 
 def situation(session: "PlainSession", view: TableView) -> Iterator[str]:
     _, game = session.look.words, view.game
-    if game and game.dice and not session.hidden and (game.rolled or not view.my_turn):
+    if game and game.dice and game.rolled and not session.hidden:
         yield _("Your dice: {dice}", dice=status.about_my_dice(_, game, game.dice))
     if game and view.guided and not session.hidden:
         yield guide.tip(_, game)

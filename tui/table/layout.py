@@ -30,7 +30,7 @@ def _round(body: Box, seats: int) -> Layout:
     near, far = ceil(seats / 2), seats // 2
     seat_rows = 5 if body.height >= 38 and body.width // max(near, 1) >= 30 else 3
     gap = int(body.height >= 27)
-    felt_rows = dice.height + 3 + (3 if body.height >= 33 or (body.height >= 30 and not large) else 0)
+    felt_rows = dice.height + 3 + (3 if body.height >= 24 else 0)
     top = body.rows(1 + gap, seat_rows)
     felt = Box(body.x + 1, top.bottom + gap, body.width - 2, felt_rows)
     bottom = Box(body.x, felt.bottom + gap, body.width, seat_rows)
