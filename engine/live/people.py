@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from engine.text import fold
 
-Language = Literal["en", "de", "fr"]
 Colours = Literal["truecolor", "256", "16", "none"]
 
 
