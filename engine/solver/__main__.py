@@ -21,7 +21,7 @@ def main() -> None:
         solutions = dict(round_solutions())
         _write(args.into / "rounds.bin", {title: each.chapter for title, each in solutions.items()})
         gaps = [each.gap for each in solutions.values()]
-        print(f"Gain from deviating in one turn, in lives: median {median(gaps):.4f}, worst {max(gaps):.4f}")
+        print(f"Regret left in a turn, in lives: median {median(gaps):.4f}, worst {max(gaps):.4f}")
 
 
 def _write(path: Path, chapters: Mapping[str, book.Chapter]) -> None:

@@ -19,19 +19,30 @@ from engine.solver.turn import Array, Turn, rounded, sparse, turn_against
 
 WHOLE = 100
 _STEPS_PER_ESTIMATE = 20
-_MISTAKES = 0.02  # a plain player's share of the claims, which teaches the answers to claims never made
+# How often each seat expects another to play plainly. Between two, that only teaches the answers to claims
+# that are never made. In a crowd it also rules out plans that need everyone else to play their part.
+_PLAIN_IN_A_PAIR = 0.02
+_PLAIN_IN_A_CROWD = 0.45
+_TRUST = 4  # a power that thins out a plain player's lifts, of low claims most
 _LIFT, _BELIEVE, _PASS = range(3)
 
 
 class TableTurn:
-    """Reads the worth of the claims above `depth` from `worth`, and writes its own there."""
+    """Reads the worth of the claims above `depth` from `worth`, and writes its own there.
 
-    def __init__(self, batch: Sequence[Rules], depth: int, worth: Array, sequel: Array) -> None:
+    A `wary` roller expects the learned answers alone, and never a plain player's.
+    """
+
+    def __init__(
+        self, batch: Sequence[Rules], depth: int, worth: Array, sequel: Array, *, wary: bool
+    ) -> None:
+        self._wary = wary
         self._depth, self._worth, self._seats = depth, worth, worth.shape[-1]
         turns = [turn_against(rules, _standing(rules, depth)) for rules in batch]
         self._chances = np.array([turn.chances for turn in turns])
         self._truth = np.array([np.stack([1 - turn.true, turn.true], axis=-1) for turn in turns])
         self._unseen_truth = np.einsum("rh,rhct->rct", self._chances, self._truth)
+        self._plain_share = _PLAIN_IN_A_PAIR if self._seats == 2 else _PLAIN_IN_A_CROWD
         self._plain_claims = np.einsum("rhc,rhct->rct", [turn.plain_claims for turn in turns], self._truth)
         self._lifts = [
             np.array([_lifted(*each, seat) for each in zip(batch, turns, sequel, strict=True)])
@@ -46,6 +57,9 @@ class TableTurn:
             rules.on_top != "match" or _standing(rules, depth) != TOP for rules in batch
         ]
         self._may_answer[:, 0 if batch[0].pass_on else slice(None), _PASS] = 0
+        lifts = np.where(self._may_answer[..., _BELIEVE], [turn.plain_lifts**_TRUST for turn in turns], 1)
+        passes = (1 - lifts) * self._may_answer[..., _PASS] / 2
+        self._plain_answers = np.stack([lifts, 1 - lifts - passes, passes], axis=-1)
         self._comes_back = batch[0].pass_on
         self._roller = Learner(self._may_say)
         self._others = [Learner(self._may_answer) for _ in range(self._seats - 1 if self._comes_back else 1)]
@@ -58,7 +72,7 @@ class TableTurn:
             for seat, learner in reversed(list(enumerate(self._others, 1))):
                 outcomes = self._outcomes(seat, onward)
                 learner.learn(np.einsum("rct,rcta->rca", said, outcomes[..., seat, :]))
-                onward = _played(outcomes, learner.current)
+                onward = self._answered(seat, outcomes, learner.current)
             self._roller.learn(self._claim_payoffs(onward)[..., 0])
             if step % _STEPS_PER_ESTIMATE == 0:
                 self._estimate_worth()
@@ -93,10 +107,23 @@ class TableTurn:
         outcomes[..., _PASS] = onward
         return outcomes
 
+    def _answered(self, seat: int, outcomes: Array, answers: Array) -> Array:
+        learned = _played(outcomes, answers)
+        expected = self._doubting(seat, learned, _played(outcomes, self._plain_answers))
+        if self._wary:
+            expected[..., 0] = learned[..., 0]
+        return expected
+
+    def _doubting(self, seat: int, learned: Array, plain: Array) -> Array:
+        """What each seat expects from `seat`'s move. Only `seat` itself is sure that it plays as learned."""
+        return np.where(
+            np.arange(self._seats) == seat, learned, learned + self._plain_share * (plain - learned)
+        )
+
     def _said(self, claims: Array) -> Array:
         """How often each claim is made falsely and truly."""
         said = np.einsum("rhc,rhct->rct", self._chances[..., None] * claims[..., :-1], self._truth)
-        return np.asarray((1 - _MISTAKES) * said + _MISTAKES * self._plain_claims)
+        return np.asarray((1 - self._plain_share) * said + self._plain_share * self._plain_claims)
 
     def _claim_payoffs(self, onward: Array) -> Array:
         payoffs = np.empty((*self._may_say.shape, self._seats))
@@ -108,11 +135,14 @@ class TableTurn:
         """What everyone gets on average once the cup has reached `seat`."""
         if seat > len(self._others):
             return self._back_at_roller
-        return _played(self._outcomes(seat, self._onward(seat + 1)), self._others[seat - 1].average)
+        outcomes = self._outcomes(seat, self._onward(seat + 1))
+        return self._answered(seat, outcomes, self._others[seat - 1].average)
 
     def _estimate_worth(self) -> None:
-        played = self._chances[..., None] * self._roller.average
-        self._worth[:, self._depth] = np.einsum("rhc,rhcs->rs", played, self._claim_payoffs(self._onward(1)))
+        onward, played = self._onward(1), self._chances[..., None] * self._roller.average
+        learned = np.einsum("rhc,rhcs->rs", played, self._claim_payoffs(onward))
+        plain = np.einsum("rct,rcts->rs", self._plain_claims, onward)
+        self._worth[:, self._depth] = self._doubting(0, learned, plain)
         self._price_endings()
 
     def gap(self) -> Array:

@@ -15,7 +15,7 @@ from engine.solver.rounds import Solution, solve_rounds
 
 # In ordinary losses: what `top_stakes = all` is taken to cost in a round that knows no score.
 _ALL_AT_STAKE = 4
-_AHEAD = 6
+_AHEAD = 5
 _HOUSE_RULES = ("equal_claims", "pass_on", "reroll", "truth", "on_top", "top_stakes")
 
 

@@ -20,7 +20,7 @@ EXAMPLES = {
     "look": facing("roll_blind 31"),
     "second_chance": facing("roll 31, claim 53, roll 32", "meyer"),
     "truth": facing("roll 66"),
-    "undersell": facing("roll 66", "mia", 6),
+    "undersell": facing("roll 66", "maexchen"),
     "must_bluff": facing("roll 31, claim 65, roll 31"),
     "bluff": facing("roll 31"),
     "unseen": facing("roll 31, reroll 54", "meyer"),

@@ -19,10 +19,10 @@ def test_for_two_players_regret_minimisation_agrees_with_the_linear_programs():
 
 
 @pytest.mark.parametrize("preset", ["maexchen", "meyer"])
-def test_a_table_of_three_comes_close_to_an_equilibrium(preset):
+def test_a_table_of_three_is_learned_with_little_regret_left(preset):
     (solution,) = solve_rounds([PRESETS[preset]], 3, steps=200)
     assert solution.gap < 0.01
-    assert solution.gains.sum() == pytest.approx(0)
+    assert solution.gains[0] > 0 > solution.gains[1]
 
 
 def test_opening_is_worth_more_when_the_winner_opens_again_and_less_when_the_loser_does():
