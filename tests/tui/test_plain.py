@@ -95,14 +95,17 @@ def test_options_are_set_by_their_keys(stage):
     assert "Maya, 3 sips. Unseen pass: on." in ana("set preset Maya", "set lives=3", "set pass_on on")
     assert "Allowed for lives: 1-12." in ana("set lives 13")
     assert "no option 'luck'" in ana("set luck 1")
-    assert "lives = 3" in ana("options")
+    options = ana("options")
+    for line in options.splitlines():
+        assert "changes the options" in ana("set " + line.partition(":")[0])
+    assert "lives = 3" in options
 
 
 def test_the_lobby_has_all_ways_in(stage):
     ana = talker(stage, "ana")
     ana("open garden", "set listed on", "set password Two Words")
     ben = talker(stage, "")
-    assert "garden: Mia, 1/12, waiting, password" in ben("ben")
+    assert "garden: Mia, 1/12, open, password" in ben("ben")
     assert "not the table's password" in ben("join garden", "two words")
     assert "You are ben at table garden." in ben("Two Words")
     assert "hard bot" in ben("leave", "quick hard 1 maya")

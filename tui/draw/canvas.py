@@ -13,6 +13,7 @@ Run = tuple[str, Ink]
 
 # Only what every terminal font has, Windows consoles included. Each takes one cell.
 _ASCII_GLYPHS = dict(zip("●○·►◄←→↑↓▲▼─│┌┐└┘═…", "o..><<>^v^v-|++++=~", strict=True))
+_ONE_CELL = [bytes((ink,)) for ink in Ink]
 
 
 class Box(NamedTuple):
@@ -82,29 +83,31 @@ class Canvas:
     def put(self, x: int, y: int, text: str, ink: Ink) -> int:
         """Returns the column after the text. What falls outside the canvas is lost."""
         cells = text if text.isascii() else _cells(text, self.ascii_only)
-        end, width = x + len(cells), self.area.width
-        if not 0 <= y < self.area.height or x < 0 or x >= width or not cells:
+        _, _, width, height = self.area
+        end = stop = x + len(cells)
+        if not (0 <= y < height and 0 <= x < width and cells):
             return end
-        if end > width:
-            cells = cells[: width - x] if cells[width - x] else (*cells[: width - x - 1], " ")
-        row, stop = self.chars[y], x + len(cells)
+        row = self.chars[y]
         # Half of a wide character cannot stay.
+        if end > width:
+            cells, stop = cells[: width - x] if cells[width - x] else (*cells[: width - x - 1], " "), width
+        elif end < width and not row[end]:
+            row[end] = " "
         if not row[x]:
             row[x - 1] = " "
-        if stop < width and not row[stop]:
-            row[stop] = " "
         row[x:stop] = cells
-        self.inks[y][x:stop] = bytes((ink,)) * len(cells)
+        self.inks[y][x:stop] = _ONE_CELL[ink] * (stop - x)
         return end
 
     def fill(self, box: Box, ink: Ink, char: str = " ") -> None:
-        text = char * box.width
-        for y in range(box.y, box.bottom):
-            self.put(box.x, y, text, ink)
+        x, top, width, height = box
+        text = char * width
+        for y in range(top, top + height):
+            self.put(x, y, text, ink)
 
     def recolour(self, box: Box, ink: Ink) -> None:
         for y in range(box.y, box.bottom):
-            self.inks[y][box.x : box.right] = bytes((ink,)) * box.width
+            self.inks[y][box.x : box.right] = _ONE_CELL[ink] * box.width
 
     def text(self, box: Box, text: str, ink: Ink, align: Align = "left", *, may_cut: bool = False) -> int:
         """One line. `may_cut` is for players' text, which can be any length."""

@@ -17,7 +17,7 @@ from tui.plain import narration
 from tui.words import coach, records, rulebook
 from tui.words.events import describe
 from tui.words.language import N_
-from tui.words.settings import PREFERENCES, SETTINGS, preference_value, setting_value
+from tui.words.settings import PREFERENCES, SETTINGS
 
 if TYPE_CHECKING:
     from tui.plain.session import PlainSession
@@ -65,15 +65,19 @@ def _set(session: "PlainSession", text: str) -> None:
     session.visitor.at_table().set_options(*(({}, change) if key in SETTINGS else (change, {})))
 
 
+def _option(key: str, value: object, meaning: str) -> str:
+    """With the value as it would be typed."""
+    word = next((word for word, meant in _WORDS.items() if meant is value), value)
+    return f"{key} = {word}: {meaning}"
+
+
 def _options(session: "PlainSession", _text: str) -> None:
     _, view = session.look.words, session.table
     for key in rulebook.RULES:
-        session.say(
-            f"{key} = {str(getattr(view.rules, key)).lower()}: {rulebook.rule_meaning(_, view.rules, key)}"
-        )
-    session.say(
-        *(f"{key} = {setting_value(_, view, key)}: {_(hint)}" for key, (_label, hint) in SETTINGS.items())
-    )
+        session.say(_option(key, getattr(view.rules, key), rulebook.rule_meaning(_, view.rules, key)))
+    for key, (_label, meaning) in SETTINGS.items():
+        value = ("***" if view.locked else None) if key == "password" else getattr(view.settings, key)
+        session.say(_option(key, value, _(meaning)))
 
 
 def _prefer(session: "PlainSession", text: str) -> None:
@@ -81,8 +85,9 @@ def _prefer(session: "PlainSession", text: str) -> None:
         key, value = _key_and_value(text)
         session.set_preferences(changed(session.visitor.preferences, {key: _typed(value)}))
     _, preferences = session.look.words, session.visitor.preferences
-    for key in PLAIN_PREFERENCES:
-        session.say(f"{key} = {preference_value(_, preferences, key)}: {_(PREFERENCES[key][1])}")
+    session.say(
+        *(_option(key, getattr(preferences, key), _(PREFERENCES[key][1])) for key in PLAIN_PREFERENCES)
+    )
 
 
 def _rules(session: "PlainSession", text: str) -> None:

@@ -9,7 +9,7 @@ from engine.game.view import GameView
 from engine.live.events import Happened
 from engine.live.views import TableView
 from tui.draw import art
-from tui.draw.canvas import Box, Canvas
+from tui.draw.canvas import Box, Canvas, Run
 from tui.draw.cells import first_fit, wrap
 from tui.draw.inks import Ink
 from tui.table.layout import Layout
@@ -65,7 +65,7 @@ def draw_welcome(canvas: Canvas, plan: Layout, scene: Scene) -> None:
     parts = [(_("Invite your friends:"), Ink.FELT_DIM), (command, Ink.FELT_ACCENT)] if command else []
     game, *details = table_summary(_, view)
     parts += [(game, Ink.FELT_STRONG), (" ".join(details), Ink.FELT)]
-    height = sum(len(wrap(text, box.width)) for text, _ink in parts)
+    height = _rows(parts, box)
     if command and height < box.height:
         parts.insert(2, (" ", Ink.FELT))
     top = max(0, box.height - height - 1) // 2
@@ -109,7 +109,9 @@ def _draw_claim(canvas: Canvas, where: Zones, _: Words, game: GameView) -> None:
         return
     caption = _("to beat: {value}", value=claim.value)
     if name := nickname(_, game.rules, claim.value):
-        caption = first_fit(zone.width, f"{name}!" if claim.value == TOP else f"{caption}, {name}", caption)
+        caption = first_fit(
+            zone.width, _("{name}!", name=name) if claim.value == TOP else f"{caption}, {name}", caption
+        )
     box = _labelled(canvas, zone, where.dice, caption, _("says {name}", name=claim.by), Ink.FELT_ACCENT)
     art.claim(canvas, box, claim.value, where.dice)
 
@@ -143,7 +145,7 @@ def _about_the_cup(_: Words, game: GameView) -> str:
 def _draw_reveal(canvas: Canvas, where: Zones, scene: Scene, game: GameView, outcome: Outcome) -> None:
     _, call, size = scene.words, outcome.call, where.dice
     value = call.value if isinstance(call, Lifted) else TOP
-    caption, note = _("the claim: {value}", value=value), _("said {name}", name=call.claimant)
+    caption, note = _("the claim: {value}", value=value), _("said by {name}", name=call.claimant)
     art.claim(canvas, _labelled(canvas, where.claim, size, caption, note, Ink.FELT_STRONG), value, size)
     if not isinstance(call, Lifted):
         art.cup(canvas, _labelled(canvas, where.cup, size, _("never shown"), ink=Ink.FELT_STRONG), size)
@@ -165,14 +167,17 @@ def verdict_ink(outcome: Outcome) -> Ink:
 
 def _draw_story(canvas: Canvas, box: Box, scene: Scene, game: GameView) -> None:
     _, fresh = scene.words, revealed(game)
-    parts: list[tuple[str, Ink]] = []
+    parts: list[Run] = []
     if game.turn is None:
         parts.append((events.result(_, game.winners), Ink.PICK))
     if fresh:
         if game.turn:
             parts.append((events.verdict(_, fresh.call), verdict_ink(fresh)))
-        parts.append((events.explanation(_, game.rules, fresh.call), Ink.FELT))
+        why = (events.explanation(_, game.rules, fresh.call), Ink.FELT)
         parts.append((events.loss(_, game.rules, fresh.loss) + ".", Ink.FELT_ACCENT))
+        # With very long names it has to go. The dice beside it tell the same.
+        if _rows([*parts, why], box) <= box.height:
+            parts.insert(-1, why)
     elif game.turn:
         if scene.coach and game.claim:
             parts += [(coach.odds(_, game), Ink.FELT), (" ", Ink.FELT)]
@@ -183,9 +188,13 @@ def _draw_story(canvas: Canvas, box: Box, scene: Scene, game: GameView) -> None:
     _stack(canvas, box, parts)
 
 
-def _stack(canvas: Canvas, box: Box, parts: list[tuple[str, Ink]]) -> None:
+def _rows(parts: list[Run], box: Box) -> int:
+    return sum(len(wrap(text, box.width)) for text, _ink in parts)
+
+
+def _stack(canvas: Canvas, box: Box, parts: list[Run]) -> None:
     """Centred from top to bottom. Inks that are not the felt's make banners."""
-    spare = box.height - sum(len(wrap(text, box.width)) for text, _ink in parts)
+    spare = box.height - _rows(parts, box)
     banners = (Ink.PICK, Ink.BANNER_GOOD, Ink.BANNER_BAD)
     top = max(0, spare) // 2
     box = box.rows(top, box.height - top)

@@ -87,7 +87,8 @@ def _draw_foot(
     elif outcome and where.story is None:
         canvas.fill(row, felt.verdict_ink(outcome))
         text = f"{events.verdict(_, outcome.call)} {events.loss(_, game.rules, outcome.loss)}"
-        canvas.text(row, text, felt.verdict_ink(outcome), "centre", may_cut=True)
+        text = first_fit(row.width, text, events.verdict(_, outcome.call))  # the log below has the loss too
+        canvas.text(row, text, felt.verdict_ink(outcome), "centre")
     else:
         draw_ladder(canvas, row, scene, game, pick)
 

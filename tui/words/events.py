@@ -73,7 +73,9 @@ def describe(_: Words, rules: Rules, event: TableEvent) -> str:
 
 
 def loss(_: Words, rules: Rules, lost: Lost) -> str:
-    if lost.emptied:
+    if lost.emptied and lost.amount == 1:
+        text = _("{name} takes the last sip", name=lost.by)
+    elif lost.emptied:
         text = _("{name} empties the glass", name=lost.by)
     elif rules.stakes == "sips":
         text = _.plural("{name} takes a sip", "{name} takes {n} sips", lost.amount, name=lost.by)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.game.rules import PRESETS, Rules
 from tui.draw.cells import wrap
 from tui.words.language import N_, Words
-from tui.words.values import PRESET_NAMES, amount, game_name, on_off
+from tui.words.values import PRESET_NAMES, amount, game_name, labelled, on_off
 
 
 class Wording(NamedTuple):
@@ -181,7 +181,9 @@ def house_rules(rules: Rules) -> list[str]:
 def summary(_: Words, rules: Rules) -> list[str]:
     """The game, and then what sets it apart."""
     changes = [
-        f"{_(RULES[key].label)}: {rule_value(_, rules, key)}." for key in house_rules(rules) if key != "lives"
+        labelled(_, RULES[key].label, rule_value(_, rules, key))
+        for key in house_rules(rules)
+        if key != "lives"
     ]
     return [
         f"{game_name(_, rules)}, {amount(_, rules, rules.lives)}.",

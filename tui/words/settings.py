@@ -1,10 +1,12 @@
 """Table settings and preferences in words."""
 
+from babel.numbers import format_decimal
+
 from engine.live.people import Preferences
 from engine.live.views import TableView
 from tui.words.language import LANGUAGES, N_, Words
 from tui.words.rulebook import summary
-from tui.words.values import on_off
+from tui.words.values import labelled, on_off
 
 # Each key's label and explanation.
 SETTINGS = {
@@ -52,7 +54,11 @@ def setting_value(_: Words, view: TableView, key: str) -> str:
         return str(value or _("roll-off"))
     if isinstance(value, bool) or (key == "turn_seconds" and not value):
         return on_off(_, value)
-    return _("{seconds} s", seconds=f"{value:g}") if key.endswith("_seconds") else str(value)
+    return (
+        _("{seconds} s", seconds=format_decimal(value, locale=_.language))
+        if key.endswith("_seconds")
+        else str(value)
+    )
 
 
 def notable_settings(_: Words, view: TableView) -> list[str]:
@@ -65,7 +71,9 @@ def notable_settings(_: Words, view: TableView) -> list[str]:
         "coach": not settings.coach,
     }
     return [
-        f"{_(SETTINGS[key][0])}: {setting_value(_, view, key)}." for key, is_set in notable.items() if is_set
+        labelled(_, SETTINGS[key][0], setting_value(_, view, key))
+        for key, is_set in notable.items()
+        if is_set
     ]
 
 

@@ -62,7 +62,11 @@ def presence(_: Words, seat: SeatView) -> str:
 def table_state(_: Words, listing: Listing) -> str:
     if listing.phase == "playing":
         return _("playing")
-    return _("full") if listing.players >= listing.seats and not listing.mine else _("waiting")
+    return _("full") if listing.players >= listing.seats and not listing.mine else _("open")
+
+
+def labelled(_: Words, label: str, value: str) -> str:
+    return _("{label}: {value}.", label=_(label), value=value)
 
 
 def on_off(_: Words, value: object) -> str:
