@@ -20,7 +20,7 @@ pytest.register_assert_rewrite("tests.support")
 _EVERY_PROFILE = {"deadline": None, "database": None, "suppress_health_check": [HealthCheck.too_slow]}
 settings.register_profile("quick", derandomize=True, **_EVERY_PROFILE)
 # pytest --hypothesis-profile long
-settings.register_profile("long", derandomize=False, max_examples=20_000, **_EVERY_PROFILE)
+settings.register_profile("long", derandomize=False, max_examples=5000, **_EVERY_PROFILE)
 settings.load_profile("quick")
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import os
 import resource
@@ -27,7 +28,7 @@ log = logging.getLogger("mia.serve")
 
 FLAGS = ("home", "host", "port", "public_address", "max_sessions", "trusted")
 OTHER_FILES = 1024  # the database, the admin socket, and one batch of connections being accepted
-STOP_SECONDS = 4.5
+STOP_SECONDS = 4
 _EVERY_ADDRESS = (None, "0.0.0.0", "::")
 
 
@@ -99,13 +100,14 @@ async def _serve(host: Host) -> None:
         deadline.daemon = True
         deadline.start()
         collector.stop()
+        gc.disable()  # with many screens closing, collections would take most of the time that is left
         await host.stop()
 
 
 def _exit_now() -> None:
     """Every move is in the journal already, so this loses nothing."""
     log.warning("stopping took too long; exiting now")
-    os._exit(1)
+    os._exit(0)
 
 
 def _welcome(host: Host) -> str:

@@ -39,6 +39,12 @@ async def test_asking_for_compression_connects_without_it(server):
     assert connection.get_extra_info("send_compression") == "none"
 
 
+async def test_a_session_outlives_many_changes_of_key(server):
+    command = [*server.command_line("openssh", "ana", "-o", "RekeyLimit=2K"), "api"]
+    done = await server.pipe(command, JOIN * 300)
+    assert (done.returncode, len(done.stdout.splitlines())) == (0, 301)
+
+
 async def test_a_client_that_prefers_post_quantum_key_exchange_gets_it(server):
     connection = await server.connect("ana", kex_algs=["mlkem768x25519-sha256"])
     assert (await connection.run("help")).exit_status == 0
