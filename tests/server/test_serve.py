@@ -31,7 +31,7 @@ async def test_it_greets_the_host_serves_and_says_goodbye(spawn_server, stop):
 
 
 async def test_a_second_screen_logs_in_beside_a_first_and_both_are_restored_at_the_end(spawn_server):
-    """On the real loop. From Python 3.12, Textual would change its task factory and hang every later login."""
+    """From Python 3.12, Textual would change the task factory of the loop and hang every later login."""
     server = await spawn_server()
     ana = await server.program("openssh", "ana+kitchen")
     await ana.until("kitchen")
