@@ -42,11 +42,11 @@ def _options():
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all)")
     number("--terminals", [100, 1000], "load: a run for each, rounded up to full tables")
     number("--load-seconds", [120, 60], "load: how long each run plays; one number serves for all")
-    number("--baseline-seconds", 30, "load: the same for bare asyncssh; 0 leaves it out", kind=int)
+    number("--baseline-seconds", 20, "load: the same for bare asyncssh; 0 leaves it out", kind=int)
     number("--pace", 5, "load: seconds between a table's moves")
     number("--cycles", 5000, "cycles: visits")
     number("--returning", 300, "restart: players")
-    number("--neighbour-seconds", 8, "neighbours: how long each offends")
+    number("--neighbour-seconds", 6, "neighbours: how long each offends")
     parser.add_argument(
         "--offences", nargs="+", choices=OFFENCES, default=list(OFFENCES), metavar="NAME", help="%(choices)s"
     )

@@ -8,7 +8,7 @@ from tests.bench.players import CTRL_C, Player
 from tests.bench.servers import Mia, running, watched
 from tests.support.servers import new_key
 
-TABLES = 4
+TABLES = 8
 WARM_UP_SHARE = 0.1
 RECLAIM_SECONDS = 10  # for a server that tidies up at a quiet moment
 # Leaving the table first; from the table; from a dialog; and a dead link.

@@ -8,7 +8,7 @@ BEAT_SECONDS = 0.005
 
 
 class Heartbeat:
-    """A stall is the lateness of a beat, whatever caused it: our code, the collector or the machine."""
+    """A stall is the whole gap between two beats, so it may be overstated by one beat, and never missed."""
 
     def __init__(self):
         self._stall = self._stall_cpu = self._collection = 0.0
@@ -32,9 +32,9 @@ class Heartbeat:
         self._timer = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._beat)
 
     def _beat(self):
-        late = perf_counter() - self._last - BEAT_SECONDS
-        if late > self._stall:
-            self._stall, self._stall_cpu = late, thread_time() - self._last_cpu
+        gap = perf_counter() - self._last
+        if gap > self._stall:
+            self._stall, self._stall_cpu = gap, thread_time() - self._last_cpu
         self._timer.cancel()
         self._schedule()
 

@@ -75,6 +75,7 @@ async def _run(kind, terminals, seconds, pace):
             else [stall, memory]
         ),
         Figure("server's CPU", playing.cpu_percent, "% of a core"),
+        Figure("server kept waiting for a core", playing.starved_percent, "% of the time"),
         Figure("generator's CPU", playing.generator_cpu_percent, "% of a core"),
         Figure("generator's longest stall", playing.generator_stall_ms, "ms"),
     ]
@@ -82,11 +83,12 @@ async def _run(kind, terminals, seconds, pace):
 
 async def _come_and_go(tables, seconds, pace, chance):
     """Each second, somebody leaves or returns, between two moves of their table. Returns how many did."""
-    end, returns = perf_counter() + seconds - AWAY_SECONDS, 0
-    while (now := perf_counter()) < end:
-        resting = [each for each in tables if each.next_move_at - now > pace / 3 and not each.is_busy]
-        if resting:
-            await chance.choice(resting).step_out(AWAY_SECONDS)
-            returns += 1
-        await asyncio.sleep(now + 2 * AWAY_SECONDS - perf_counter() if resting else 0.05)
-    return returns
+    departures = range(0, seconds - AWAY_SECONDS, 2 * AWAY_SECONDS)
+    began = perf_counter()
+    async with asyncio.TaskGroup() as absences:
+        for second in departures:
+            await asyncio.sleep(began + second - perf_counter())
+            soon = perf_counter() + pace / 3
+            resting = [table for table in tables if table.next_move_at > soon and not table.is_busy]
+            absences.create_task(chance.choice(resting or tables).step_out(AWAY_SECONDS))
+    return len(departures)

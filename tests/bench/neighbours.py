@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import subprocess
 import sys
 from contextlib import asynccontextmanager
@@ -9,6 +10,7 @@ from time import perf_counter
 
 from tests.bench import replay, script
 from tests.bench.figures import Figure, percentile, ratio
+from tests.bench.offenders import STRANGER
 from tests.bench.servers import Mia, running, watched
 from tests.bench.tables import Table
 from tests.support.servers import ROOT
@@ -18,6 +20,7 @@ PACE = 0.1
 WARM_UP_MOVES = 10
 GROWTH_MB = 50  # what counts as bounded
 SETTINGS = {"MIA_STALLED_SECONDS": "3"}  # the usual minute's patience would outlast the run
+_LOGGED = re.compile(rf"((?:dropped|refused): .*) address={re.escape(STRANGER[0])}\b")
 
 
 async def measure(options):
@@ -39,6 +42,10 @@ async def _run(name, seconds):
                 await table.play(seconds, PACE)
             report = json.loads(await patiently(offender.stdout.readline()))
         errors = server.errors
+        # asyncssh's client keeps some reasons to itself, so the server's log is a witness too.
+        checks = report["checks"] + [
+            f'logged "{event}"' for event in sorted(set(_LOGGED.findall(server.log)))
+        ]
     samples = replay.samples(table)
     quiet = percentile(replay.move_times(each for each in samples if each.pressed_at < began), 50)
     times = replay.move_times(each for each in samples if each.pressed_at >= began)
@@ -53,7 +60,7 @@ async def _run(name, seconds):
         Figure("moves never shown, and errors in the log", replay.never_shown(samples) + len(errors)).must_be(
             "=", 0
         ),
-        Figure("the offender", report["fate"], holds=report["checked"]),
+        Figure("the offender", "; ".join(checks + report["notes"]) or "unhindered", holds=bool(checks)),
     ]
 
 

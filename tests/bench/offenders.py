@@ -19,6 +19,7 @@ from tests.bench.players import Player
 from tests.support.servers import LOOPBACK, Server
 
 STRANGER = ("127.0.0.2", 0)
+KNOCKS_AT_MOST = 1000
 SLOWED_BELOW = 0.9  # of what it asked for
 PASTE_START, PASTE_END, REDRAW = "\x1b[200~", "\x1b[201~", "\x0c"
 WHOLE_FRAME, LEAVING_SCREEN = b"\x1b[2J", b"\x1b[?1049l"
@@ -38,7 +39,11 @@ class Offender(Server):
 
     @property
     def has_time(self):
-        return perf_counter() < self.end
+        return self.seconds_left > 0
+
+    @property
+    def seconds_left(self):
+        return self.end - perf_counter()
 
     async def connect(self, login, **options):
         reasons = self.reasons
@@ -68,12 +73,25 @@ class Offender(Server):
 
     async def await_farewell(self, player):
         with suppress(TimeoutError):
-            await asyncio.wait_for(player.channel.wait_closed(), self.end - perf_counter())
+            await asyncio.wait_for(player.channel.wait_closed(), self.seconds_left)
         self.note_farewell(player)
 
     def note_farewell(self, player):
         if farewell := player.received.partition(LEAVING_SCREEN)[2].strip():
             self.reasons[farewell.decode().splitlines()[0]] += 1
+
+    async def knock(self, patience):
+        """Says hello and no more, until the server hangs up or `patience` seconds have passed."""
+        reader, writer = await asyncio.open_connection(LOOPBACK, self.port, local_addr=STRANGER)
+        writer.write(b"SSH-2.0-loiterer\r\n")
+        heard = b""
+        with suppress(OSError):  # a timeout, too
+            async with asyncio.timeout(patience):
+                while data := await reader.read(4096):
+                    heard += data
+        writer.close()
+        if found := _DISCONNECT.search(heard):
+            self.reasons[found[1].decode()] += 1
 
     def compare(self, served, asked, what):
         slowed = served < asked * SLOWED_BELOW
@@ -143,7 +161,7 @@ async def endless_line(offender):
     client = await offender.api("mallory")
     reader = asyncio.create_task(client.until(type="bye"))
     with suppress(TimeoutError, BrokenPipeError):
-        async with asyncio.timeout(offender.end - perf_counter()):
+        async with asyncio.timeout(offender.seconds_left):
             while offender.has_time:
                 client.process.stdin.write(b"x" * 2**16)
                 await client.process.stdin.drain()
@@ -152,19 +170,7 @@ async def endless_line(offender):
 
 
 async def never_logs_in(offender):
-    async def loiter():
-        reader, writer = await asyncio.open_connection(LOOPBACK, offender.port, local_addr=STRANGER)
-        writer.write(b"SSH-2.0-loiterer\r\n")
-        heard = b""
-        with suppress(OSError):  # a timeout, too
-            async with asyncio.timeout(offender.end - perf_counter()):
-                while data := await reader.read(4096):
-                    heard += data
-        writer.close()
-        if found := _DISCONNECT.search(heard):
-            offender.reasons[found[1].decode()] += 1
-
-    await asyncio.gather(*(loiter() for _ in range(200)))
+    await asyncio.gather(*(offender.knock(offender.seconds_left) for _ in range(200)))
 
 
 async def connect_and_drop(offender):
@@ -174,6 +180,11 @@ async def connect_and_drop(offender):
             (await offender.screen()).connection.abort()
             visits += 1
     offender.notes.append(f"{visits} screens opened")
+    # A slow machine has not used up its address's allowance yet. The timing is over, so finish it cheaply.
+    for _ in range(KNOCKS_AT_MOST):
+        if offender.reasons:
+            return
+        await offender.knock(patience=0.005)
 
 
 OFFENCES = {
@@ -197,9 +208,9 @@ async def _offend(name, port, table, seconds):
     offender = Offender(int(port), table, float(seconds))
     print("begun", flush=True)
     await OFFENCES[name](offender)
-    fate = [f"slowed: {limit}" for limit in offender.limits]
-    fate += [f'told "{reason}" ({times}x)' for reason, times in offender.reasons.most_common(1)]
-    print(json.dumps({"checked": bool(fate), "fate": "; ".join(fate + offender.notes) or "nothing"}))
+    checks = [f"slowed: {limit}" for limit in offender.limits]
+    checks += [f'told "{reason}" ({times}x)' for reason, times in offender.reasons.most_common(1)]
+    print(json.dumps({"checks": checks, "notes": offender.notes}), flush=True)
     await offender.close()
 
 

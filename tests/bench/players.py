@@ -5,10 +5,9 @@ from time import perf_counter
 
 import asyncssh
 
-from tests.support.terminals import Emulator
+from tests.bench.screen import SIZE, Screen
 from tests.support.waiting import patiently
 
-SIZE = (80, 24)
 CTRL_C = "\x03"
 
 
@@ -57,6 +56,6 @@ class Player:
 
     @property
     def text(self):
-        emulator = Emulator(SIZE)
-        emulator.output += self.received
-        return emulator.text
+        screen = Screen()
+        screen.feed(self.received)
+        return screen.text

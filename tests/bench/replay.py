@@ -3,8 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
-from tests.bench.players import SIZE
-from tests.support.terminals import Emulator
+from tests.bench.screen import Screen
 
 SHOW_SECONDS = 4  # a move that takes longer has failed
 
@@ -34,23 +33,23 @@ def never_shown(samples):
 
 def _delays(output, pressed):
     """For one screen. A text that was there before its key proves nothing, and counts as never shown."""
-    emulator, unread = Emulator(SIZE), deque(output)
+    screen, unread = Screen(), deque(output)
     delays, awaited = [None] * len(pressed), {}
 
     def read_until(time):
         while unread and unread[0][0] < time:
             arrived, data = unread.popleft()
-            emulator.output += data
+            screen.feed(data)
             for number, (at, action) in list(awaited.items()):
                 if arrived - at > SHOW_SECONDS:
                     del awaited[number]
-                elif action.shows in emulator.text:
+                elif action.shows in screen.text:
                     delays[number] = arrived - at
                     del awaited[number]
 
     for number, (at, action) in enumerate(pressed):
         read_until(at)
-        if action.shows not in emulator.text:
+        if action.shows not in screen.text:
             awaited[number] = at, action
     read_until(float("inf"))
     return delays

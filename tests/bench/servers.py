@@ -57,6 +57,12 @@ class Mia(ServerProcess):
         return times.user + times.system
 
     @property
+    def starved_seconds(self):
+        """Ready to run while other programs had the cores. Only Linux tells."""
+        statistics = Path(f"/proc/{self.process.pid}/schedstat")
+        return int(statistics.read_text().split()[1]) / 1e9 if statistics.exists() else None
+
+    @property
     def errors(self):
         return [line for line in self.log.splitlines() if " ERROR " in line or "Traceback" in line]
 
@@ -106,6 +112,7 @@ async def watched(server):
     gc.disable()
     heartbeat, sampler = Heartbeat(), asyncio.create_task(sample_memory())
     began, server_cpu, own_cpu = perf_counter(), server.cpu_seconds, process_time()
+    starved = server.starved_seconds
     try:
         yield usage
     finally:
@@ -114,6 +121,9 @@ async def watched(server):
         gc.enable()
     usage.seconds = perf_counter() - began
     usage.cpu_percent = (server.cpu_seconds - server_cpu) / usage.seconds * 100
+    usage.starved_percent = (
+        None if starved is None else (server.starved_seconds - starved) / usage.seconds * 100
+    )
     usage.generator_cpu_percent = (process_time() - own_cpu) / usage.seconds * 100
     usage.peak_mb = max(usage.peak_mb, server.megabytes)
     vars(usage).update(await server.ask("stop_heartbeat"))

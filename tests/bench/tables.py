@@ -10,7 +10,7 @@ from tests.bench.players import Player
 from tests.bench.replay import SHOW_SECONDS
 from tests.support.servers import new_key
 
-TURN_SECONDS = 60
+TURN_SECONDS = 180  # so that no clock runs out while a slow machine seats the other tables
 KEY_SECONDS = 0.12  # between the keys of a claim or a chat line
 JITTER = 0.2  # of the pace, so that tables do not keep in step
 ARRIVING_AT_ONCE = 4
