@@ -1,6 +1,9 @@
 """A player's Textual app: one Line API screen, repainted cell by cell when a key or a view arrives."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
+from time import monotonic, thread_time
 from typing import Protocol
 
 from rich.segment import Segment
@@ -9,11 +12,14 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.strip import Strip
 
+from engine.live.limits import CPU_SHARE, Rate
 from tui.draw.canvas import Canvas
 from tui.draw.diff import difference
 from tui.draw.inks import Pen
 from tui.textual_workarounds import SharedProcessApp, UnstyledScreen
 from tui.ui import Ui
+
+CPU_BURST_SECONDS = 0.1
 
 
 class Display(Protocol):
@@ -66,6 +72,9 @@ class MiaScreen(UnstyledScreen):
                 wait + 0.002, self.app.call_later, self.paint
             )
 
+    def forget_frame(self) -> None:
+        self._shown = None
+
     def stop_ticking(self) -> None:
         if self._next_frame:
             self._next_frame.cancel()
@@ -78,6 +87,7 @@ class MiaApp(SharedProcessApp, inherit_bindings=False):
         self.stage = MiaScreen(ui, terminal)
         self._news: asyncio.Task[None] | None = None
         self._stale = False
+        self._cpu = Rate(per_minute=60 * CPU_SHARE, burst=CPU_BURST_SECONDS)
 
     def get_default_screen(self) -> Screen[None]:
         return self.stage
@@ -103,10 +113,21 @@ class MiaApp(SharedProcessApp, inherit_bindings=False):
         """Input goes straight to the page on top: there is no focus to follow or binding to check."""
         if not isinstance(event, events.InputEvent | events.Paste):
             await super().on_event(event)
-            return
+        elif self.ui.farewell is None:
+            await self._paced(partial(self._take, event))
+
+    async def _paced(self, work: Callable[[], None]) -> None:
+        """Whatever a player types, it slows their own screen before it slows anybody else's."""
+        began = thread_time()
+        work()
+        self._cpu.spend("", monotonic(), thread_time() - began)
+        if self.ui.farewell is None and (debt := self._cpu.wait("", monotonic(), 0)):
+            await asyncio.sleep(debt)
+
+    def _take(self, event: events.InputEvent | events.Paste) -> None:
         match event:
             case events.Key(key="ctrl+l"):
-                self.stage.paint(whole=True)
+                self.stage.forget_frame()
             case events.Key():
                 self.ui.press(event.character if event.is_printable and event.character else event.key)
             case events.Paste():
@@ -117,10 +138,10 @@ class MiaApp(SharedProcessApp, inherit_bindings=False):
                 self.ui.press("up" if isinstance(event, events.MouseScrollUp) else "down")
         self._stale = True
 
-    def on_idle(self) -> None:
+    async def on_idle(self) -> None:
         """A burst of keys is drawn once."""
         if self._stale:
-            self._show()
+            await self._paced(self._show)
 
     def _show(self) -> None:
         self._stale = False

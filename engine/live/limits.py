@@ -5,6 +5,7 @@ from collections import OrderedDict
 from msgspec import Struct
 
 RATE_KEYS_KEPT = 10_000
+CPU_SHARE = 0.05  # of the server's time, for the work that one client's input causes
 
 
 class Limits(Struct, frozen=True, kw_only=True):
@@ -24,7 +25,7 @@ class Rate:
 
     def __init__(self, per_minute: float, burst: float) -> None:
         self._per_second = per_minute / 60
-        self._burst = max(1.0, burst)
+        self._burst = burst
         self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
     def _tokens(self, key: str, now: float) -> float:

@@ -15,9 +15,9 @@ class Quotas:
         self._limits = limits
         self._clock = clock
         self._tables = tables
-        self._chat = Rate(limits.chat_per_minute, limits.chat_per_minute / 4)
-        self._changes = Rate(limits.table_changes_per_minute, limits.table_changes_per_minute / 3)
-        self._guesses = Rate(limits.guesses_per_minute, limits.guesses_per_minute / 2)
+        self._chat = Rate(limits.chat_per_minute, ceil(limits.chat_per_minute / 4))
+        self._changes = Rate(limits.table_changes_per_minute, ceil(limits.table_changes_per_minute / 3))
+        self._guesses = Rate(limits.guesses_per_minute, ceil(limits.guesses_per_minute / 2))
 
     def _check(self, rate: Rate, key: str, person: Person) -> None:
         if not person.trusted and (seconds := rate.wait(key, self._clock.now())):

@@ -83,6 +83,7 @@ class Seat:
         table, chair = self._table, self._present().chair
         if table.match is None or table.phase != "over":
             raise Refused(Code.NOT_ALLOWED, "The recap comes when a game is over.")
+        self._quotas.spend_change(self._member.person)  # a long game's is costly
         you, game = chair.played_as if chair else None, table.match.game
         lines = recap(table.match.history, you, show_rolls=table.match.show_rolls)
         return Recap(table=table.name, rules=game.rules, you=you, winners=game.winners, lines=lines)

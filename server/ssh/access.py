@@ -5,9 +5,9 @@ import unicodedata
 
 from engine.live.limits import Rate
 from engine.live.protocols import Clock
+from server.peer import Peer
 from server.settings import Settings
 from server.ssh.authorized_keys import AuthorizedKeys
-from server.ssh.peer import Peer
 
 
 def _comparable(password: str) -> bytes:

@@ -11,9 +11,9 @@ from asyncssh.constants import DISC_BY_APPLICATION, DISC_NO_MORE_AUTH_METHODS_AV
 
 from engine.live.limits import Rate
 from engine.refusal import Code, Refused
+from server.peer import Peer
 from server.ssh.house import House
 from server.ssh.login_name import LoginName
-from server.ssh.peer import Peer
 from server.ssh.session import Session
 from server.ssh.traffic import Traffic
 from server.ssh.workarounds import Channel, Wire

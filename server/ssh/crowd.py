@@ -13,8 +13,8 @@ from engine.live.limits import Rate
 from engine.live.protocols import Clock, Timer
 from engine.refusal import Code, Refused
 from server.logs import RationedLog
+from server.peer import Peer
 from server.settings import Settings
-from server.ssh.peer import Peer
 
 if TYPE_CHECKING:
     from server.ssh.connection import Connection

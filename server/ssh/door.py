@@ -13,9 +13,9 @@ from asyncssh.packet import Byte, String, UInt32
 
 from engine.refusal import Refused
 from server.home import HostError
+from server.peer import peer_at
 from server.ssh.connection import Connection
 from server.ssh.house import House
-from server.ssh.peer import peer_at
 from server.ssh.session import banned
 from server.ssh.traffic import rate_for_addresses
 from server.ssh.workarounds import SERVER_VERSION, server_options

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
+from time import thread_time
 
+from engine.live.limits import CPU_SHARE
 from server.link import Link
 from server.settings import Settings
 from server.ssh.throttle import Budget, Throttle, per_second
@@ -16,6 +18,13 @@ QUIET_SECONDS = 0.25
 SWALLOW_SECONDS = 5
 
 
+def _budget_seconds(feed: Callable[[bytes], None], piece: bytes) -> float:
+    """Feeds `piece`. A few bytes can ask for much work, so that is charged too."""
+    began = thread_time()
+    feed(piece)
+    return (thread_time() - began) / CPU_SHARE
+
+
 def keys(
     feed: Callable[[bytes], None], link: Link, pipe: Channel | None, settings: Settings, *, metered: bool
 ) -> Throttle:
@@ -25,8 +34,8 @@ def keys(
         if pipe and link.stalled:
             return 0, 0
         piece = bytes(backlog[:KEYS_PIECE_BYTES])
-        feed(piece)
-        return len(piece), KEYS_PIECE_BYTES
+        work = _budget_seconds(feed, piece) * settings.input_bytes_per_second
+        return len(piece), max(KEYS_PIECE_BYTES, work)
 
     rate = per_second(settings.input_bytes_per_second, KEYS_BURST_SECONDS)
     return Throttle(take, [Budget(rate)] if metered else [], pipe)
@@ -43,8 +52,7 @@ def requests(
         ends = [backlog.find(end, 0, REQUEST_PIECE_BYTES) for end in (b"\n", b"\r")]
         end = min((each for each in ends if each >= 0), default=REQUEST_PIECE_BYTES)
         piece = bytes(backlog[: end + 1])
-        feed(piece)
-        return len(piece), 1
+        return len(piece), max(1, _budget_seconds(feed, piece) * settings.api_requests_per_second)
 
     rate = per_second(settings.api_requests_per_second, REQUESTS_BURST_SECONDS)
     return Throttle(take, [Budget(rate)] if metered else [], pipe)

@@ -10,9 +10,9 @@ from engine.live.people import Person
 from engine.refusal import Code, Refused
 from engine.text import printable
 from server.api import messages
+from server.peer import plain_address
 from server.ssh import front_ends, printouts
 from server.ssh.login_name import LoginName
-from server.ssh.peer import plain_address
 from server.ssh.visit import Visit
 from server.ssh.workarounds import VARIABLE_LENGTH, Channel
 from tui.arrival import Arrival, PublicAddress

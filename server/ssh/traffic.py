@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 
 from engine.live.limits import Rate
+from server.peer import Peer
 from server.settings import Settings
 from server.ssh.output import BUFFERS_AT_MOST
-from server.ssh.peer import Peer
 from server.ssh.throttle import Budget, Throttle, per_second
 from server.ssh.workarounds import Wire
 

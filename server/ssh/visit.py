@@ -57,9 +57,8 @@ class Visit:
             on_recovery=self._resume,
             on_giving_up=connection.drop_for_not_reading,
         )
-        # Trust frees programs from the rates. No terminal is that fast, unless something is stuck.
         is_terminal = channel.get_terminal_type() is not None
-        metered = is_terminal or not connection.peer.trusted
+        metered = not connection.peer.trusted
         connection.traffic.note_session(metered=metered)
         self._paste_bytes = settings.paste_bytes if is_terminal and not is_api else None
         if is_api:

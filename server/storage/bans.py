@@ -6,18 +6,11 @@ from collections.abc import Mapping
 
 from engine.refusal import Refused
 from engine.text import quoted
+from server.peer import plain_address
 from server.storage.database import Database
 
 BANS_KEPT = 10_000
 _FINGERPRINT = re.compile(r"SHA256:[A-Za-z0-9+/]{43}")
-
-Address = ipaddress.IPv4Address | ipaddress.IPv6Address
-
-
-def _address(text: str) -> Address:
-    address = ipaddress.ip_address(text.partition("%")[0])
-    # A socket that listens on both families shows IPv4 clients as ::ffff:a.b.c.d.
-    return (address.ipv4_mapped or address) if isinstance(address, ipaddress.IPv6Address) else address
 
 
 def spelled(target: str) -> str:
@@ -27,7 +20,7 @@ def spelled(target: str) -> str:
     try:
         if "/" in target:
             return str(ipaddress.ip_network(target, strict=False))
-        address = _address(target)
+        address = plain_address(target)
         return str(ipaddress.ip_network((address, 32 if address.version == 4 else 64), strict=False))
     except ValueError:
         raise ValueError(
@@ -59,7 +52,7 @@ class Bans:
         if not self._networks:
             return False
         try:
-            address = _address(ip)
+            address = plain_address(ip)
         except ValueError:
             return False
         return any(

@@ -17,6 +17,7 @@ from tui.ui import Ui
 
 RESIZE_SECONDS = 0.1
 KEYS_QUEUED = 1024
+KEYS_WAITED_FOR = 64  # by Ctrl+C; behind more, it jumps the queue
 
 
 class ScreenFrontEnd:
@@ -35,13 +36,20 @@ class ScreenFrontEnd:
         self._keyboard.feed(data)
 
     def _deliver(self, event: Input) -> None:
-        if self._app is None:
-            self._early = [*self._early, event][:KEYS_QUEUED]
-        elif self._app.message_queue_size < KEYS_QUEUED:
+        waiting = self._app.message_queue_size if self._app else len(self._early)
+        if waiting > KEYS_WAITED_FOR and isinstance(event, events.Key) and event.key == "ctrl+c":
+            self.stop()
+        elif waiting < KEYS_QUEUED:
+            self._post(event)
+
+    def _post(self, event: Input) -> None:
+        if self._app:
             self._app.post_message(event)
+        else:
+            self._early.append(event)
 
     def end_input(self) -> None:
-        self._deliver(events.Key("ctrl+c", "\x03"))  # after the keys that came before it
+        self._post(events.Key("ctrl+c", "\x03"))  # after the keys that came before it
 
     def resize(self, columns: int, rows: int) -> None:
         self._size = usable_size(columns, rows)
@@ -86,7 +94,7 @@ class ScreenFrontEnd:
         self._ui.begin()
         self._app = MiaApp(self._ui, self._terminal, LinkDriver)
         for event in self._early:
-            self._deliver(event)
+            self._post(event)
         await self._app.run_async(size=self._size)
 
     def _take_apart(self) -> None:

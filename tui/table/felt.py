@@ -182,9 +182,9 @@ def _draw_story(canvas: Canvas, box: Box, scene: Scene, game: GameView) -> None:
         if scene.coach and game.claim:
             parts += [(coach.odds(_, game), Ink.FELT), (" ", Ink.FELT)]
         if game.outcome:
-            why = "" if game.claim else events.explanation(_, game.rules, game.outcome.call)
+            told = "" if game.claim else events.explanation(_, game.rules, game.outcome.call)
             loss = events.loss(_, game.rules, game.outcome.loss)
-            parts += [(_("Last round:"), Ink.FELT_DIM), (f"{why} {loss}.".strip(), Ink.FELT_DIM)]
+            parts += [(_("Last round:"), Ink.FELT_DIM), (f"{told} {loss}.".strip(), Ink.FELT_DIM)]
     _stack(canvas, box, parts)
 
 

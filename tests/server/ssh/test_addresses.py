@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from engine.refusal import Code, Refused
 from engine.text import player_name
+from server.peer import peer_at
 from server.ssh.login_name import LoginName
-from server.ssh.peer import peer_at
 from tests.support.servers import new_key
 from tui.arrival import PublicAddress
 

@@ -135,21 +135,33 @@ async def let_the_loop_turn(client):
 
 
 async def test_a_held_key_gets_only_its_share(start_server, recorded, frozen_budgets):
-    server = await start_server(input_bytes_per_second=1024)
+    server = await start_server(trusted=["127.0.0.2"], input_bytes_per_second=1024)
     terminal, front_end = await recorded(server, "ana")
     for _ in range(300):
         terminal.type("r")
         await asyncio.sleep(0)
         await asyncio.sleep(0)
-    await let_the_loop_turn(await server.api("ben"))
+    await let_the_loop_turn(await server.api("ben", local_addr=("127.0.0.2", 0)))
     assert 0 < len(front_end.pieces) <= 1024 * intake.KEYS_BURST_SECONDS / intake.KEYS_PIECE_BYTES + 1
 
 
-async def test_a_resize_storm_gets_only_its_share(server, recorded, frozen_budgets):
+async def test_input_is_charged_for_the_work_that_it_causes(
+    start_server, recorded, frozen_budgets, monkeypatch
+):
+    server = await start_server(trusted=["127.0.0.2"])
+    terminal, front_end = await recorded(server, "ana")
+    monkeypatch.setattr(intake, "thread_time", lambda: len(front_end.pieces))  # a second for each
+    terminal.type("x" * 10 * intake.KEYS_PIECE_BYTES)
+    await let_the_loop_turn(await server.api("ben", local_addr=("127.0.0.2", 0)))
+    assert len(front_end.pieces) == 1
+
+
+async def test_a_resize_storm_gets_only_its_share(start_server, recorded, frozen_budgets):
+    server = await start_server(trusted=["127.0.0.2"])
     terminal, front_end = await recorded(server, "ana")
     for number in range(3000):
         terminal.channel.change_terminal_size(number, 24)
-    await let_the_loop_turn(await server.api("ben"))
+    await let_the_loop_turn(await server.api("ben", local_addr=("127.0.0.2", 0)))
     assert 0 < len(front_end.sizes) < 1000
 
 

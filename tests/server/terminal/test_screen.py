@@ -5,8 +5,10 @@ import signal
 
 import pytest
 
+from server.terminal.screen import KEYS_QUEUED
 from tests.support.servers import new_key
 from tests.support.waiting import eventually
+from tui.ui import Ui
 
 RESTORED = (b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?7h", b"\x1b[?2004l")
 
@@ -177,7 +179,7 @@ async def test_the_lobby_is_live(server):
     await ana.until("2/12")
 
 
-async def test_a_stalled_client_is_not_drawn_for_and_is_repainted_when_it_reads_again(server, monkeypatch):
+async def test_a_stalled_client_is_repainted_only_when_it_reads_again(server, monkeypatch):
     ana, ben = await seated(server, "ana", "ben")
     await ana.until("ben sits down")
     slow = next(each for each in server.host.connections.sessions if each.person.name == "ana")._visit
@@ -190,3 +192,21 @@ async def test_a_stalled_client_is_not_drawn_for_and_is_repainted_when_it_reads_
     slow._output._watch()
     await ana.until("<ben> anyone?")
     assert b"\x1b[2J" in ana.output[before:]
+
+
+async def test_costly_keys_slow_only_their_own_screen_and_ctrl_c_ends_it(server, monkeypatch):
+    ana, ben = await seated(server, "ana", "ben")
+    presses, press = [], Ui.press
+
+    def counted(ui, key):
+        presses.extend(key * (key == "x"))
+        press(ui, key)
+
+    monkeypatch.setattr(Ui, "press", counted)
+    monkeypatch.setattr("tui.app.thread_time", lambda: len(presses) * 0.02)
+    ana.type("x" * 2 * KEYS_QUEUED)
+    ben.type("tstill quick\r")
+    await ben.until("<ben> still quick")
+    ana.type("\x03")
+    assert await ana.exit_status() == 0
+    assert 0 < len(presses) < KEYS_QUEUED / 4
