@@ -109,6 +109,11 @@ def find_round(rules: Rules, seats: int) -> str:
     return house_title(rules, pair if seats == pair else crowd)
 
 
+def is_outgrown(rules: Rules, seats: int) -> bool:
+    """Whether the nearest chapter is for a smaller table."""
+    return seats > max(HOUSE_RULE_SEATS) and find_round(rules, seats) != preset_title(rules, seats)
+
+
 def read(title: str, number: int) -> Page:
     return _PAGE.decode(_PAGES.decode(_CHAPTERS[title])[number])
 

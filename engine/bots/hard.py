@@ -1,6 +1,6 @@
 """`hard` plays from the book: an exact solution if there is one, or else the nearest solved round."""
 
-from engine.bots import book, odds
+from engine.bots import book, normal, odds
 from engine.bots.mix import LIFT, REROLL, Mix, believing, weighted
 from engine.game.dice import Value, value_of
 from engine.game.moves import Move
@@ -24,6 +24,8 @@ def claim(view: GameView) -> Mix:
 def answer(view: GameView, value: Value) -> Mix:
     if view.dice:
         return {_knowing(view, value, value_of(view.dice)): 1.0}
+    if view.rules.pass_on and book.is_outgrown(view.rules, odds.still_in(view)):
+        return normal.answer(view, value)  # when to pass depends too much on how far the cup can travel
     told = odds.story(view)
     if value != told.said:
         return {_by_the_odds(view, value): 1.0}

@@ -103,6 +103,16 @@ def test_hard_lifts_a_wild_raise_unless_it_comes_from_the_player_who_has_seen_th
     assert chances("hard", facing("roll 61, claim 41, pass 41, pass 61", "maexchen")) != {LIFT: 1}
 
 
+def test_hard_passes_by_the_odds_at_a_table_larger_than_its_chapter():
+    def answers_as_normal(preset, seats):
+        seen = facing("roll 62, claim 62", preset, seats, pass_on=True)
+        return chances("hard", seen) == chances("normal", seen)
+
+    assert answers_as_normal("maya", 5)
+    assert not answers_as_normal("maya", 4)
+    assert not answers_as_normal("maexchen", 5)
+
+
 def test_every_house_rule_has_a_chapter_whose_pages_hold_just_the_legal_claims():
     keys = ("equal_claims", "pass_on", "reroll", "truth", "on_top", "top_stakes")
     every = [
