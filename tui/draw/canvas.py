@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import count
 from typing import Literal, NamedTuple
 
 from tui.draw.cells import cell_size, cut, width_of, wrap
@@ -70,7 +71,7 @@ def _cells(text: str, ascii_only: bool) -> tuple[str, ...]:
 
 
 class Canvas:
-    __slots__ = ("area", "ascii_only", "chars", "hotspots", "inks", "overflows")
+    __slots__ = ("__weakref__", "_parts", "area", "ascii_only", "chars", "hotspots", "inks", "overflows")
 
     def __init__(self, width: int, height: int, *, ascii_only: bool = False) -> None:
         self.area = Box(0, 0, width, height)
@@ -79,6 +80,7 @@ class Canvas:
         self.inks = [bytearray(width) for _ in range(height)]
         self.hotspots: list[tuple[Box, Callable[[], None]]] = []
         self.overflows: list[str] = []  # our own text that did not fit
+        self._parts: list[Canvas] = []  # held so that the next frame finds them
 
     def put(self, x: int, y: int, text: str, ink: Ink) -> int:
         """Returns the column after the text. What falls outside the canvas is lost."""
@@ -104,6 +106,15 @@ class Canvas:
         text = char * width
         for y in range(top, top + height):
             self.put(x, y, text, ink)
+
+    def paste(self, x: int, y: int, part: "Canvas") -> None:
+        """`part` must lie inside, and split no wide character."""
+        stop = x + part.area.width
+        for row, chars, inks in zip(count(y), part.chars, part.inks):
+            self.chars[row][x:stop] = chars
+            self.inks[row][x:stop] = inks
+        self.overflows += part.overflows
+        self._parts.append(part)
 
     def recolour(self, box: Box, ink: Ink) -> None:
         for y in range(box.y, box.bottom):

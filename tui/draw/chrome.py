@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tui.draw.canvas import Box, Canvas
 from tui.draw.cells import cut, width_of, wrap
 from tui.draw.inks import Ink
+from tui.draw.parts import part
 
 ROOMY = (80, 24)
 WIDEST, TALLEST = 140, 48  # beyond this, a page is centred and not stretched
@@ -36,6 +37,7 @@ _PRESSED = {"Enter": "enter", "Esc": "escape", "PgUp": "pageup", "←→": "righ
 _GAP = 2
 
 
+@lru_cache(maxsize=256)
 def chrome(area: Box) -> Chrome:
     page = area.centred(WIDEST, TALLEST)
     compact = page.width < ROOMY[0] or page.height < ROOMY[1]
@@ -73,13 +75,19 @@ def _fitted(hints: tuple[Hint, ...], box: Box) -> list[tuple[Box, Hint]]:
 
 
 def keys(canvas: Canvas, box: Box, hints: Sequence[Hint], press: Callable[[str], None]) -> None:
+    _draw_keys(canvas, box, tuple(hints))
+    for spot, hint in _fitted(tuple(hints), box.inset(1)):
+        canvas.on_click(spot, partial(press, _PRESSED.get(hint.key, hint.key)))
+
+
+@part
+def _draw_keys(canvas: Canvas, box: Box, hints: tuple[Hint, ...]) -> None:
     canvas.fill(box, Ink.BAR)
-    placed = _fitted(tuple(hints), box.inset(1))
+    placed = _fitted(hints, box.inset(1))
     shown = {hint for _spot, hint in placed}
     canvas.overflows += [hint.label for hint in hints if hint.essential and hint not in shown]
     for spot, hint in placed:
         canvas.runs(spot.x, spot.y, [(hint.key, Ink.BAR_ACCENT), (f" {hint.label}", Ink.BAR)])
-        canvas.on_click(spot, partial(press, _PRESSED.get(hint.key, hint.key)))
 
 
 def banner(canvas: Canvas, row: Box, text: str, ink: Ink, *, upwards: bool) -> None:

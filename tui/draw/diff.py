@@ -1,11 +1,14 @@
 """The fewest bytes that turn one frame into the next on a terminal."""
 
+import re
 from functools import cache
+from operator import ne
 
 from tui.draw.canvas import Canvas
 from tui.draw.inks import Ink, Pen
 
-_WORTH_A_JUMP = 5  # unchanged cells; fewer are cheaper to send again
+_CHANGED = re.compile(rb"[^\0]+(?:\0{1,4}[^\0]+)*")  # up to four unchanged cells cost less than a jump
+_SAME_INK = re.compile(rb"(.)\1*", re.DOTALL)
 _NO_PEN = Pen("?", "", "")
 
 
@@ -23,21 +26,16 @@ def _colour_changes(old: Pen, new: Pen) -> list[str]:
     return [after for before, after in zip(old[1:], new[1:], strict=True) if before != after]
 
 
-def _spans(old: Canvas, new: Canvas, y: int) -> list[list[int]]:
+def _spans(old: Canvas, new: Canvas, y: int) -> list[tuple[int, int]]:
     before, after = old.chars[y], new.chars[y]
-    cells = zip(before, after, old.inks[y], new.inks[y], strict=True)
-    changed = [
-        x for x, (char, new_char, ink, new_ink) in enumerate(cells) if char != new_char or ink != new_ink
-    ]
-    if "" in before or "" in after:
+    # A byte for each cell, zero where nothing changed. As big integers, whole rows are compared at once.
+    inks = int.from_bytes(old.inks[y]) ^ int.from_bytes(new.inks[y])
+    changes = inks if before == after else inks | int.from_bytes(bytes(map(ne, before, after)))
+    spans = [found.span() for found in _CHANGED.finditer(changes.to_bytes(len(after)))]
+    if not (all(before) and all(after)):
         # Terminals disagree on some widths. Sending the rest of the row leaves nothing behind.
-        return [[changed[0] - (not after[changed[0]] or not before[changed[0]]), len(after)]]
-    spans: list[list[int]] = []
-    for x in changed:
-        if spans and x - spans[-1][1] < _WORTH_A_JUMP:
-            spans[-1][1] = x + 1
-        else:
-            spans.append([x, x + 1])
+        first = spans[0][0]
+        return [(first - (not after[first] or not before[first]), len(after))]
     return spans
 
 
@@ -51,7 +49,7 @@ def difference(old: Canvas | None, new: Canvas, pens: tuple[Pen, ...]) -> str:
         out.append(_change(_NO_PEN, pen) + "\x1b[2J")
     for y, (chars, inks) in enumerate(zip(new.chars, new.inks, strict=True)):
         if old is None or whole:
-            spans = [[0, len(chars)]]
+            spans = [(0, len(chars))]
         elif chars == old.chars[y] and inks == old.inks[y]:
             continue
         else:
@@ -59,15 +57,12 @@ def difference(old: Canvas | None, new: Canvas, pens: tuple[Pen, ...]) -> str:
         column = None
         for start, stop in spans:
             out.append(f"\x1b[{y + 1};{start + 1}H" if column is None else f"\x1b[{start - column}C")
-            while start < stop:
-                ink = inks[start]
-                end = stop - len(inks[start:stop].lstrip(bytes((ink,))))
-                text, wanted = "".join(chars[start:end]), pens[ink]
+            for run in _SAME_INK.finditer(inks, start, stop):
+                text, wanted = "".join(chars[run.start() : run.end()]), pens[inks[run.start()]]
                 if not (text.isspace() and _blank_alike(pen, wanted)):
                     out.append(_change(pen, wanted))
                     pen = wanted
                 out.append(text)
-                start = end
             column = stop
     return "".join(out)
 

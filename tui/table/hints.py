@@ -69,7 +69,7 @@ def _moves(scene: Scene, game: GameView) -> list[Hint]:
     )
     if scene.picked and scene.picked not in scene.pickable:
         label = _("{value} is too low", value=scene.picked)
-    elif scene.dice and scene.picked and not game.rules.is_true(scene.picked, value_of(scene.dice)):
+    elif game.dice and scene.picked and not game.rules.is_true(scene.picked, value_of(game.dice)):
         label = _("{claim} (a bluff)", claim=label)
     picking = [Hint("Enter", label, True), Hint("←→", _("or digits"), True)]
     return [*picking, Hint("Esc", _("cancel"), True)] if scene.passing else [*picking, *keyed]

@@ -43,6 +43,8 @@ _STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "home": -99, "end": 99}
 
 
 class TablePage(Page):
+    _drawn: Scene
+
     def __init__(self, ui: "Ui") -> None:
         super().__init__(ui)
         self._picker = Picker()
@@ -247,11 +249,12 @@ class TablePage(Page):
         )
 
     def draw(self, canvas: Canvas, frame: Chrome) -> None:
-        draw_table(canvas, frame, self._scene(), self._click_value)
+        self._drawn = self._scene()
+        draw_table(canvas, frame, self._drawn, self._click_value)
 
     def draw_keys(self, canvas: Canvas, frame: Chrome) -> None:
         if self._draft is None:
-            chrome.keys(canvas, frame.keys, hints(self._scene()), self.ui.press)
+            chrome.keys(canvas, frame.keys, hints(self._drawn), self.ui.press)
             return
         row = frame.keys.row(0)
         send = [chrome.Hint("Enter", self._("send")), chrome.Hint("Esc", self._("cancel"))]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.game.dice import Dice, Value
+from engine.game.dice import Value
 from engine.live.views import TableView
 from tui.arrival import Arrival
 from tui.words.language import Words
@@ -10,7 +10,7 @@ from tui.words.language import Words
 HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+@dataclass(slots=True, kw_only=True, repr=False)
 class Scene:
     words: Words
     view: TableView  # with `h`, already without my dice and code, so nothing drawn can hint at them
@@ -26,7 +26,3 @@ class Scene:
     shake: int
     cup_raised: float | None  # while it is rising
     seconds_left: int | None
-
-    @property
-    def dice(self) -> Dice | None:
-        return self.view.game.dice if self.view.game else None

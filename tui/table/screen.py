@@ -9,7 +9,7 @@ from tui.draw.canvas import Box, Canvas
 from tui.draw.cells import first_fit, width_of
 from tui.draw.chrome import Chrome
 from tui.draw.inks import Ink
-from tui.table import felt
+from tui.table import felt, story
 from tui.table.ladder import draw_ladder
 from tui.table.layout import Layout, layout
 from tui.table.scene import HURRY_SECONDS, Scene
@@ -21,17 +21,19 @@ from tui.words.values import game_name
 
 def draw_table(canvas: Canvas, frame: Chrome, scene: Scene, pick: Callable[[Value], None]) -> None:
     view = scene.view
-    game = None if felt.shows_rules(view) else view.game
+    game = None if story.shows_rules(view) else view.game
     plan = layout(frame, len(view.seats), waiting=game is None)
     _draw_top(canvas, frame, plan, scene)
     draw_seats(canvas, plan, scene)
     canvas.fill(plan.felt, Ink.FELT)
     if game:
         where = felt.zones(plan)
-        felt.draw_play(canvas, where, scene, game)
+        felt.draw_claim_and_cup(canvas, where, scene, game)
+        if where.story and scene.cup_raised is None:
+            story.draw_story(canvas, where.story, scene, game)
         _draw_foot(canvas, where, scene, game, pick)
     else:
-        felt.draw_welcome(canvas, plan, scene)
+        story.draw_welcome(canvas, plan.felt.inset(1 if plan.compact else 3), scene)
     if not plan.compact:
         left, right = "↑↓" if view.rules.direction == "clockwise" else "↓↑"
         canvas.put(plan.felt.x, plan.felt.bottom - 1, f" {left}", Ink.FELT_DIM)
@@ -83,12 +85,12 @@ def _draw_foot(
     if scene.cup_raised is not None and where.story is None:
         return
     if game.turn is None:
-        canvas.text(row.inset(3), status.score(_, scene.view), Ink.FELT, "centre", may_cut=True)
+        canvas.text(row.inset(1), status.score(_, scene.view), Ink.FELT, "centre", may_cut=True)
     elif outcome and where.story is None:
-        canvas.fill(row, felt.verdict_ink(outcome))
+        canvas.fill(row, story.verdict_ink(outcome))
         text = f"{events.verdict(_, outcome.call)} {events.loss(_, game.rules, outcome.loss)}"
         text = first_fit(row.width, text, events.verdict(_, outcome.call))  # the log below has the loss too
-        canvas.text(row, text, felt.verdict_ink(outcome), "centre")
+        canvas.text(row, text, story.verdict_ink(outcome), "centre")
     else:
         draw_ladder(canvas, row, scene, game, pick)
 

@@ -1,11 +1,16 @@
 """The players around the felt."""
 
+from typing import NamedTuple
+
+from engine.game.dice import Value
 from engine.game.events import Claimed, Passed
-from engine.live.views import SeatView, TableView
+from engine.game.rules import Rules
+from engine.live.views import SeatView
 from tui.draw import art
 from tui.draw.canvas import Box, Canvas, Run
 from tui.draw.cells import cut, first_fit
 from tui.draw.inks import Ink
+from tui.draw.parts import part
 from tui.table.layout import Layout
 from tui.table.scene import Scene
 from tui.words.language import Words
@@ -14,63 +19,68 @@ from tui.words.values import amount, presence
 _ROOM_FOR_A_DIE = 20
 
 
+class Place(NamedTuple):
+    """A seat, and all that its picture depends on."""
+
+    seat: SeatView
+    rules: Rules
+    said: Value | None  # in this round
+    on_turn: bool
+    won: bool
+    mine: bool
+    starts: bool  # the owner, between games
+
+    @property
+    def ink(self) -> Ink:
+        if self.on_turn:
+            return Ink.PICK
+        if self.seat.out or self.seat.away:
+            return Ink.DIM
+        return Ink.ACCENT if self.mine else Ink.STRONG
+
+    @property
+    def glass(self) -> str:
+        """Which glass they are on."""
+        number, last = self.seat.glasses + 1, self.rules.glasses
+        if self.rules.stakes == "lives":
+            return ""
+        return f"{min(number, last)}/{last}" if last else f"#{number}"
+
+
 def draw_seats(canvas: Canvas, plan: Layout, scene: Scene) -> None:
-    view = scene.view
-    events = view.game.round_events if view.game else ()
-    said = {event.by: event.value for event in events if isinstance(event, Claimed | Passed)}
-    mine = next(
-        (index for index, seat in enumerate(view.seats) if seat.name == view.you and not plan.compact), 0
-    )
-    for box, seat in zip(plan.seats, view.seats[mine:] + view.seats[:mine], strict=True):
-        if plan.compact:
-            _line(canvas, box, scene.words, view, seat)
-        else:
-            _card(canvas, box, scene, seat, said.get(seat.name))
+    view, game = scene.view, scene.view.game
+    rules, turn, winners = (game.rules, game.turn, game.winners) if game else (view.rules, None, ())
+    events = game.round_events if game else ()
+    said = {event.by: event.value for event in events if isinstance(event, (Claimed, Passed))}
+    starter = None if turn else view.owner
+    names = [seat.name for seat in view.seats]
+    first = names.index(view.you) if view.you and not plan.compact else 0
+    for box, seat in zip(plan.seats, view.seats[first:] + view.seats[:first], strict=True):
+        name = seat.name
+        place = Place(
+            seat, rules, said.get(name), name == turn, name in winners, name == view.you, name == starter
+        )
+        (_line if plan.compact else _card)(canvas, box, scene.words, place)
 
 
-def _on_turn(view: TableView, seat: SeatView) -> bool:
-    return view.game is not None and view.game.turn == seat.name
-
-
-def _has_won(view: TableView, seat: SeatView) -> bool:
-    return view.game is not None and seat.name in view.game.winners
-
-
-def _name_ink(view: TableView, seat: SeatView) -> Ink:
-    if _on_turn(view, seat):
-        return Ink.PICK
-    if seat.out or seat.away:
-        return Ink.DIM
-    return Ink.ACCENT if seat.name == view.you else Ink.STRONG
-
-
-def _glass_number(view: TableView, seat: SeatView) -> str:
-    rules = view.game.rules if view.game else view.rules
-    if rules.stakes == "lives":
-        return ""
-    return (
-        f"{min(seat.glasses + 1, rules.glasses)}/{rules.glasses}" if rules.glasses else f"#{seat.glasses + 1}"
-    )
-
-
-def _state(_: Words, view: TableView, seat: SeatView, said: str | None) -> Run:
+def _state(_: Words, place: Place) -> Run:
+    seat = place.seat
     if seat.out:
         return _("out"), Ink.BAD
     if seat.away or seat.stand_in:
         return presence(_, seat), Ink.BAD
-    if _has_won(view, seat):
+    if place.won:
         return _("winner"), Ink.GOOD
-    if said:
-        return _("said {value}", value=said), Ink.TEXT
-    if view.phase != "playing" and seat.name == view.owner:
+    if place.said:
+        return _("said {value}", value=place.said), Ink.TEXT
+    if place.starts:
         return _("owner"), Ink.DIM
-    return _("you") if seat.name == view.you else presence(_, seat), Ink.DIM
+    return _("you") if place.mine else presence(_, seat), Ink.DIM
 
 
-def _card(canvas: Canvas, box: Box, scene: Scene, seat: SeatView, said: str | None) -> None:
-    _, view = scene.words, scene.view
-    rules = view.game.rules if view.game else view.rules
-    glass = _glass_number(view, seat)
+@part
+def _card(canvas: Canvas, box: Box, _: Words, place: Place) -> None:
+    seat, rules, glass = place.seat, place.rules, place.glass
     if box.width >= _ROOM_FOR_A_DIE:
         size = art.SMALL if box.height == 3 else art.MEDIUM
         if glass:
@@ -84,23 +94,24 @@ def _card(canvas: Canvas, box: Box, scene: Scene, seat: SeatView, said: str | No
         box = box.columns(1, box.width - 1)
         pips = "●" * seat.lives + "○" * (rules.lives - seat.lives)
         left = first_fit(box.width - 1, f"{pips} {glass}".strip(), f"● {seat.lives} {glass}".strip())
-    marked = f"► {seat.name}" if _on_turn(view, seat) else seat.name
-    tag = _("you") if seat.name == view.you else _("bot") if seat.bot and said else ""
+    marked = f"► {seat.name}" if place.on_turn else seat.name
+    tag = _("you") if place.mine else _("bot") if seat.bot and place.said else ""
     name = first_fit(box.width, f"{marked} ({tag})" if tag else marked, marked)
-    canvas.text(box.row(0), name, _name_ink(view, seat), may_cut=True)
+    canvas.text(box.row(0), name, place.ink, may_cut=True)
     canvas.text(box.row(1), left, Ink.DIM if seat.out else Ink.TEXT)
-    state, ink = _state(_, view, seat, said)
+    state, ink = _state(_, place)
     if state != tag or name == marked:
         canvas.text(box.row(2), state, ink)
 
 
-def _line(canvas: Canvas, box: Box, _: Words, view: TableView, seat: SeatView) -> None:
-    marks = (("►", _on_turn(view, seat)), ("*", _has_won(view, seat)), ("?", seat.away))
-    mark = next((mark for mark, applies in marks if applies), " ")
+@part
+def _line(canvas: Canvas, box: Box, _: Words, place: Place) -> None:
+    seat = place.seat
+    mark = "►" if place.on_turn else "*" if place.won else "?" if seat.away else " "
     left = f"●{seat.lives}"
     if seat.out:
         left = _("out")
-    elif glass := _glass_number(view, seat):
-        left += f" {glass}" if box.width >= 19 else f"·{seat.glasses + 1}"
-    canvas.put(box.x, box.y, mark + cut(seat.name, box.width - len(left) - 3), _name_ink(view, seat))
+    elif place.glass:
+        left += f" {place.glass}" if box.width >= 19 else f"·{seat.glasses + 1}"
+    canvas.put(box.x, box.y, mark + cut(seat.name, box.width - len(left) - 3), place.ink)
     canvas.text(box.inset(1), left, Ink.BAD if seat.lives <= 1 else Ink.TEXT, "right")

@@ -1,17 +1,20 @@
 """The latest lines of play and of chat."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from engine.game.events import Claimed, Conceded, Lifted, Lost, Opened, Passed, Peeked, Rerolled, Rolled
+from engine.game.rules import Rules
 from engine.live.events import Chat, TableEvent
 from tui.draw.canvas import Box, Canvas, Run
 from tui.draw.cells import wrap
 from tui.draw.inks import Ink
+from tui.draw.parts import part
 from tui.table.layout import Layout
 from tui.table.scene import Scene
 from tui.words import guide
 from tui.words.events import describe, lifting
+from tui.words.language import Words
 
 _INKS: dict[type, Ink] = {
     Claimed: Ink.TEXT,
@@ -21,48 +24,59 @@ _INKS: dict[type, Ink] = {
     Lost: Ink.BAD,
 }
 _THROWS = (Rolled, Peeked, Rerolled)
+_EVENTS_PER_LINE = 4  # a blind roll, a look, a second roll and the claim
 
 
 def draw_talk(canvas: Canvas, plan: Layout, scene: Scene) -> None:
     _, view, box = scene.words, scene.view, plan.talk
-    guiding = view.guided and not (view.chat or scene.hiding_dice) and scene.cup_raised is None
-    tip = guide.tip(_, view.game) if guiding and view.game else None
+    guided = view.guided and not view.chat
+    guiding = guided and not scene.hiding_dice and scene.cup_raised is None
+    tip = guide.tip(_, view.game) if guiding and view.game else ""
     if plan.compact:
         rows = len(wrap(tip, box.width)) if tip else min(len(view.chat), max(1, box.height // 3))
+        rows = min(rows, box.height)
         play, side = box.rows(0, box.height - rows), box.rows(box.height - rows, rows)
     else:
         half = box.width // 2
-        play = _titled(canvas, box.columns(0, half - 1), _("Play log"))
-        side = _titled(
-            canvas,
-            box.columns(half + 1, box.width - half - 1),
-            _("Guide") if view.guided and not view.chat else _("Chat"),
-        )
-    _draw_latest(canvas, play, _play_lines(scene))
+        play, side = box.columns(0, half - 1), box.columns(half + 1, box.width - half - 1)
+        _draw_title(canvas, play.row(0), _("Play log"))
+        _draw_title(canvas, side.row(0), _("Guide") if guided else _("Chat"))
+        play, side = play.rows(1, box.height - 1), side.rows(1, box.height - 1)
+    rules = view.game.rules if view.game else view.rules
+    log = view.log[-_EVENTS_PER_LINE * (play.height + 1) :]
+    _draw_play(canvas, play, _, rules, log, scene.cup_raised is not None)
     if tip:
         canvas.paragraph(side, tip, Ink.GOOD)
     else:
-        _draw_chat(canvas, side, view.chat)
+        _draw_chat(canvas, side, view.chat[-side.height - 1 :])
 
 
-def _titled(canvas: Canvas, box: Box, title: str) -> Box:
-    canvas.fill(box.row(0), Ink.LINE, "─")
-    canvas.put(box.x + 1, box.y, f" {title} ", Ink.DIM)
-    return box.rows(1, box.height - 1)
+@part
+def _draw_title(canvas: Canvas, row: Box, title: str) -> None:
+    canvas.fill(row, Ink.LINE, "─")
+    canvas.put(row.x + 1, row.y, f" {title} ", Ink.DIM)
 
 
-def _play_lines(scene: Scene) -> Iterator[Run]:
+@part
+def _draw_play(
+    canvas: Canvas, box: Box, _: Words, rules: Rules, log: tuple[TableEvent, ...], rising: bool
+) -> None:
+    latest_first = _play_lines(_, rules, log, rising=rising)
+    lines = ((line, ink) for text, ink in latest_first for line in reversed(wrap(text, box.width, 2)))
+    for row, (line, ink) in enumerate(reversed(list(islice(lines, box.height)))):
+        canvas.put(box.x, box.y + row, line, ink)
+
+
+def _play_lines(_: Words, rules: Rules, log: Sequence[TableEvent], *, rising: bool) -> Iterator[Run]:
     """The latest first. A claim takes the place of its roll, so each turn is one line and little scrolls."""
-    _, view = scene.words, scene.view
-    rules = view.game.rules if view.game else view.rules
-    log, last, moved_on = view.log, None, False
+    last, moved_on = None, False
     for index in range(len(log) - 1, -1, -1):
         event = log[index]
         if event == last or (moved_on and isinstance(event, _THROWS)):
             continue
         last, moved_on = event, moved_on or isinstance(event, (*_THROWS, Claimed, Opened))
         text = describe(_, rules, event)
-        if isinstance(event, Lifted) and scene.cup_raised is not None and index == len(log) - 1:
+        if rising and index == len(log) - 1:
             text = lifting(_, event.by)
         elif isinstance(event, Claimed) and _claimed_unseen(log, index):
             text = _("{claim}, unseen", claim=text)
@@ -74,13 +88,8 @@ def _claimed_unseen(log: Sequence[TableEvent], index: int) -> bool:
     return isinstance(throw, Rerolled) or (isinstance(throw, Rolled) and throw.blind)
 
 
-def _draw_latest(canvas: Canvas, box: Box, latest_first: Iterable[Run]) -> None:
-    lines = ((line, ink) for text, ink in latest_first for line in reversed(wrap(text, box.width, 2)))
-    for row, (line, ink) in enumerate(reversed(list(islice(lines, max(0, box.height))))):
-        canvas.put(box.x, box.y + row, line, ink)
-
-
-def _draw_chat(canvas: Canvas, box: Box, chat: Sequence[Chat]) -> None:
+@part
+def _draw_chat(canvas: Canvas, box: Box, chat: tuple[Chat, ...]) -> None:
     """A message too long for the room keeps its start, which says who wrote it."""
     rows: list[Run] = []
     for message in reversed(chat):

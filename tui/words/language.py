@@ -4,6 +4,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
@@ -52,15 +53,16 @@ def _in_ascii(message: str) -> str:
     return "".join(char for char in decomposed if not unicodedata.combining(char))
 
 
+@dataclass(frozen=True, slots=True)
 class Words:
     """Called `_` where it is used. Players' text goes into the details, which are never interpreted."""
 
-    __slots__ = ("_ascii", "_catalogue", "language")
+    language: str = "en"
+    ascii_only: bool = field(default=False, kw_only=True)
+    _catalogue: NullTranslations = field(init=False, repr=False)
 
-    def __init__(self, language: str = "en", *, ascii_only: bool = False) -> None:
-        self.language = language
-        self._catalogue = catalogue(language)
-        self._ascii = ascii_only
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_catalogue", catalogue(self.language))
 
     def __call__(self, message: str, /, **details: object) -> str:
         return self._filled(self._catalogue.gettext(message), details)
@@ -72,4 +74,4 @@ class Words:
         return self(refused.template, **refused.details)
 
     def _filled(self, template: str, details: Mapping[str, object]) -> str:
-        return (_in_ascii(template) if self._ascii else template).format_map(details)
+        return (_in_ascii(template) if self.ascii_only else template).format_map(details)
