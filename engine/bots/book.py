@@ -109,9 +109,10 @@ def find_round(rules: Rules, seats: int) -> str:
     return house_title(rules, pair if seats == pair else crowd)
 
 
-def is_outgrown(rules: Rules, seats: int) -> bool:
-    """Whether the nearest chapter is for a smaller table."""
-    return seats > max(HOUSE_RULE_SEATS) and find_round(rules, seats) != preset_title(rules, seats)
+def misjudges_passes(rules: Rules, seats: int) -> bool:
+    """A chapter for house rules passes badly at a larger table, or in any crowd if claims must be exact."""
+    fits = seats <= (min if rules.truth == "exact" else max)(HOUSE_RULE_SEATS)
+    return rules.pass_on and not fits and find_round(rules, seats) != preset_title(rules, seats)
 
 
 def read(title: str, number: int) -> Page:

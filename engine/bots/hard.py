@@ -24,8 +24,8 @@ def claim(view: GameView) -> Mix:
 def answer(view: GameView, value: Value) -> Mix:
     if view.dice:
         return {_knowing(view, value, value_of(view.dice)): 1.0}
-    if view.rules.pass_on and book.is_outgrown(view.rules, odds.still_in(view)):
-        return normal.answer(view, value)  # when to pass depends too much on how far the cup can travel
+    if book.misjudges_passes(view.rules, odds.still_in(view)):
+        return normal.answer(view, value)
     told = odds.story(view)
     if value != told.said:
         return {_by_the_odds(view, value): 1.0}

@@ -103,13 +103,14 @@ def test_hard_lifts_a_wild_raise_unless_it_comes_from_the_player_who_has_seen_th
     assert chances("hard", facing("roll 61, claim 41, pass 41, pass 61", "maexchen")) != {LIFT: 1}
 
 
-def test_hard_passes_by_the_odds_at_a_table_larger_than_its_chapter():
+def test_hard_passes_by_the_odds_where_its_chapter_fits_badly():
     def answers_as_normal(preset, seats):
         seen = facing("roll 62, claim 62", preset, seats, pass_on=True)
         return chances("hard", seen) == chances("normal", seen)
 
-    assert answers_as_normal("maya", 5)
-    assert not answers_as_normal("maya", 4)
+    assert answers_as_normal("mia", 5)
+    assert answers_as_normal("maya", 3)
+    assert not answers_as_normal("mia", 4)
     assert not answers_as_normal("maexchen", 5)
 
 
