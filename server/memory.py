@@ -1,18 +1,21 @@
-"""When to collect garbage. With 1,000 players, a full collection stops every table for far too long.
+"""When to collect garbage. With 1,000 players, a full collection would stop every table for too long.
 
 Closed sessions are taken apart and freed at once, so the old generation gathers only stray cycles. It is
-swept when few are connected, or when so much has grown old that waiting for that is no longer safe.
+swept when few are connected, or when memory has grown so far that waiting for that is no longer safe.
 """
 
 import asyncio
 import gc
+import sys
 from collections.abc import Callable
 
 QUIET_SESSIONS = 100
-# In collections of the middle generation, each of which moves its survivors to the old one.
-SWEEP_WHEN_QUIET = 5
-SWEEP_ANYWAY = 5000
-CHECK_SECONDS = 10
+# Growth since the last sweep, in the allocator's blocks of about 100 bytes.
+SWEEP_WHEN_QUIET = 20_000
+SWEEP_ANYWAY = 2_000_000
+BLOCKS_PER_SESSION = 4000  # well above what a live one has
+SWEEP_CHECK_SECONDS = 10
+YOUNG_SECONDS = 0.25
 _NEVER = 2**30
 
 
@@ -20,25 +23,41 @@ class Collector:
     def __init__(self, sessions: Callable[[], int]) -> None:
         self._sessions = sessions
         self._thresholds = gc.get_threshold()
-        self._timer: asyncio.TimerHandle | None = None
+        self._blocks = 0
+        self._task: asyncio.Task[None] | None = None
 
     def start(self) -> None:
-        gc.collect()
+        self._sweep()
         gc.freeze()  # the modules, which no sweep needs to look at again
         gc.set_threshold(*self._thresholds[:2], _NEVER)
-        self._check()
+        self._task = asyncio.create_task(self._watch())
 
     def stop(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+        if self._task:
+            self._task.cancel()
         gc.set_threshold(*self._thresholds)
         gc.unfreeze()
 
     def sweep_if_due(self) -> None:
-        promotions = gc.get_count()[2]
-        if promotions >= (SWEEP_WHEN_QUIET if self._sessions() <= QUIET_SESSIONS else SWEEP_ANYWAY):
-            gc.collect()
+        sessions = self._sessions()
+        allowed = (
+            SWEEP_WHEN_QUIET if sessions <= QUIET_SESSIONS else SWEEP_ANYWAY + sessions * BLOCKS_PER_SESSION
+        )
+        if sys.getallocatedblocks() - self._blocks > allowed:
+            self._sweep()
 
-    def _check(self) -> None:
-        self.sweep_if_due()
-        self._timer = asyncio.get_running_loop().call_later(CHECK_SECONDS, self._check)
+    def _sweep(self) -> None:
+        gc.collect()
+        self._blocks = sys.getallocatedblocks()
+
+    async def _watch(self) -> None:
+        while True:
+            if self._sessions() <= QUIET_SESSIONS:
+                await asyncio.sleep(SWEEP_CHECK_SECONDS)
+            else:
+                # Python collects by net growth, and a new frame only replaces the old one. Left alone,
+                # the young generations would come to hold every screen, and be as slow as the old.
+                for _ in range(round(SWEEP_CHECK_SECONDS / YOUNG_SECONDS)):
+                    await asyncio.sleep(YOUNG_SECONDS)
+                    gc.collect(1)
+            self.sweep_if_due()

@@ -20,6 +20,7 @@ from tui.textual_workarounds import SharedProcessApp, UnstyledScreen
 from tui.ui import Ui
 
 CPU_BURST_SECONDS = 0.1
+_TIMER_SLACK = 0.002  # event loops round their timers
 
 
 class Display(Protocol):
@@ -68,9 +69,14 @@ class MiaScreen(UnstyledScreen):
             cells, title=ui.title() if preferences.alerts else None, bell=bell, mouse=preferences.mouse
         )
         if (wait := ui.repaint_in()) is not None:
-            self._next_frame = asyncio.get_running_loop().call_later(
-                wait + 0.002, self.app.call_later, self.paint
-            )
+            self._next_frame = asyncio.get_running_loop().call_later(wait + _TIMER_SLACK, self._tick)
+
+    def _tick(self) -> None:
+        """Not a Textual timer or message, either of which would cost as much as the frame."""
+        try:
+            self.paint()
+        except Exception as error:
+            self.app._handle_exception(error)
 
     def forget_frame(self) -> None:
         self._shown = None

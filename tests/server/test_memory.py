@@ -1,7 +1,7 @@
 import gc
 import weakref
 
-from server.memory import QUIET_SESSIONS, SWEEP_WHEN_QUIET, Collector
+from server.memory import QUIET_SESSIONS, Collector
 
 
 class Knot:
@@ -15,8 +15,7 @@ async def test_old_garbage_waits_for_a_quiet_moment():
     collector.start()
     try:
         knot = Knot()
-        for _ in range(SWEEP_WHEN_QUIET):
-            gc.collect(1)
+        gc.collect(1)
         watched = weakref.ref(knot)
         del knot
         crowd = [[] for _ in range(300_000)]  # more than enough to start a full collection by itself

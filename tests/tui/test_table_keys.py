@@ -267,3 +267,11 @@ def test_without_animation_the_verdict_is_there_at_once(stage):
     stage.turn(ana, "65", "54")
     assert "TRUE!" in ben.type("l").text
     assert ben.ui.repaint_in() is None
+
+
+def test_the_deciding_lift_stays_in_the_log_however_many_share_the_win(stage):
+    ana, ben, *_others = stage.table(*DOZEN, rules={"lives": 1})
+    stage.turn(ana, "43", "54")
+    stage.settle(ben.type("l"))
+    assert "ben lifts the cup: 43, a lie" in ben.text
+    assert "11 players share the win!" in ben.text

@@ -5,7 +5,7 @@ from itertools import islice
 
 from engine.game.events import Claimed, Conceded, Lifted, Lost, Opened, Passed, Peeked, Rerolled, Rolled
 from engine.game.rules import Rules
-from engine.live.events import Chat, TableEvent
+from engine.live.events import Chat, Happened, TableEvent
 from tui.draw.canvas import Box, Canvas, Run
 from tui.draw.cells import wrap
 from tui.draw.inks import Ink
@@ -43,7 +43,8 @@ def draw_talk(canvas: Canvas, plan: Layout, scene: Scene) -> None:
         _draw_title(canvas, side.row(0), _("Guide") if guided else _("Chat"))
         play, side = play.rows(1, box.height - 1), side.rows(1, box.height - 1)
     rules = view.game.rules if view.game else view.rules
-    log = view.log[-_EVENTS_PER_LINE * (play.height + 1) :]
+    winners = len(view.game.winners) if view.game else 0
+    log = view.log[-_EVENTS_PER_LINE * (play.height + 1) - winners :]
     _draw_play(canvas, play, _, rules, log, scene.cup_raised is not None)
     if tip:
         canvas.paragraph(side, tip, Ink.GOOD)
@@ -72,7 +73,9 @@ def _play_lines(_: Words, rules: Rules, log: Sequence[TableEvent], *, rising: bo
     last, moved_on = None, False
     for index in range(len(log) - 1, -1, -1):
         event = log[index]
-        if event == last or (moved_on and isinstance(event, _THROWS)):
+        # A line for each winner would push out the deciding lift, and the seats show who has won.
+        has_won = isinstance(event, Happened) and event.what == "won"
+        if event == last or has_won or (moved_on and isinstance(event, _THROWS)):
             continue
         last, moved_on = event, moved_on or isinstance(event, (*_THROWS, Claimed, Opened))
         text = describe(_, rules, event)
