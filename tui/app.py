@@ -45,8 +45,9 @@ class MiaScreen(UnstyledScreen):
         self._next_frame: asyncio.TimerHandle | None = None
 
     def render_line(self, y: int) -> Strip:
-        rows = self._shown.chars if self._shown else []
-        return Strip([Segment("".join(rows[y]))]) if y < len(rows) else Strip.blank(self.size.width)
+        if self._shown is None or y >= self._shown.area.height:
+            return Strip.blank(self.size.width)
+        return Strip([Segment(self._shown.spelled(self._shown.chars[y]))])
 
     def _compositor_refresh(self) -> None:
         self._dirty_widgets.clear()

@@ -44,7 +44,8 @@ class Player:
 
     @property
     def text(self):
-        return "\n".join("".join(row).rstrip() for row in self.canvas.chars)
+        canvas = self.canvas
+        return "\n".join(canvas.spelled(row).rstrip() for row in canvas.chars)
 
     @property
     def screen(self):

@@ -38,7 +38,7 @@ def shown(*frames):
 @given(STROKES, STROKES, st.sampled_from(["truecolor", "256", "16", "none"]))
 def test_a_difference_leaves_the_terminal_as_a_whole_frame_would(before, after, colours):
     old, new, pens = drawn(before), drawn(after), palette("dark", colours)
-    assert {width_of("".join(row)) for row in new.chars} == {12}
+    assert {width_of(new.spelled(row)) for row in new.chars} == {12}
     assert shown(difference(None, old, pens), difference(old, new, pens)) == shown(
         difference(None, new, pens)
     )
@@ -119,3 +119,8 @@ def test_a_line_can_be_edited(keys, text):
     for key in keys:
         line.press(key)
     assert line.text == text
+
+
+@pytest.mark.parametrize("text", ["สวัสดี", "e\u0301\u0323x", "界\u0301界"])
+def test_marks_stay_with_their_letters(text):
+    assert text in difference(None, drawn([(0, 0, text, Ink.TEXT)]), palette("dark", "none"))

@@ -14,6 +14,8 @@ Run = tuple[str, Ink]
 
 # Only what every terminal font has, Windows consoles included. Each takes one cell.
 _ASCII_GLYPHS = dict(zip("●○·►◄←→↑↓▲▼─│┌┐└┘═…", "o..><<>^v^v-|++++=~", strict=True))
+RIGHT_HALF = "\0"  # the cell after a wide character
+_PRIVATE_USE = range(0xF0000, 0x10FFFE)
 _ONE_CELL = [bytes((ink,)) for ink in Ink]
 
 
@@ -56,49 +58,78 @@ def in_ascii(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _cells(text: str, ascii_only: bool) -> tuple[str, ...]:
-    """One string for each cell. The cell after a wide character is empty."""
+def _cells(text: str, ascii_only: bool) -> tuple[str, dict[int, str]]:
+    """One character for each cell, and what those of them stand for that are placeholders."""
     cells: list[str] = []
     for char in text:
         size = cell_size(char)
         if ascii_only:
             cells += [in_ascii(char), " "][:size]
         elif size:
-            cells += [char, ""][:size]
+            cells += [char, RIGHT_HALF][:size]
         elif cells:
-            cells[-1 if cells[-1] else -2] += char
-    return tuple(cells)
+            cells[-2 if cells[-1] == RIGHT_HALF else -1] += char
+    # A letter with its marks goes by a private-use character, which cleaned text never holds.
+    codes = {cell: _PRIVATE_USE[hash(cell) % len(_PRIVATE_USE)] for cell in cells if len(cell) > 1}
+    return "".join(chr(codes[cell]) if cell in codes else cell for cell in cells), {
+        code: cell for cell, code in codes.items()
+    }
 
 
 class Canvas:
-    __slots__ = ("__weakref__", "_parts", "area", "ascii_only", "chars", "hotspots", "inks", "overflows")
+    """Each row is a string with one character for each cell, and bytes with the inks.
+
+    Those are small, quick to compare, and no work for the garbage collector.
+    """
+
+    __slots__ = (
+        "__weakref__",
+        "_parts",
+        "_spelling",
+        "area",
+        "ascii_only",
+        "chars",
+        "hotspots",
+        "inks",
+        "overflows",
+    )
 
     def __init__(self, width: int, height: int, *, ascii_only: bool = False) -> None:
         self.area = Box(0, 0, width, height)
         self.ascii_only = ascii_only
-        self.chars = [[" "] * width for _ in range(height)]
-        self.inks = [bytearray(width) for _ in range(height)]
+        self.chars = [" " * width] * height
+        self.inks = [bytes(width)] * height
         self.hotspots: list[tuple[Box, Callable[[], None]]] = []
         self.overflows: list[str] = []  # our own text that did not fit
         self._parts: list[Canvas] = []  # held so that the next frame finds them
+        self._spelling: dict[int, str] = {}
+
+    def spelled(self, cells: str) -> str:
+        """A row, or a piece of one, as text for a terminal."""
+        return (cells.translate(self._spelling) if self._spelling else cells).replace(RIGHT_HALF, "")
 
     def put(self, x: int, y: int, text: str, ink: Ink) -> int:
         """Returns the column after the text. What falls outside the canvas is lost."""
-        cells = text if text.isascii() else _cells(text, self.ascii_only)
+        cells = text
+        if not text.isascii():
+            cells, spelling = _cells(text, self.ascii_only)
+            self._spelling |= spelling
         _, _, width, height = self.area
         end = stop = x + len(cells)
         if not (0 <= y < height and 0 <= x < width and cells):
             return end
-        row = self.chars[y]
+        row, inks = self.chars[y], self.inks[y]
+        before, after = row[:x], row[end:]
         # Half of a wide character cannot stay.
         if end > width:
-            cells, stop = cells[: width - x] if cells[width - x] else (*cells[: width - x - 1], " "), width
-        elif end < width and not row[end]:
-            row[end] = " "
-        if not row[x]:
-            row[x - 1] = " "
-        row[x:stop] = cells
-        self.inks[y][x:stop] = _ONE_CELL[ink] * (stop - x)
+            stop, room = width, width - x
+            cells = cells[: room - 1] + " " if cells[room] == RIGHT_HALF else cells[:room]
+        elif after[:1] == RIGHT_HALF:
+            after = " " + after[1:]
+        if row[x] == RIGHT_HALF:
+            before = before[:-1] + " "
+        self.chars[y] = f"{before}{cells}{after}"
+        self.inks[y] = inks[:x] + _ONE_CELL[ink] * (stop - x) + inks[stop:]
         return end
 
     def fill(self, box: Box, ink: Ink, char: str = " ") -> None:
@@ -109,16 +140,23 @@ class Canvas:
 
     def paste(self, x: int, y: int, part: "Canvas") -> None:
         """`part` must lie inside, and split no wide character."""
-        stop = x + part.area.width
-        for row, chars, inks in zip(count(y), part.chars, part.inks):
-            self.chars[row][x:stop] = chars
-            self.inks[row][x:stop] = inks
+        stop, rows, inks = x + part.area.width, self.chars, self.inks
+        for row, new_chars, new_inks in zip(count(y), part.chars, part.inks):
+            rows[row] = f"{rows[row][:x]}{new_chars}{rows[row][stop:]}"
+            inks[row] = inks[row][:x] + new_inks + inks[row][stop:]
         self.overflows += part.overflows
+        self._spelling |= part._spelling
         self._parts.append(part)
+
+    def become(self, other: "Canvas") -> None:
+        """Takes all that is drawn on a canvas of the same size. The rows are shared, so it costs little."""
+        self.chars, self.inks, self._parts = other.chars[:], other.inks[:], other._parts[:]
+        self.hotspots, self.overflows = other.hotspots[:], other.overflows[:]
+        self._spelling = dict(other._spelling)
 
     def recolour(self, box: Box, ink: Ink) -> None:
         for y in range(box.y, box.bottom):
-            self.inks[y][box.x : box.right] = _ONE_CELL[ink] * box.width
+            self.inks[y] = self.inks[y][: box.x] + _ONE_CELL[ink] * box.width + self.inks[y][box.right :]
 
     def text(self, box: Box, text: str, ink: Ink, align: Align = "left", *, may_cut: bool = False) -> int:
         """One line. `may_cut` is for players' text, which can be any length."""

@@ -2,13 +2,12 @@
 
 import re
 from functools import cache
-from operator import ne
 
-from tui.draw.canvas import Canvas
+from tui.draw.canvas import RIGHT_HALF, Canvas
 from tui.draw.inks import Ink, Pen
 
 _CHANGED = re.compile(rb"[^\0]+(?:\0{1,4}[^\0]+)*")  # up to four unchanged cells cost less than a jump
-_SAME_INK = re.compile(rb"(.)\1*", re.DOTALL)
+_SAME_INK = re.compile(b"|".join(re.escape(bytes([ink])) + b"+" for ink in Ink))
 _NO_PEN = Pen("?", "", "")
 
 
@@ -29,13 +28,15 @@ def _colour_changes(old: Pen, new: Pen) -> list[str]:
 def _spans(old: Canvas, new: Canvas, y: int) -> list[tuple[int, int]]:
     before, after = old.chars[y], new.chars[y]
     # A byte for each cell, zero where nothing changed. As big integers, whole rows are compared at once.
-    inks = int.from_bytes(old.inks[y]) ^ int.from_bytes(new.inks[y])
-    changes = inks if before == after else inks | int.from_bytes(bytes(map(ne, before, after)))
+    changes = int.from_bytes(old.inks[y]) ^ int.from_bytes(new.inks[y])
+    if before != after:
+        codes = int.from_bytes(before.encode("utf-32-be")) ^ int.from_bytes(after.encode("utf-32-be"))
+        changes |= int.from_bytes((codes | codes >> 8 | codes >> 16).to_bytes(4 * len(after))[3::4])
     spans = [found.span() for found in _CHANGED.finditer(changes.to_bytes(len(after)))]
-    if not (all(before) and all(after)):
+    if RIGHT_HALF in before or RIGHT_HALF in after:
         # Terminals disagree on some widths. Sending the rest of the row leaves nothing behind.
         first = spans[0][0]
-        return [(first - (not after[first] or not before[first]), len(after))]
+        return [(first - (RIGHT_HALF in (before[first], after[first])), len(after))]
     return spans
 
 
@@ -58,13 +59,13 @@ def difference(old: Canvas | None, new: Canvas, pens: tuple[Pen, ...]) -> str:
         for start, stop in spans:
             out.append(f"\x1b[{y + 1};{start + 1}H" if column is None else f"\x1b[{start - column}C")
             for run in _SAME_INK.finditer(inks, start, stop):
-                text, wanted = "".join(chars[run.start() : run.end()]), pens[inks[run.start()]]
+                text, wanted = chars[run.start() : run.end()], pens[inks[run.start()]]
                 if not (text.isspace() and _blank_alike(pen, wanted)):
                     out.append(_change(pen, wanted))
                     pen = wanted
                 out.append(text)
             column = stop
-    return "".join(out)
+    return new.spelled("".join(out))
 
 
 def _blank_alike(one: Pen, other: Pen) -> bool:

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from math import ceil
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
 from engine.bots import LEVELS
-from engine.game.dice import Value
 from engine.game.events import Lifted, Rerolled, Rolled
 from engine.game.moves import Move, MoveKind
 from engine.live.inbox import TableUpdate
@@ -31,8 +30,8 @@ from tui.pages.records import recap_page
 from tui.table.animation import FRAME_SECONDS, Animation, in_suspense
 from tui.table.hints import hints
 from tui.table.picker import Picker
-from tui.table.scene import HURRY_SECONDS, Scene
-from tui.table.screen import draw_table
+from tui.table.scene import Scene
+from tui.table.screen import HURRY_SECONDS, draw_clock, draw_table
 from tui.words import coach
 from tui.words.events import describe
 
@@ -42,9 +41,14 @@ if TYPE_CHECKING:
 _STEPS = {"left": -1, "down": -1, "right": 1, "up": 1, "home": -99, "end": 99}
 
 
-class TablePage(Page):
-    _drawn: Scene
+class _Drawn(NamedTuple):
+    scene: Scene
+    canvas: Canvas
+    clock: Box
+    hints: list[chrome.Hint]
 
+
+class TablePage(Page):
     def __init__(self, ui: "Ui") -> None:
         super().__init__(ui)
         self._picker = Picker()
@@ -52,11 +56,13 @@ class TablePage(Page):
         self._draft: Line | None = None
         self._new_bot: str | None = None  # whose level the next digit sets
         self._animation: Animation | None = None
+        self._drawn: _Drawn | None = None
 
     def updated(self, update: TableUpdate) -> None:
         view = update.view
         if view.step != self._step:
-            self._step, self._picker = view.step, Picker()
+            self._step = view.step
+            self._picker.clear()
             self._animation = self._new_bot = None
         if not self.ui.visitor.preferences.animation:
             return
@@ -93,7 +99,7 @@ class TablePage(Page):
             "l": lambda: self._act("lift"),
             "g": lambda: self._act("concede"),
             "p": self._begin_pass,
-            "escape": self._clear_picker,
+            "escape": self._picker.clear,
             "t": self._begin_chat,
             "h": self._toggle_hidden,
             "c": self._ask_coach,
@@ -127,9 +133,6 @@ class TablePage(Page):
         else:
             picker.type(key)
 
-    def _click_value(self, value: Value) -> None:
-        self._picker.pick(value)
-
     def _begin_pass(self) -> None:
         game = self.ui.table.game
         if game and game.choices.passes:
@@ -137,13 +140,10 @@ class TablePage(Page):
         else:
             self._act("pass")  # refused, with the reason
 
-    def _clear_picker(self) -> None:
-        self._picker = Picker()
-
     def _toggle_hidden(self) -> None:
         self.ui.hidden = not self.ui.hidden
         if self.ui.hidden:
-            self._clear_picker()  # arrows start from the truth, so where they stopped is a hint
+            self._picker.clear()  # arrows start from the truth, so where they stopped is a hint
 
     def _ask_coach(self) -> None:
         _, view = self._, self.ui.table
@@ -230,7 +230,6 @@ class TablePage(Page):
         game = view.game
         position = animation.position(ui.drawn_at) if animation else None
         lifting = animation is not None and animation.kind == "lift"
-        left = self._seconds_left(ui.drawn_at)
         return Scene(
             words=self._,
             view=in_suspense(view) if lifting and position is not None else view,
@@ -245,16 +244,23 @@ class TablePage(Page):
             new_bot=self._new_bot,
             shake=0 if lifting else int(position or 0),
             cup_raised=position if lifting else None,
-            seconds_left=ceil(left) if left is not None and (view.my_turn or left <= HURRY_SECONDS) else None,
         )
 
     def draw(self, canvas: Canvas, frame: Chrome) -> None:
-        self._drawn = self._scene()
-        draw_table(canvas, frame, self._drawn, self._click_value)
+        """A tick of the clock, or a key in the chat line or a dialog, finds the table already drawn."""
+        scene, drawn = self._scene(), self._drawn
+        if drawn is None or drawn.scene != scene or drawn.canvas.area != canvas.area:
+            fresh = Canvas(canvas.area.width, canvas.area.height, ascii_only=canvas.ascii_only)
+            clock = draw_table(fresh, frame, scene, self._picker.pick)
+            drawn = self._drawn = _Drawn(scene, fresh, clock, hints(scene))
+        canvas.become(drawn.canvas)
+        left = self._seconds_left(self.ui.drawn_at)
+        if left is not None and (self.ui.table.my_turn or left <= HURRY_SECONDS):
+            draw_clock(canvas, drawn.clock, self._, ceil(left))
 
     def draw_keys(self, canvas: Canvas, frame: Chrome) -> None:
         if self._draft is None:
-            chrome.keys(canvas, frame.keys, hints(self._drawn), self.ui.press)
+            chrome.keys(canvas, frame.keys, self._drawn.hints if self._drawn else [], self.ui.press)
             return
         row = frame.keys.row(0)
         send = [chrome.Hint("Enter", self._("send")), chrome.Hint("Esc", self._("cancel"))]

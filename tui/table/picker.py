@@ -7,6 +7,9 @@ from engine.game.view import GameView
 
 class Picker:
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         self.passing = False
         self.typed = ""
         self._submitted = False

@@ -1,4 +1,4 @@
-"""All that the table's drawing depends on."""
+"""All that the table's drawing depends on, but for the clock."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,6 @@ from engine.game.dice import Value
 from engine.live.views import TableView
 from tui.arrival import Arrival
 from tui.words.language import Words
-
-HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
 
 
 @dataclass(slots=True, kw_only=True, repr=False)
@@ -25,4 +23,3 @@ class Scene:
     new_bot: str | None  # whose level the next digit sets
     shake: int
     cup_raised: float | None  # while it is rising
-    seconds_left: int | None

@@ -12,18 +12,23 @@ from tui.draw.inks import Ink
 from tui.table import felt, story
 from tui.table.ladder import draw_ladder
 from tui.table.layout import Layout, layout
-from tui.table.scene import HURRY_SECONDS, Scene
+from tui.table.scene import Scene
 from tui.table.seats import draw_seats
 from tui.table.talk import draw_talk
 from tui.words import events, status
+from tui.words.language import Words
 from tui.words.values import game_name
 
+HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
+_CLOCK_WIDTH = 7
 
-def draw_table(canvas: Canvas, frame: Chrome, scene: Scene, pick: Callable[[Value], None]) -> None:
+
+def draw_table(canvas: Canvas, frame: Chrome, scene: Scene, pick: Callable[[Value], None]) -> Box:
+    """All but the clock, whose place it returns."""
     view = scene.view
     game = None if story.shows_rules(view) else view.game
     plan = layout(frame, len(view.seats), waiting=game is None)
-    _draw_top(canvas, frame, plan, scene)
+    beside_title = _draw_top(canvas, frame, plan, scene)
     draw_seats(canvas, plan, scene)
     canvas.fill(plan.felt, Ink.FELT)
     if game:
@@ -39,11 +44,21 @@ def draw_table(canvas: Canvas, frame: Chrome, scene: Scene, pick: Callable[[Valu
         canvas.put(plan.felt.x, plan.felt.bottom - 1, f" {left}", Ink.FELT_DIM)
         canvas.put(plan.felt.right - 2, plan.felt.bottom - 1, right, Ink.FELT_DIM)
     draw_talk(canvas, plan, scene)
-    _draw_status(canvas, frame, scene)
+    _draw_status(canvas, frame.status, scene)
+    return (
+        beside_title
+        if plan.compact
+        else frame.status.columns(frame.status.width - _CLOCK_WIDTH, _CLOCK_WIDTH)
+    )
 
 
-def _draw_top(canvas: Canvas, frame: Chrome, plan: Layout, scene: Scene) -> None:
-    """The invitation and a guest's code always find room, and the rest gives way."""
+def draw_clock(canvas: Canvas, box: Box, _: Words, seconds: int) -> None:
+    ink = Ink.BANNER_BAD if seconds <= HURRY_SECONDS else Ink.BAR_ACCENT
+    canvas.text(box, _("{seconds} s", seconds=seconds).center(box.width), ink)
+
+
+def _draw_top(canvas: Canvas, frame: Chrome, plan: Layout, scene: Scene) -> Box:
+    """Returns a place for a small window's clock."""
     _, view = scene.words, scene.view
     if plan.compact and scene.view.code:
         end = frame.header.columns(frame.header.width - len(scene.view.code) - 2, len(scene.view.code) + 2)
@@ -55,15 +70,12 @@ def _draw_top(canvas: Canvas, frame: Chrome, plan: Layout, scene: Scene) -> None
     if invited:
         canvas.text(rest, invitation, Ink.BAR, "right")
         rest = rest.columns(0, rest.width - width_of(invitation) - 2)
-    clock, hurry = _clock(scene)
-    if clock and plan.compact:
-        x = min(rest.x, frame.header.right - len(clock) - 1)
-        canvas.put(x - 1, rest.y, f" {clock} ", Ink.BANNER_BAD if hurry else Ink.BAR_ACCENT)
-    elif view.game and view.game.turn:
+    if view.game and view.game.turn and not (plan.compact and view.deadline):
         number = _("round {round}", round=view.game.round)
         canvas.put(rest.x, rest.y, first_fit(rest.width, number, ""), Ink.BAR_DIM)
     if plan.notes:
         _draw_notes(canvas, plan.notes.inset(1), scene, "" if invited else invitation, code=not plan.compact)
+    return Box(min(rest.x, frame.header.right - _CLOCK_WIDTH), rest.y, _CLOCK_WIDTH)
 
 
 def _draw_notes(canvas: Canvas, row: Box, scene: Scene, invitation: str, *, code: bool) -> None:
@@ -95,15 +107,8 @@ def _draw_foot(
         draw_ladder(canvas, row, scene, game, pick)
 
 
-def _clock(scene: Scene) -> tuple[str, bool]:
-    """The seconds left, and whether they are few."""
-    if scene.seconds_left is None:
-        return "", False
-    return scene.words("{seconds} s", seconds=scene.seconds_left), scene.seconds_left <= HURRY_SECONDS
-
-
-def _draw_status(canvas: Canvas, frame: Chrome, scene: Scene) -> None:
-    _, view, row = scene.words, scene.view, frame.status
+def _draw_status(canvas: Canvas, row: Box, scene: Scene) -> None:
+    _, view = scene.words, scene.view
     if view.unsaved:
         chrome.banner(canvas, row.rows(-1, 1), status.unsaved(_), Ink.BANNER_BAD, upwards=True)
     if scene.cup_raised is not None:
@@ -113,7 +118,6 @@ def _draw_status(canvas: Canvas, frame: Chrome, scene: Scene) -> None:
         x = canvas.text(row, first_fit(row.width, f" ► {text} ", text), Ink.PICK)
     else:
         x = canvas.text(row.inset(1), text, Ink.STRONG, may_cut=True)
-    canvas.put(x + 1, row.y, first_fit(row.right - x - 8, status.watching(_, view), ""), Ink.DIM)
-    if not frame.compact:
-        clock, hurry = _clock(scene)
-        canvas.text(row.inset(1), clock, Ink.BAD if hurry else Ink.DIM, "right")
+    canvas.put(
+        x + 1, row.y, first_fit(row.right - x - 1 - _CLOCK_WIDTH, status.watching(_, view), ""), Ink.DIM
+    )
