@@ -1,4 +1,4 @@
-"""Screens without SSH: a lobby on a fake clock with scripted dice, and players whose frames a test can read."""
+"""Screens without SSH: a lobby with a fake clock and scripted dice, and players whose frames can be read."""
 
 import random
 from itertools import count
