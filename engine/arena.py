@@ -14,6 +14,7 @@ from engine.game.dice import Dice, ordered
 from engine.game.events import Lost
 from engine.game.rules import Rules
 from engine.game.view import view
+from engine.options import out_of_range
 from engine.refusal import Code, Refused
 
 CONFIDENCE = 0.95
@@ -30,12 +31,7 @@ class Match(Struct, frozen=True):
         if self.rules.endless:
             raise Refused(Code.BAD_OPTION, "With glasses=0 a game never ends. Choose 1 or more.")
         if not play.MIN_PLAYERS <= self.seats <= play.MAX_PLAYERS:
-            raise Refused(
-                Code.BAD_OPTION,
-                "Allowed for {key}: {allowed}.",
-                key="seats",
-                allowed=f"{play.MIN_PLAYERS}-{play.MAX_PLAYERS}",
-            )
+            raise out_of_range("seats", f"{play.MIN_PLAYERS}-{play.MAX_PLAYERS}")
 
 
 class Result(Struct, frozen=True):

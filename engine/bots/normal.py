@@ -61,7 +61,7 @@ def _rolls_that_bear_out(rules: Rules, value: Value) -> int:
 
 
 def _roll_gain(view: GameView, standing: Value) -> float:
-    claims = odds.claimable(view.rules, standing)
+    claims = view.rules.claimable(standing)
     good = sum(map(ways, claims)) / 36
     only_top = claims == (TOP,)
     lost = price(view.rules, TOP, truthful=False) / view.rules.penalty if only_top else _CAUGHT

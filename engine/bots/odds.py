@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from engine.game.dice import TOP, Value, value_of, ways
+from engine.game.dice import Value, value_of, ways
 from engine.game.events import Claimed, Passed, Peeked, Rolled
 from engine.game.rules import Rules
 from engine.game.stakes import price
@@ -46,13 +46,6 @@ def still_in(view: GameView) -> int:
     return sum(not player.out for player in view.players)
 
 
-def claimable(rules: Rules, over: Value | None) -> tuple[Value, ...]:
-    """What a player who rolls against `over` can claim."""
-    if over is None:
-        return rules.ladder
-    return rules.ladder[rules.rank(over) + (not rules.equal_claims and over != TOP) :]
-
-
 def believable_lies(rules: Rules, claims: tuple[Value, ...]) -> dict[Value, float]:
     """Small steps more often than big ones, common rolls more often than doubles, and dear lies seldom."""
     weights = {
@@ -65,7 +58,7 @@ def believable_lies(rules: Rules, claims: tuple[Value, ...]) -> dict[Value, floa
 
 def plain_player(rules: Rules, over: Value | None, said: Value) -> Likelihood:
     """Someone who nearly always tells the truth if it will do, and otherwise a believable lie."""
-    lies = believable_lies(rules, claimable(rules, over))
+    lies = believable_lies(rules, rules.claimable(over))
     lie = lies[said]
     return lambda held: WHIM * lie + (1 - WHIM) * (held == said) if held in lies else lie
 

@@ -41,10 +41,6 @@ def value_of(dice: Dice) -> Value:
     return f"{dice[0]}{dice[1]}"
 
 
-def dice_of(value: Value) -> Dice:
-    return int(value[0]), int(value[1])
-
-
 def ways(value: Value) -> int:
     """How many of the 36 rolls show `value`."""
     return 1 if value in DOUBLES else 2

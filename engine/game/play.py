@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.game import stakes
-from engine.game.dice import TOP, Roller, Value, value_of
+from engine.game.dice import TOP, Roller, value_of
 from engine.game.events import (
     Claimed,
     Conceded,
@@ -70,7 +70,7 @@ def choices(game: Game, name: str | None) -> Choices:
             extra = ("peek",)
         elif game.stage == "seen" and rules.reroll:
             extra = ("reroll",)
-        return Choices((*extra, "claim"), claims=_claimable(rules, claim))
+        return Choices((*extra, "claim"), claims=rules.claimable(claim.value if claim else None))
     rolls: tuple[MoveKind, ...] = ("roll", "roll_blind") if rules.blind else ("roll",)
     if claim is None:
         return Choices(rolls)
@@ -83,13 +83,6 @@ def choices(game: Game, name: str | None) -> Choices:
         return Choices((*rolls, "lift"))
     unchanged = () if claim.origin == name else (claim.value,)
     return Choices((*rolls, "pass", "lift"), passes=(*unchanged, *rules.above(claim.value)))
-
-
-def _claimable(rules: Rules, claim: Claim | None) -> tuple[Value, ...]:
-    if claim is None:
-        return rules.ladder
-    equal = (claim.value,) if rules.equal_claims or claim.value == TOP else ()
-    return (*equal, *rules.above(claim.value))
 
 
 def apply(game: Game, name: str, move: Move, roll: Roller) -> Result:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from engine import options
-from engine.game.dice import LADDERS, Ranking, Value, ways
+from engine.game.dice import LADDERS, TOP, Ranking, Value, ways
 
 Preset = Literal["mia", "maya", "maexchen", "meyer"]
 
@@ -45,6 +45,12 @@ class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
 
     def above(self, value: Value) -> tuple[Value, ...]:
         return self.ladder[self.rank(value) + 1 :]
+
+    def claimable(self, over: Value | None) -> tuple[Value, ...]:
+        """What a player who has rolled against `over` may claim."""
+        if over is None:
+            return self.ladder
+        return (over, *self.above(over)) if self.equal_claims or over == TOP else self.above(over)
 
     def rolls_above(self, value: Value) -> int:
         """How many of the 36 rolls beat `value`."""

@@ -1,4 +1,4 @@
-"""The one filter. A hidden roll leaves the engine through `view` or `recap`, or not at all.
+"""The one filter. A hidden roll reaches a viewer through `view` or `recap`, or not at all.
 
 Events are public by construction, so only a `Roll` needs a decision:
 

@@ -32,7 +32,7 @@ class Preferences(Struct, frozen=True, kw_only=True):
 
     language: Literal["auto", "en", "de", "fr"] = "auto"
     theme: Literal["dark", "light"] = "dark"
-    colours: Literal["auto", "truecolor", "256", "16", "none"] = "auto"
+    colours: Literal["auto", Colours] = "auto"
     symbols: Literal["auto", "unicode", "ascii"] = "auto"
     alerts: bool = True
     animation: bool = True

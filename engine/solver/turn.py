@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.bots.odds import claimable, plain_player
+from engine.bots.odds import plain_player
 from engine.game.dice import Value, ways
 from engine.game.rules import Rules
 
@@ -21,15 +21,10 @@ class Turn:
     plain_claims: Array  # how often a plain player holds each hand and makes each claim
     plain_lifts: Array  # how often a plain player lifts each claim: as often as a roll fails to beat it
 
-    @property
-    def true_unseen(self) -> Array:
-        """The chance that each claim is true of dice that nobody has looked at."""
-        return self.chances @ self.true
-
 
 @cache
 def turn_against(rules: Rules, standing: Value | None) -> Turn:
-    claims = claimable(rules, standing)[::-1]
+    claims = rules.claimable(standing)[::-1]
     hands = rules.ladder[::-1][: len(claims) + 1]
     rolls = [ways(hand) for hand in hands[:-1]]
     chances = np.array([*rolls, 36 - sum(rolls)]) / 36

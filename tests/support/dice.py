@@ -3,7 +3,11 @@
 import random
 from collections import deque
 
-from engine.game.dice import dice_of, ordered
+from engine.game.dice import ordered
+
+
+def dice_of(value):
+    return ordered(*map(int, value))
 
 
 class ScriptedDice:
@@ -18,5 +22,5 @@ class ScriptedDice:
 
     def __call__(self):
         if self.queued:
-            return ordered(*dice_of(self.queued.popleft()))
+            return dice_of(self.queued.popleft())
         return ordered(self._random.randint(1, 6), self._random.randint(1, 6))

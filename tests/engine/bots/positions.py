@@ -2,12 +2,13 @@
 
 from itertools import islice
 
-from engine import options
 from engine.game import play
-from engine.game.dice import dice_of, ordered
+from engine.game.dice import ordered
 from engine.game.moves import Move
-from engine.game.rules import PRESETS, Rules
+from engine.game.rules import PRESETS
 from engine.game.view import view
+from tests.engine.game.playing import legal_moves
+from tests.support.dice import dice_of
 
 
 def facing(script, preset="mia", seats=2, **house_rules):
@@ -19,15 +20,6 @@ def facing(script, preset="mia", seats=2, **house_rules):
         move = Move(kind, value if kind in ("claim", "pass") else None)
         game, _ = play.apply(game, game.turn, move, lambda value=value: dice_of(value))
     return view(game, game.turn)
-
-
-def legal_moves(choices):
-    values = {"claim": choices.claims, "pass": choices.passes}
-    return [Move(kind, value) for kind in choices.moves for value in values.get(kind, [None])]
-
-
-def any_rules(rng):
-    return Rules(**{key: rng.choice(options.choices(Rules, key)) for key in Rules.__struct_fields__})
 
 
 def wander(rules, seats, rng, moves, *, changing_seats=False):

@@ -8,7 +8,6 @@ from engine import options
 from engine.bots import book, hard
 from engine.bots.levels import chances
 from engine.bots.mix import CONCEDE, LIFT, ROLL
-from engine.bots.odds import claimable
 from engine.game.events import Claimed, Peeked, Rolled
 from engine.game.moves import Move
 from engine.game.public import Player
@@ -123,7 +122,7 @@ def test_every_house_rule_has_a_chapter_whose_pages_hold_just_the_legal_claims()
     for rules, seats in [*product(every, (2, 12)), *product(PRESETS.values(), range(2, 13))]:
         for standing in (None, *rules.ladder):
             page = book.read(book.find_round(rules, seats), book.page_number(rules, standing))
-            legal = range(len(claimable(rules, standing)))
+            legal = range(len(rules.claimable(standing)))
             assert {key for row in page.claims for key in row} <= {*legal, *[book.REROLL_KEY] * rules.reroll}
             assert all(page.claims) and page.unseen in legal
             assert {len(row) for row in (*page.lifts, *page.passes)} == {len(legal)}

@@ -12,16 +12,17 @@ from engine.bots import LEVELS, choose
 from engine.bots.coach import advise
 from engine.bots.levels import chances
 from engine.bots.mix import LIFT, PEEK
-from engine.game.dice import dice_of
 from engine.game.rules import PRESETS
 from engine.game.view import view
-from tests.engine.bots.positions import any_rules, facing, legal_moves, wander
+from tests.engine.bots.positions import facing, wander
+from tests.engine.game.playing import legal_moves, random_rules
+from tests.support.dice import dice_of
 
 
 @pytest.mark.parametrize("seats", range(2, 13))
 def test_every_move_that_a_bot_might_make_is_legal(seats):
     rng = Random(seats)
-    for rules in [*PRESETS.values(), *(any_rules(rng) for _ in range(20))]:
+    for rules in [*PRESETS.values(), *(random_rules(rng) for _ in range(20))]:
         for game in wander(rules, seats, rng, 60, changing_seats=True):
             seen = view(game, game.turn)
             for level in LEVELS:
