@@ -157,6 +157,27 @@ def test_the_verdict_waits_for_the_cup_but_keys_do_not(stage, monkeypatch):
     assert "ana said 54 but had only 43." in " ".join(line[53:].strip() for line in ben.text.splitlines())
 
 
+@pytest.mark.parametrize("size", [(40, 16), (80, 24)])
+@pytest.mark.parametrize(("dice", "verdict"), [("43", "A LIE!"), ("65", "TRUE!")])
+def test_a_quick_opener_takes_the_lift_from_nobody_else(size, dice, verdict, monkeypatch):
+    monkeypatch.setattr("tui.table.animation.Animation.affordable", lambda _: True)
+    stage = Stage(size)
+    ana, ben, cem = stage.table("ana", "ben", "cem")
+    stage.turn(ana, dice, "54")
+    opener, other = (ben, cem) if verdict == "A LIE!" else (cem, ben)
+    ben.type("l")
+    opener.type("r")
+    for player in (ana, other):
+        assert "ben lifts the cup..." in player.text
+        assert "the claim: 54" in player.text
+    stage.settle(ana)
+    for player in (ana, other):
+        assert verdict in player.text
+        assert f"the dice: {dice}" in player.text
+    opener.type("61\r")
+    assert "to beat: 61" in ana.text
+
+
 def test_an_idle_screen_sets_no_timer_and_a_clock_ticks_for_others_only_near_its_end(stage):
     ana, ben = stage.table("ana", "ben")
     assert "Your turn" in ana.text

@@ -51,5 +51,5 @@ def in_suspense(view: TableView) -> TableView:
         else seat
         for seat in view.seats
     )
-    game = replace(view.game, winners=(), turn=view.game.outcome.call.by, choices=Choices())
+    game = replace(view.game, winners=(), turn=view.game.outcome.call.by, rolled=False, choices=Choices())
     return replace(view, phase="playing", seats=seats, log=view.log[: lifts[-1] + 1], game=game)

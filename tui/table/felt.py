@@ -55,11 +55,11 @@ def zones(plan: Layout) -> Zones:
 
 
 def revealed(game: GameView) -> Outcome | None:
-    """The lift stays on the felt until the next roll."""
+    """The lift stays on the felt until the next claim. Only the opener needs the place sooner, to roll."""
     outcome = game.outcome
-    if outcome is None or game.round_events:
-        return None
-    return outcome if game.turn or outcome.loss.out else None
+    if game.turn is None:
+        return outcome if outcome and outcome.loss.out and not game.round_events else None
+    return None if game.claim or (game.rolled and game.turn == game.you) else outcome
 
 
 def draw_claim_and_cup(canvas: Canvas, where: Zones, scene: Scene, game: GameView) -> None:

@@ -28,6 +28,7 @@ from tui.pages.prompt import draw_line, too_long
 from tui.pages.reader import Reader, plain
 from tui.pages.records import recap_page
 from tui.table.animation import FRAME_SECONDS, Animation, in_suspense
+from tui.table.felt import revealed
 from tui.table.hints import hints
 from tui.table.picker import Picker
 from tui.table.scene import Scene
@@ -63,7 +64,9 @@ class TablePage(Page):
         if view.step != self._step:
             self._step = view.step
             self._picker.clear()
-            self._animation = self._new_bot = None
+            self._new_bot = None
+            if not (view.game and revealed(view.game)):
+                self._animation = None
         if not self.ui.visitor.preferences.animation:
             return
         for event in update.events:
