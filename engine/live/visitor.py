@@ -11,6 +11,7 @@ from engine.game.view import recap
 from engine.live import credentials
 from engine.live.events import Happened
 from engine.live.inbox import Inbox, TableUpdate
+from engine.live.match import Match
 from engine.live.people import Person, Preferences
 from engine.live.records import Records, Standing
 from engine.live.seat import Seat, bot_level, not_at_table
@@ -262,7 +263,19 @@ class Visitor:
         return Recap(table=game.table, rules=game.rules, you=you, winners=game.winners, lines=lines)
 
     def forget_me(self) -> None:
-        self._lobby.profiles.forget(self._keyed())
+        person, lobby = self._keyed(), self._lobby
+        # Asked first, since only the archive knows a game's players once their chairs are gone.
+        past = {game.id for game in lobby.profiles.records(person).past_games}
+        played_as = {
+            table: found[1]
+            for table in lobby.tables.values()
+            if table.match and table.match.id in past
+            if (found := lobby.profiles.past_game(person, table.match.id))
+        }
+        lobby.profiles.forget(person)
+        for table in list(lobby.tables.values()):
+            if table in played_as or person.id in table.holders or table.opened_by == person.account:
+                _forget_at(table, person, played_as.get(table))
         self.preferences = Preferences()
 
     def _keyed(self) -> Person:
@@ -291,3 +304,25 @@ def _take_seat_or_wait(table: Table, member: Member) -> Happened:
         return Happened(member.name, "joined")
     member.waiting = True
     return Happened(member.name, "watching")
+
+
+def _forget_at(table: Table, person: Person, played_as: str | None) -> None:
+    """Leaves only the seat that `person` sits in, or may return to in a running game."""
+    chair, match, playing = table.seating.chair_of(person.id), table.match, table.phase == "playing"
+    played_as = played_as or (chair.played_as if chair else None)
+    if table.opened_by == person.account:
+        table.opened_by = f"forgotten {table.name}"
+    if match and played_as:
+        history = [
+            replace(entry, roll=None) if entry.roll and entry.roll.by == played_as else entry
+            for entry in match.history
+        ]
+        # Under a new id, so that the journal writes the whole history again.
+        table.match = Match(match.game, show_rolls=match.show_rolls, history=history)
+    if chair and chair.left:
+        chair.holder = None
+    elif chair and chair.away and not playing:
+        table.seating.remove_chair(chair)
+        table.publish(Happened(chair.name, "left"))
+        return
+    table.publish()

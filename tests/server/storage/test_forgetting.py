@@ -1,0 +1,59 @@
+"""What "forget me" does to tables that are still open."""
+
+import pytest
+
+from tests.server.storage.world import act, key_of
+
+
+def both_roll(world):
+    visitor = world.enter("ana")
+    ana, ben = world.game(visitor, "ben", settings={"show_rolls_after": True})
+    world.dice.load("31", "42")
+    act(ana, "roll", "claim 61")
+    act(ben, "roll", "claim 62")
+    return visitor, ana, ben
+
+
+def rollers(world):
+    rows = world.sql("SELECT json_extract(entry, '$.roll.by') FROM history ORDER BY number")
+    return [name for (name,) in rows if name]
+
+
+def has_key(world, name):
+    return any(key_of(name) in state for (state,) in world.sql("SELECT state FROM tables"))
+
+
+@pytest.mark.parametrize("going", ["leave", "drop"])
+async def test_a_table_whose_game_is_over_loses_my_key_seat_and_rolls(world, going):
+    visitor, ana, ben = both_roll(world)
+    ana.end()
+    getattr(ana, going)()
+    visitor.forget_me()
+    assert (has_key(world, "ana"), has_key(world, "ben"), rollers(world)) == (False, True, ["ben"])
+    assert [seat.name for seat in ben.view.seats] == ["ben"]
+    assert [line.dice for line in ben.recap().lines if line.dice] == [(4, 2)]
+
+
+async def test_a_game_that_i_left_goes_on_and_starts_no_new_record(world):
+    visitor, ana, _ = both_roll(world)
+    ana.leave()
+    visitor.forget_me()
+    assert (has_key(world, "ana"), rollers(world)) == (False, ["ben"])
+    await world.restart()
+    world.enter("ben").join("kitchen").end()
+    assert world.sql("SELECT name FROM players") == [("ben",)]
+
+
+async def test_my_seat_in_a_running_game_still_waits_for_me(world):
+    visitor, ana, _ = both_roll(world)
+    ana.drop()
+    visitor.forget_me()
+    assert rollers(world) == ["ben"]
+    await world.restart()
+    assert world.enter("ana").join("kitchen").view.you == "ana"
+
+
+async def test_a_namesake_with_another_key_loses_nothing(world):
+    both_roll(world)[1].end()
+    world.enter("ana", key="other").forget_me()
+    assert (has_key(world, "ana"), rollers(world)) == (True, ["ana", "ben"])
