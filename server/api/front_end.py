@@ -71,10 +71,9 @@ class ApiFrontEnd:
                 raise Refused(
                     Code.TOO_LONG, "A request can have {limit} bytes at most.", limit=self._lines.limit
                 )
-            request = requests.parse(line)
+            recap = requests.parse(line).carry_out(self._visitor)
             if self._visitor.seat:
-                self._visitor.seat.touch()
-            recap = request.carry_out(self._visitor)
+                self._visitor.seat.touch()  # not before: a refused request changes nothing
             answer = messages.recap(recap) if recap else b""
         except Refused as refused:
             answer = messages.error(refused)

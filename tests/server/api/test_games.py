@@ -134,6 +134,18 @@ async def test_an_idler_is_stood_in_for_until_their_next_request(start_server):
     await ben.until(events=[{"kind": "table", "by": "ana", "what": "back"}])
 
 
+async def test_a_bot_that_sends_only_refused_requests_cannot_hold_up_the_table(start_server):
+    server = await start_server(clock=FakeClock())
+    ana, ben = await sit_down(server, "ana", "ben")
+    await ana.ask("start")
+    server.clock.advance(60)
+    await ben.until(turn_idle=True, owner_idle=True)
+    await ben.ask("call_stand_in")
+    await ana.refused("move", move="lift")
+    assert (await ben.ask("chat", text="hello?"))["owner_idle"]
+    assert server.host.lobby.find("kitchen").seating.chair_named("ana").stand_in
+
+
 async def test_an_away_guests_seat_is_handed_over(server):
     ana, ben = await sit_down(server, "ana", "ben")
     await ana.ask("start")
