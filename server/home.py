@@ -10,6 +10,17 @@ class HostError(Exception):
     """Something that the host must put right. Its text is one line that says what and how."""
 
 
+def file_advice(error: OSError) -> str:
+    """What went wrong with one of the home's files, and what to do."""
+    if isinstance(error, PermissionError):
+        advice = "Give it and its folder to the user who runs Mia, with chown."
+    elif isinstance(error, IsADirectoryError | NotADirectoryError | FileExistsError | FileNotFoundError):
+        advice = "Move away the file, folder or broken link that is in its way."
+    else:
+        advice = "Check that the disk works, has room and can be written to."
+    return f"{error.strerror}. {advice}"
+
+
 def resolve_home(flag: str | Path | None = None) -> Path:
     """`--home`, else MIA_HOME, else the platform's data folder."""
     chosen = flag or os.environ.get("MIA_HOME") or platformdirs.user_data_dir("mia", appauthor=False)

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pydantic_settings import EnvSettingsSource
 
 from engine.text import quoted
-from server.home import HostError, read_text, resolve_home
+from server.home import HostError, file_advice, read_text, resolve_home
 from server.settings import Settings
 
 log = logging.getLogger("mia.settings")
@@ -43,7 +43,7 @@ def _read_file(path: Path) -> dict[str, Any]:
     except OSError as error:
         if not os.path.lexists(path):
             return {}
-        raise HostError(f"Cannot read {path}: {error.strerror}.") from None
+        raise HostError(f"Cannot read {path}: {file_advice(error)}") from None
     except tomllib.TOMLDecodeError as error:
         raise HostError(
             f'{path} is not valid TOML: {error}. Write lines such as port = 2222 and password = "text".'

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import asyncssh
 
-from server.home import HostError
+from server.home import HostError, file_advice
 
 log = logging.getLogger("mia.ssh")
 
@@ -23,7 +23,7 @@ def load_host_key(folder: Path) -> asyncssh.SSHKey:
         if path.stat().st_mode & 0o077:
             log.warning("others on this machine can read the host key: chmod 600 %s", path)
     except OSError as error:
-        raise HostError(f"Cannot use the host key {path}: {error.strerror}.") from None
+        raise HostError(f"Cannot use the host key {path}: {file_advice(error)}") from None
     except ValueError:
         raise HostError(
             f"{path} is not a private key without a passphrase. Restore it from a backup, "

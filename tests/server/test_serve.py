@@ -1,16 +1,20 @@
 """`mia serve`, as the host meets it."""
 
 import asyncio
+import errno
+import os
 import signal
 import socket
 import stat
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
 from server.home import HostError
-from server.ssh.host_key import FILE_NAME
+from server.settings_sources import load_settings
+from server.ssh.host_key import FILE_NAME, load_host_key
 from tests.support.servers import LOOPBACK, MIA, ROOT
 
 
@@ -80,6 +84,22 @@ async def test_a_bad_host_key_is_reported_and_kept_and_the_home_is_let_go(start_
     assert content is None or path.read_bytes() == content
     path.rename(home / "old")
     assert (await start_server()).port
+
+
+@pytest.mark.parametrize("name", ["mia.toml", f"keys/{FILE_NAME}"])
+@pytest.mark.parametrize(
+    ("number", "advice"), [(errno.EACCES, "chown"), (errno.EISDIR, "Move away"), (errno.EIO, "the disk")]
+)
+async def test_a_file_that_cannot_be_read_comes_with_advice(home, monkeypatch, name, number, advice):
+    load_host_key(home / "keys")
+    (home / name).touch()
+
+    def fail(path):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(Path, "read_bytes", fail)
+    with pytest.raises(HostError, match=f"{name}: {os.strerror(number)}.*{advice}"):
+        load_settings({"home": home}) if name == "mia.toml" else load_host_key(home / "keys")
 
 
 async def test_an_address_of_another_machine_is_explained(start_server):
