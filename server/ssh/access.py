@@ -21,7 +21,8 @@ class Access:
         self._password = _comparable(settings.password.get_secret_value()) if settings.password else None
         self._clock = clock
         self._guesses = Rate(settings.guesses_per_minute, settings.guesses_per_minute)
-        self._keys.current()  # so that the host hears of a bad line at the start
+        if not self.has_list():  # which also tells the host of a bad line, at the start
+            self._keys.warn_of_lookalikes()
 
     @property
     def has_password(self) -> bool:

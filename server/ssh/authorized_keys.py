@@ -19,6 +19,8 @@ _KEY_TYPE = r"(?:ssh|ecdsa|sk)-[\w.@-]+"
 _ENTRY = re.compile(
     rf'(?:(?P<options>(?:[^\s"]|"(?:\\.|[^"\\])*")+)\s+)??(?P<type>{_KEY_TYPE})\s+(?P<data>[A-Za-z0-9+/=]+)'
 )
+_KEY_DATA = re.compile(r"\sAAAA[A-Za-z0-9+/]{40}")
+_LOOKALIKE = re.compile(r"authori[sz]ed.?key.*|(?!ssh_host_).*\.pub", re.IGNORECASE)
 _OPTION_NAME = re.compile(r'([^,=]+)(?:=(?:"(?:\\.|[^"\\])*"|[^,]*))?')
 
 
@@ -61,6 +63,14 @@ class AuthorizedKeys:
             self._version, self._keys = version, self._parse(text)
         return self._keys
 
+    def warn_of_lookalikes(self) -> None:
+        """A list under the wrong name leaves open a server that its host believes closed."""
+        for folder in (self._path.parent, self._path.parent.parent):
+            with suppress(OSError):
+                for path in folder.iterdir():
+                    if _LOOKALIKE.fullmatch(path.name):
+                        log.warning("%s is ignored: friends' keys belong in %s", path, self._path)
+
     def _unreadable(self, error: OSError) -> frozenset[str]:
         if self._version != error.errno:
             log.warning(
@@ -79,5 +89,7 @@ class AuthorizedKeys:
                     keys.add(parse_entry(line))
                 except ValueError as error:
                     log.warning("%s line %d lets nobody in: %s", self._path, number, error)
+                if len(_KEY_DATA.findall(line)) > 1:  # `cat` of a file with no final newline
+                    log.warning("%s line %d has several keys: give each its own line", self._path, number)
         log.log(logging.INFO if keys else logging.WARNING, "read %s keys=%d", self._path, len(keys))
         return frozenset(keys)

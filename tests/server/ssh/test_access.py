@@ -138,6 +138,23 @@ async def test_an_option_that_is_not_enforced_shuts_its_key_out(
     )
 
 
+async def test_two_keys_that_ran_together_on_one_line_are_reported(start_server, listing, caplog):
+    listing.write_text(line(new_key()) + line(new_key()).strip() + line(new_key()))
+    await start_server()
+    assert caplog.text.count("several keys") == caplog.text.count("line 2 has several keys") == 1
+
+
+@pytest.mark.parametrize(
+    "name", ["authorized_keys", "keys/authorised_keys", "keys/authorized_keys.txt", "keys/ana.pub"]
+)
+async def test_a_list_under_the_wrong_name_is_reported(start_server, home, listing, caplog, name):
+    for path in (name, "keys/ssh_host_ed25519_key.pub"):
+        (home / path).write_text(line(new_key()))
+    await start_server()
+    assert caplog.text.count("is ignored") == 1
+    assert f"{home / name} is ignored: friends' keys belong in {listing}" in caplog.text
+
+
 async def test_guessing_the_password_is_slowed_for_the_whole_address(start_server):
     server = await start_server(password="sesame", trusted=[], guesses_per_minute=3, clock=FakeClock())
     for _ in range(3):
