@@ -77,3 +77,12 @@ def test_the_image_gets_what_the_build_needs_and_no_key_or_database():
     assert rules[0] == "*"
     assert needed <= allowed
     assert not [name for name in allowed if name.startswith(("keys", "mia.")) or "*" in name]
+
+
+def test_the_restore_recipe_moves_the_database_aside_and_leaves_its_backups(tmp_path):
+    copies = {"mia.db.backup-1", "mia.db.format-1"}
+    for name in ("mia.db", "mia.db-wal", "mia.db-shm", *copies):
+        (tmp_path / name).touch()
+    (recipe,) = re.findall(r"^aside=.*", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE)
+    subprocess.run(["sh", "-c", recipe], cwd=tmp_path, check=True)
+    assert {path.name for path in tmp_path.glob("mia.*")} == copies

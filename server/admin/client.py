@@ -1,5 +1,6 @@
 """The command line's end of the socket."""
 
+import os
 import socket
 from pathlib import Path
 
@@ -7,8 +8,16 @@ import msgspec
 
 from server.admin.address import socket_address
 from server.admin.messages import AdminError, Answer, Reply, Request, Status
+from server.storage.files import DATABASE_NAME
 
 PATIENCE = 15.0
+
+
+def home_nearby(home: Path) -> str | None:
+    """`make run` serves from the checkout, which is not the default home."""
+    if os.path.lexists(DATABASE_NAME) and home.resolve() != Path.cwd():
+        return "This folder is a home: add `--home .` to use it."
+    return None
 
 
 def ask(home: Path, request: Request) -> Answer:
@@ -25,7 +34,8 @@ def ask(home: Path, request: Request) -> Answer:
             with link.makefile("rb") as stream:
                 reply = msgspec.json.decode(stream.readline(), type=Reply)
     except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError):
-        raise AdminError(f"No Mia server is running in {home}. Start it, or name its --home.") from None
+        advice = home_nearby(home) or "Start it, or name its --home."
+        raise AdminError(f"No Mia server is running in {home}. {advice}") from None
     except PermissionError:
         raise AdminError(f"Only the user who runs the server in {home}, or root, may do that.") from None
     except (OSError, msgspec.DecodeError):

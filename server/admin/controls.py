@@ -69,6 +69,7 @@ class Controls:
             "version": self._version,
             "pid": os.getpid(),
             "port": host.port,
+            "who_may_enter": host.access.describe(),
             "uptime_seconds": round(time.monotonic() - self._started),
             "connections": len(host.connections),
             "players": len(host.lobby.visitors),

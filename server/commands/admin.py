@@ -9,12 +9,13 @@ from pathlib import Path
 from rich.cells import cell_len, set_cell_size
 
 from server.admin import messages
-from server.admin.client import ask
+from server.admin.client import ask, home_nearby
 from server.admin.messages import AdminError, Answer, Request
 from server.home import resolve_home
 from server.storage import StorageError
 from server.storage.files import DATABASE_NAME, back_up, backup_name
 
+_HOME = "the server's home: . after `make run` (default: MIA_HOME, or a data folder)"
 _TARGET = "a key (SHA256:...), an address, or a network such as 203.0.113.0/24"
 
 
@@ -29,12 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         _add_shared_options(added)
         return added
 
-    action("status", "counts, memory, event-loop lag and the database's health").add_argument(
+    action("status", "who may enter, counts, memory, event-loop lag and the database's health").add_argument(
         "--seconds", type=_seconds, default=0.5, help="for how long to measure the lag (default: %(default)s)"
     )
     action("tables", "every table, listed or not")
     action("players", "everyone connected, with address and key")
-    action("announce", "say something to everyone").add_argument("text", nargs="+", metavar="TEXT")
+    action("announce", "say something to everyone").add_argument(
+        "text", nargs="+", metavar="TEXT", help="one line, as long as a chat message at most"
+    )
     kick = action("kick", "take someone from their table and disconnect them")
     kick.add_argument("name", metavar="WHO", help="a name, key or address, as `players` shows it")
     kick.add_argument("--table", help="only remove WHO, who may be a bot or away, from this table")
@@ -43,16 +46,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ban.add_argument("--note", default="", help="a reminder, which `bans` shows")
     action("unban", "lift a ban").add_argument("target", metavar="TARGET", help=_TARGET)
     action("bans", "every ban")
-    action("close", "close a table, and send its players to the lobby").add_argument("table", metavar="TABLE")
+    action("close", "close a table, and send its players to the lobby").add_argument(
+        "table", metavar="TABLE", help="as `tables` shows it; a running game counts for nobody"
+    )
     action("backup", "copy the database, whether or not the server is running").add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a new file, or a folder (default: the home)"
+        "file", nargs="?", metavar="FILE", help="a new file, or a folder (default: the home)"
     )
 
 
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:
     """They may stand before or after the action, so neither place may bring a default of its own."""
     add = parser.add_argument
-    add("--home", type=Path, default=argparse.SUPPRESS, metavar="DIR", help="as for `mia serve`")
+    add("--home", type=Path, default=argparse.SUPPRESS, metavar="DIR", help=_HOME)
     add("--json", action="store_true", default=argparse.SUPPRESS, help="answer in JSON")
 
 
@@ -95,16 +100,21 @@ def _request(args: argparse.Namespace) -> Request:
             return messages.Bans()
 
 
-def _back_up(home: Path, target: Path | None) -> str:
+def _back_up(home: Path, file: str | None) -> str:
     """In this process, so that no game waits for it, and the server needs no access to the target."""
-    database, target = home / DATABASE_NAME, target or home
+    database, target = home / DATABASE_NAME, Path(file or home)
     try:
         if not database.exists():
-            raise AdminError(f"There is no {database}. Name the server's --home.")
-        if target.is_dir():
+            advice = home_nearby(home) or "Name the server's --home."
+            raise AdminError(f"There is no {database}. {advice}")
+        if target.is_dir() or (file and file.endswith("/")):
             target /= backup_name()
+        if not target.parent.is_dir():
+            raise AdminError(f"There is no folder {target.parent}. Make it first, with mkdir.")
     except OSError as error:
-        raise AdminError(f"Cannot reach {error.filename}: {error.strerror}.") from None
+        raise AdminError(
+            f"Cannot reach {error.filename}: {error.strerror}. Check the path and its permissions."
+        ) from None
     back_up(database, target)
     return str(target)
 

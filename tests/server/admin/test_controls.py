@@ -43,6 +43,12 @@ async def test_status_counts_and_measures(server, game, admin):
     assert ["games", "running", "1"] in [line.split() for line in (await admin(*STATUS)).splitlines()]
 
 
+async def test_status_says_who_may_enter_just_now(server, key, admin):
+    assert (await admin.json(*STATUS))["who_may_enter"] == "anybody"
+    (server.home / "keys" / "authorized_keys").write_bytes(key.export_public_key())
+    assert (await admin.json(*STATUS))["who_may_enter"] == "the keys in keys/authorized_keys (1)"
+
+
 async def test_status_tells_of_an_outage_and_a_ban_says_that_it_was_not_stored(server, game, admin):
     with locked(server.home / "mia.db"):
         await game[0].move("roll")
@@ -177,7 +183,8 @@ async def test_a_backup_of_a_running_server_can_be_served(start_server, game, ke
     (elsewhere := tmp_path / "elsewhere").mkdir()
     assert await admin("backup", elsewhere / "mia.db") == f"{elsewhere}/mia.db\n"
     assert "exists already" in await admin.refused("backup", elsewhere / "mia.db")
-    assert "No such file" in await admin.refused("backup", tmp_path / "missing" / "mia.db")
+    for missing in (tmp_path / "missing" / "mia.db", f"{tmp_path}/missing/"):
+        assert "missing. Make it first" in await admin.refused("backup", missing)
     ana = await (await start_server(home=elsewhere)).api("ana", key=key)
     assert (await ana.ask("join", table="kitchen"))["dice"] == before["dice"]
 

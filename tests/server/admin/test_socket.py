@@ -104,6 +104,13 @@ async def test_the_home_is_found_wherever_it_is_given(server, capsys, monkeypatc
     assert capsys.readouterr().out == "[]\n"
 
 
+@pytest.mark.parametrize("action", ["tables", "backup"])
+async def test_a_host_who_stands_in_another_home_is_pointed_to_it(server, admin, monkeypatch, action):
+    monkeypatch.chdir(server.home)
+    admin.home = server.home / "default"
+    assert "add `--home .`" in await admin.refused(action)
+
+
 @pytest.mark.parametrize(
     "words", [[], ["status", "--seconds", "nan"], ["status", "--seconds", "0"], ["kick"]]
 )
