@@ -11,12 +11,14 @@ from engine.refusal import Refused
 from tui.arrival import Arrival
 from tui.draw import chrome
 from tui.draw.canvas import Box, Canvas
+from tui.draw.cells import width_of
 from tui.draw.inks import Ink
 from tui.pages.entry import ask_name, go_to
 from tui.pages.lobby import LobbyPage
 from tui.pages.page import Page
 from tui.pages.reader import Reader, plain
 from tui.table.page import TablePage
+from tui.table.screen import my_turn_label
 from tui.terminal import SMALLEST, look_for
 from tui.words import status
 
@@ -29,6 +31,7 @@ class Ui:
         self.arrival = arrival
         self.look = look_for(arrival, visitor.preferences)
         self.view: TableView | None = None
+        self._left: TableView | None = None  # the last table, as I last saw it
         self.hidden = False  # my dice and my code, from the person beside me
         self.area = Box(0, 0, *arrival.size)
         self.drawn_at = visitor.now()
@@ -92,7 +95,7 @@ class Ui:
         self.look = look_for(self.arrival, self.visitor.preferences)
 
     def quit(self) -> None:
-        self.farewell = status.farewell(self.look.words, self.arrival, self.view, self.visitor.person.name)
+        self.farewell = status.farewell(self.look.words, self.arrival, self.visitor, self.view or self._left)
 
     # Input
 
@@ -152,7 +155,7 @@ class Ui:
         page.updated(update)
 
     def _depart(self, departed: Departed) -> None:
-        self.view, self._pages = None, [LobbyPage(self)]
+        self._left, self.view, self._pages = self.view, None, [LobbyPage(self)]
         text = status.departure(self.look.words, departed)
         if departed.reason == "replaced":
             self.farewell = text
@@ -195,5 +198,15 @@ class Ui:
             text = _("From the host: {text}", text=self._announcement[0])
             chrome.banner(canvas, frame.body.row(0), text, Ink.PICK, upwards=False)
         if self._notice:
-            chrome.banner(canvas, frame.status, self._notice, Ink.BANNER_BAD, upwards=True)
+            chrome.banner(
+                canvas, self._place_for_notice(frame.status), self._notice, Ink.BANNER_BAD, upwards=True
+            )
         return canvas
+
+    def _place_for_notice(self, row: Box) -> Box:
+        """A slip of the finger should not cover up that it is my turn."""
+        if not (self.view and self.view.my_turn):
+            return row
+        taken = width_of(my_turn_label(status.status(self.look.words, self.view))) + 1
+        beside = row.columns(taken, row.width - taken)
+        return beside if width_of(self._notice) + 2 <= beside.width else row

@@ -78,7 +78,9 @@ def test_a_round_reads_like_this(stage, pair):
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("dance", "'dance' is no command"),
+        ("dance", "'dance' is no command. Type help, or say TEXT to talk."),
+        ("lfit", "Did you mean lift?"),
+        ("7 7", "is no value"),
         ("claim", "Type: claim VALUE"),
         ("claim 77", "is no value"),
         ("lift", "Nobody has claimed yet"),
@@ -92,13 +94,56 @@ def test_a_wrong_line_gets_a_reason(pair, line, reason):
 
 def test_options_are_set_by_their_keys(stage):
     ana = talker(stage, "ana", "kitchen")
-    assert "Maya, 3 sips. Unseen pass: on." in ana("set preset Maya", "set lives=3", "set pass_on on")
+    ana("set preset Maya", "set lives=3", "set pass_on on")
+    assert "Maya, 3 sips. Unseen pass: on." in ana("status")
     assert "Allowed for lives: 1-12." in ana("set lives 13")
     assert "no option 'luck'" in ana("set luck 1")
     options = ana("options")
     for line in options.splitlines():
         assert "changes the options" in ana("set " + line.partition(":")[0])
     assert "lives = 3" in options
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ("seats 8", "Seats: 8."),
+        ("lives 2", "Lives or sips: 2."),
+        ("password secret", "Password: on."),
+        ("preset maya", "Maya, 6 sips. The French game: play for sips, and only exact claims are true."),
+    ],
+)
+def test_the_others_hear_which_option_changed(stage, change, said):
+    ana, ben = talker(stage, "ana", "kitchen"), talker(stage, "ben", "kitchen")
+    ben()
+    ana(f"set {change}")
+    assert ben().splitlines() == ["ana changes the options", said]
+
+
+def test_glasses_are_not_mentioned_in_a_game_for_lives(stage):
+    ana = talker(stage, "ana", "kitchen")
+    ana("set glasses 1")
+    assert "Glasses" not in ana("status")
+
+
+@pytest.mark.parametrize(("line", "heard"), [("Give up", "ben gives up"), ("doubt", "ben lifts the cup")])
+def test_moves_are_taken_in_the_words_of_the_game(pair, line, heard):
+    ana, ben = pair
+    ana("roll", "mia")
+    assert heard in ben(line)
+
+
+def test_the_question_can_be_answered_in_its_own_word(pair):
+    ana, ben = pair
+    ana("roll", "54")
+    assert "ben rolls" in ben("believe")
+
+
+def test_whoever_leaves_a_game_hears_of_the_kept_seat(pair):
+    ana, _ben = pair
+    assert "kitchen: Mia, 2/12, playing, your seat" in ana("leave")
+    ana("quit")
+    assert "ana+kitchen@" in ana.session.farewell
 
 
 def test_the_lobby_has_all_ways_in(stage):

@@ -296,3 +296,46 @@ def test_the_deciding_lift_stays_in_the_log_however_many_share_the_win(stage):
     stage.settle(ben.type("l"))
     assert "ben lifts the cup: 43, a lie" in ben.text
     assert "11 players share the win!" in ben.text
+
+
+def test_the_keys_say_which_of_them_believes(stage):
+    ana, ben = stage.table("ana", "ben")
+    assert "(believe)" not in ana.text
+    stage.turn(ana, "43", "54")
+    assert "believe 54, or lift?" in ben.text
+    assert "r roll (believe)" in ben.text
+
+
+def test_enter_is_not_offered_for_a_digit_that_no_die_shows(stage):
+    ana, _ben = stage.table("ana", "ben")
+    assert "dice show 1 to 6" in ana.type("r7").text
+
+
+def test_a_refusal_leaves_my_turn_in_sight(stage):
+    ana, _ben = stage.table("ana", "ben")
+    status_line = ana.type("s").text.splitlines()[-2]
+    assert "Your turn: roll to open." in status_line
+    assert "Not while a game is running." in status_line
+
+
+def test_a_phone_with_room_explains_the_verdict():
+    stage = Stage((40, 20))
+    ana, ben = stage.table("ana", "ben", rules={"preset": "maya"})
+    stage.turn(ana, "65", "54")
+    stage.settle(ben.type("l"))
+    assert "ana said 54 but had 65. A claim must be exact." in " ".join(ben.text.split())
+    assert "ben lifts the cup" in ben.text
+
+
+def test_a_guest_who_presses_q_twice_in_a_game_keeps_a_way_back(stage):
+    ana, _ben = stage.table("ana", "ben", guests=["ana"])
+    code = ana.ui.seat.view.code
+    assert "Enter sit" in ana.type("q").text
+    assert f"ana+kitchen+{code}@" in ana.type("q").ui.farewell
+    ana.ui.visitor.close()
+    assert stage.visitor("other").join("kitchen", code=code).view.you == "ana"
+
+
+def test_no_way_back_is_offered_to_a_seat_that_was_given_up(stage):
+    ana, _ben = stage.table("ana", "ben", guests=["ana"], start=False)
+    assert ana.type("qq").ui.farewell == "Thanks for playing."

@@ -137,7 +137,8 @@ class LobbyPage(Page):
 
     def draw_keys(self, canvas: Canvas, frame: Chrome) -> None:
         _, online = self._, self.ui.arrival.address is not None
-        hints = [Hint("w", _("watch"))] if self._table_under_cursor() else []
+        sit = [] if frame.compact else [Hint("Enter", _("sit"))]
+        hints = [*sit, Hint("w", _("watch"))] if self._table_under_cursor() else []
         hints += [Hint("m", _("preferences")), Hint("n", _("name"))]
         if online:
             hints += [Hint("b", _("best"))] + [Hint("r", _("records"))] * bool(self.ui.visitor.person.key)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -181,19 +182,18 @@ def _forget(session: "PlainSession", text: str) -> None:
 
 
 def _help(session: "PlainSession", _text: str) -> None:
-    listed = (*(AT_TABLE if session.view else IN_LOBBY), *ANYWHERE)
-    session.say(*(f"{command.usage}: {session.look.words(command.does)}" for command in listed))
+    session.say(*(f"{command.usage}: {session.look.words(command.does)}" for command in _offered(session)))
 
 
 AT_TABLE = (
-    Command("roll", N_("Roll and look"), _roll, ("r",)),
+    Command("roll", N_("Roll and look"), _roll, ("r", "believe")),
     Command(
         "claim VALUE", N_("Claim. The value alone does too: 54, 5 4, double 3, Mia"), partial(_move, "claim")
     ),
-    Command("lift", N_("Lift the cup"), partial(_move, "lift"), ("l",)),
+    Command("lift", N_("Lift the cup"), partial(_move, "lift"), ("l", "doubt")),
     Command("concede", N_("Give up to 21"), partial(_move, "concede"), ("g",)),
     Command("blind", N_("Roll without looking"), partial(_move, "roll_blind"), ("b", "roll_blind")),
-    Command("peek", N_("Look after a blind roll"), partial(_move, "peek")),
+    Command("peek", N_("Look after a blind roll"), partial(_move, "peek"), ("look",)),
     Command("reroll", N_("Roll again, unseen"), partial(_move, "reroll")),
     Command("pass VALUE", N_("Pass the cup on unseen"), partial(_move, "pass"), ("p",)),
     Command("say TEXT", N_("Talk"), lambda s, text: s.visitor.at_table().say(text), ("t",)),
@@ -267,19 +267,36 @@ _BY_WORD = {
 }
 
 
+def _offered(session: "PlainSession") -> tuple[Command, ...]:
+    return (*(AT_TABLE if session.view else IN_LOBBY), *ANYWHERE)
+
+
+def _no_command(session: "PlainSession", word: str, line: str) -> Refused:
+    text, known = quoted(line.strip()), [command.usage.split()[0] for command in _offered(session)]
+    if close := get_close_matches(word, known, n=1, cutoff=0.75):
+        return Refused(
+            Code.BAD_REQUEST, "{text} is no command. Did you mean {command}?", text=text, command=close[0]
+        )
+    if session.view:
+        return Refused(Code.BAD_REQUEST, "{text} is no command. Type help, or say TEXT to talk.", text=text)
+    return Refused(Code.BAD_REQUEST, "{text} is no command. Type help.", text=text)
+
+
 def run(session: "PlainSession", line: str) -> None:
     word, *rest = line.split(maxsplit=1)
     word, text = word.lower(), rest[0].strip() if rest else ""
     if word == "q":
         word = "leave" if session.view else "quit"
+    elif (word, text.lower()) == ("give", "up"):
+        word, text = "concede", ""
     command = _BY_WORD.get(word)
     if command is None:
         try:
             value = parse_value(line)
         except Refused:
-            raise Refused(
-                Code.BAD_REQUEST, "{text} is no command. Type help.", text=quoted(line.strip())
-            ) from None
+            if word[0].isdigit():
+                raise
+            raise _no_command(session, word, line) from None
         _move("claim", session, value)
     elif len(text.split()) < sum(part.isupper() for part in command.usage.split()):
         raise Refused(Code.BAD_REQUEST, "Type: {commands}", commands=command.usage)

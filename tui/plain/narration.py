@@ -11,7 +11,7 @@ from engine.live.inbox import TableUpdate
 from engine.live.views import Listing, TableView
 from tui.words import coach, events, guide, status
 from tui.words.language import Words
-from tui.words.settings import table_summary
+from tui.words.settings import changed_options, table_summary
 from tui.words.values import game_name, holdings, presence, spoken, table_state
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def update(session: "PlainSession", before: TableView | None, news: TableUpdate)
             case Lost() | Happened(what="started"):
                 yield seats(_, view)
             case Happened(what="options"):
-                yield " ".join(table_summary(_, view))
+                yield " ".join(changed_options(_, before, view))
     if view.code != before.code:
         yield from _addresses(session, view)
     if view.unsaved and not before.unsaved:

@@ -28,6 +28,7 @@ class PlainSession:
         self.arrival = arrival
         self.look: Look = look_for(arrival, visitor.preferences)
         self.view: TableView | None = None
+        self._left: TableView | None = None  # the last table, as I last saw it
         self.hidden: bool = False
         self.question: Question | None = None
         self.farewell: str | None = None  # set when the visit is over
@@ -100,7 +101,7 @@ class PlainSession:
         self.look = look_for(self.arrival, preferences)
 
     def quit(self) -> None:
-        self.farewell = status.farewell(self.look.words, self.arrival, self.view, self.visitor.person.name)
+        self.farewell = status.farewell(self.look.words, self.arrival, self.visitor, self.view or self._left)
 
     def enter(self, line: str) -> None:
         if self.visitor.seat:
@@ -128,7 +129,9 @@ class PlainSession:
                 case Departed(reason="replaced"):
                     self.view, self.farewell = None, status.departure(_, message)
                 case Departed():
-                    self.view = None
+                    self._left, self.view = self.view, None
                     self.say(status.departure(_, message))
+                    if self.visitor.seat is None:  # not on the way to another table
+                        self.say(*narration.lobby(_, self.visitor.listings()))
                 case Announcement():
                     self.say(_("From the host: {text}", text=message.text))

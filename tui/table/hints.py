@@ -59,15 +59,18 @@ def _seat_to_give(scene: Scene) -> bool:
 
 def _moves(scene: Scene, game: GameView) -> list[Hint]:
     _ = scene.words
-    keyed = [
-        Hint(_MOVE_KEYS[kind], _(MOVE_NAMES[kind]), True) for kind in game.choices.moves if kind != "claim"
-    ]
+    labels = {kind: _(MOVE_NAMES[kind]) for kind in game.choices.moves if kind != "claim"}
+    if game.claim and "roll" in labels:
+        labels["roll"] = _("roll (believe)")  # the status line asks in that word, and b is the blind roll
+    keyed = [Hint(_MOVE_KEYS[kind], label, True) for kind, label in labels.items()]
     if not scene.pickable:
         return keyed
     label = (
         f"{_(MOVE_NAMES['pass' if scene.passing else 'claim'])} {scene.picked or scene.typed.ljust(2, '_')}"
     )
-    if scene.picked and scene.picked not in scene.pickable:
+    if not set(scene.typed) <= set("123456"):
+        label = _("dice show 1 to 6")
+    elif scene.picked and scene.picked not in scene.pickable:
         label = _("{value} is too low", value=scene.picked)
     elif game.dice and scene.picked and not game.rules.is_true(scene.picked, value_of(game.dice)):
         label = _("{claim} (a bluff)", claim=label)

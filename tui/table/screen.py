@@ -107,6 +107,10 @@ def _draw_foot(
         draw_ladder(canvas, row, scene, game, pick)
 
 
+def my_turn_label(text: str) -> str:
+    return f" ► {text} "
+
+
 def _draw_status(canvas: Canvas, row: Box, scene: Scene) -> None:
     _, view = scene.words, scene.view
     if view.unsaved:
@@ -115,7 +119,7 @@ def _draw_status(canvas: Canvas, row: Box, scene: Scene) -> None:
         return
     text = _("How well should {name} play?", name=scene.new_bot) if scene.new_bot else status.status(_, view)
     if view.my_turn:
-        x = canvas.text(row, first_fit(row.width, f" ► {text} ", text), Ink.PICK)
+        x = canvas.text(row, first_fit(row.width, my_turn_label(text), text), Ink.PICK)
     else:
         x = canvas.text(row.inset(1), text, Ink.STRONG, may_cut=True)
     canvas.put(

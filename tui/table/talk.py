@@ -10,10 +10,12 @@ from tui.draw.canvas import Box, Canvas, Run
 from tui.draw.cells import wrap
 from tui.draw.inks import Ink
 from tui.draw.parts import part
+from tui.table.felt import revealed
 from tui.table.layout import Layout
 from tui.table.scene import Scene
+from tui.table.story import shows_rules
 from tui.words import guide
-from tui.words.events import describe, lifting
+from tui.words.events import describe, explanation, lifting
 from tui.words.language import Words
 
 _INKS: dict[type, Ink] = {
@@ -25,6 +27,7 @@ _INKS: dict[type, Ink] = {
 }
 _THROWS = (Rolled, Peeked, Rerolled)
 _EVENTS_PER_LINE = 4  # a blind roll, a look, a second roll and the claim
+_LINES_OF_A_LIFT = 3  # who lifts, who pays and who opens
 
 
 def draw_talk(canvas: Canvas, plan: Layout, scene: Scene) -> None:
@@ -36,6 +39,7 @@ def draw_talk(canvas: Canvas, plan: Layout, scene: Scene) -> None:
         rows = len(wrap(tip, box.width)) if tip else min(len(view.chat), max(1, box.height // 3))
         rows = min(rows, box.height)
         play, side = box.rows(0, box.height - rows), box.rows(box.height - rows, rows)
+        play = _draw_why(canvas, play, scene)
     else:
         half = box.width // 2
         play, side = box.columns(0, half - 1), box.columns(half + 1, box.width - half - 1)
@@ -50,6 +54,18 @@ def draw_talk(canvas: Canvas, plan: Layout, scene: Scene) -> None:
         canvas.paragraph(side, tip, Ink.GOOD)
     else:
         _draw_chat(canvas, side, view.chat[-side.height - 1 :])
+
+
+def _draw_why(canvas: Canvas, box: Box, scene: Scene) -> Box:
+    """A small felt has no room to explain a verdict, so the log lends some. Returns what it keeps."""
+    game = scene.view.game
+    outcome = revealed(game) if game and scene.cup_raised is None and not shows_rules(scene.view) else None
+    if not (game and outcome):
+        return box
+    why = explanation(scene.words, game.rules, outcome.call)
+    if box.height - len(wrap(why, box.width)) < _LINES_OF_A_LIFT:
+        return box
+    return canvas.paragraph(box, why, Ink.STRONG, "centre")
 
 
 @part

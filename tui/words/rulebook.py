@@ -183,7 +183,7 @@ def summary(_: Words, rules: Rules) -> list[str]:
     changes = [
         labelled(_, RULES[key].label, rule_value(_, rules, key))
         for key in house_rules(rules)
-        if key != "lives"
+        if key != "lives" and (key != "glasses" or rules.stakes == "sips")
     ]
     return [
         f"{game_name(_, rules)}, {amount(_, rules, rules.lives)}.",

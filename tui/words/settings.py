@@ -5,7 +5,7 @@ from babel.numbers import format_decimal
 from engine.live.people import Preferences
 from engine.live.views import TableView
 from tui.words.language import LANGUAGES, N_, Words
-from tui.words.rulebook import summary
+from tui.words.rulebook import RULES, rule_value, summary
 from tui.words.values import labelled, on_off
 
 # Each key's label and explanation.
@@ -79,6 +79,22 @@ def notable_settings(_: Words, view: TableView) -> list[str]:
 
 def table_summary(_: Words, view: TableView) -> list[str]:
     return [*summary(_, view.rules), *notable_settings(_, view)]
+
+
+def changed_options(_: Words, before: TableView, view: TableView) -> list[str]:
+    """Another game changes too much to list, so it is summed up."""
+    if view.rules.preset != before.rules.preset:
+        return table_summary(_, view)
+    rules = [
+        labelled(_, wording.label, rule_value(_, view.rules, key))
+        for key, wording in RULES.items()
+        if getattr(view.rules, key) != getattr(before.rules, key)
+    ]
+    return rules + [
+        labelled(_, label, value)
+        for key, (label, _meaning) in SETTINGS.items()
+        if (value := setting_value(_, view, key)) != setting_value(_, before, key)
+    ]
 
 
 def preference_value(_: Words, preferences: Preferences, key: str) -> str:

@@ -4,6 +4,7 @@ from engine.game.dice import TOP, Dice, value_of
 from engine.game.view import GameView
 from engine.live.inbox import Departed
 from engine.live.views import TableView
+from engine.live.visitor import Visitor
 from tui.arrival import Arrival
 from tui.words.events import result
 from tui.words.language import N_, Words
@@ -89,10 +90,13 @@ def way_back(_: Words, arrival: Arrival, view: TableView, code: str) -> str:
     return _("Your way back: {command}", command=command)
 
 
-def farewell(_: Words, arrival: Arrival, view: TableView | None, name: str) -> str:
-    """What stays in the terminal after it is disconnected."""
+def farewell(_: Words, arrival: Arrival, visitor: Visitor, view: TableView | None) -> str:
+    """What stays in the terminal. `view` is of my last table, where a game may still hold my seat."""
     if view is None or view.you is None or arrival.address is None:
         return _("Thanks for playing.")
+    if not (visitor.seat or any(table.mine and table.name == view.name for table in visitor.listings())):
+        return _("Thanks for playing.")
+    name = visitor.person.name
     # A key's seat belongs to its own name, which the table may have numbered.
     login = f"{view.me}+{view.name}+{view.code}" if view.code else f"{name}+{view.name}"
     return _("Your seat is kept. To return: {command}", command=arrival.address.command(login))
