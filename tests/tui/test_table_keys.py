@@ -339,3 +339,10 @@ def test_a_guest_who_presses_q_twice_in_a_game_keeps_a_way_back(stage):
 def test_no_way_back_is_offered_to_a_seat_that_was_given_up(stage):
     ana, _ben = stage.table("ana", "ben", guests=["ana"], start=False)
     assert ana.type("qq").ui.farewell == "Thanks for playing."
+
+
+def test_a_phone_says_in_words_which_seat_is_mine_or_that_i_have_none():
+    stage = Stage((40, 16))
+    ana, _ben = stage.table("ana", "ben")
+    assert "ana (you)" in ana.text
+    assert "watching" in stage.player("eve", "kitchen").text.splitlines()[0]

@@ -60,9 +60,9 @@ def draw_clock(canvas: Canvas, box: Box, _: Words, seconds: int) -> None:
 def _draw_top(canvas: Canvas, frame: Chrome, plan: Layout, scene: Scene) -> Box:
     """Returns a place for a small window's clock."""
     _, view = scene.words, scene.view
-    if plan.compact and scene.view.code:
-        end = frame.header.columns(frame.header.width - len(scene.view.code) - 2, len(scene.view.code) + 2)
-        canvas.put(end.x, end.y, f" {scene.view.code} ", Ink.BAR_DIM)
+    if plan.compact and (corner := view.code if view.you else _("watching")):
+        end = frame.header.columns(frame.header.width - width_of(corner) - 2, width_of(corner) + 2)
+        canvas.put(end.x, end.y, f" {corner} ", Ink.BAR_DIM)
         frame = frame._replace(header=frame.header.columns(0, frame.header.width - end.width))
     rest = chrome.header(canvas, frame.header, game_name(_, view.rules), view.name)
     invitation = status.invitation(scene.arrival, view)

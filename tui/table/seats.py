@@ -113,5 +113,7 @@ def _line(canvas: Canvas, box: Box, _: Words, place: Place) -> None:
         left = _("out")
     elif place.glass:
         left += f" {place.glass}" if box.width >= 19 else f"·{seat.glasses + 1}"
-    canvas.put(box.x, box.y, mark + cut(seat.name, box.width - len(left) - 3), place.ink)
+    room = box.width - len(left) - 3
+    name = first_fit(room, f"{seat.name} ({_('you')})", seat.name) if place.mine else seat.name
+    canvas.put(box.x, box.y, mark + cut(name, room), place.ink)
     canvas.text(box.inset(1), left, Ink.BAD if seat.lives <= 1 else Ink.TEXT, "right")
