@@ -157,6 +157,14 @@ def test_the_lobby_has_all_ways_in(stage):
     assert "You open" in ben("leave", "learn")
 
 
+@pytest.mark.parametrize("command", ["quick", "learn"])
+def test_a_game_that_starts_by_itself_asks_nobody_to_start_it(stage, command):
+    said = talker(stage, "ana")(command)
+    assert "ana starts the game" in said
+    assert "Waiting for" not in said
+    assert "Type: start" not in said
+
+
 def test_hidden_dice_are_not_read_out(stage, pair):
     stage.dice.load("43")
     assert "43" not in pair[0]("hide", "roll", "status", "coach")

@@ -98,7 +98,9 @@ def table(session: "PlainSession", view: TableView) -> Iterator[str]:
 
 
 def situation(session: "PlainSession", view: TableView) -> Iterator[str]:
-    _, game = session.look.words, view.game
+    _, game, seat = session.look.words, view.game, session.visitor.seat
+    if view.phase == "waiting" and seat and seat.view.phase == "playing":
+        return  # already out of date, as when a quick game is set up and started in one go
     if game and game.dice and game.rolled and not session.hidden:
         yield _("Your dice: {dice}", dice=status.about_my_dice(_, game, game.dice))
     if game and view.guided and not session.hidden:
