@@ -112,7 +112,15 @@ def find_round(rules: Rules, seats: int) -> str:
 def misjudges_passes(rules: Rules, seats: int) -> bool:
     """A chapter for house rules passes badly at a larger table, or in any crowd if claims must be exact."""
     fits = seats <= (min if rules.truth == "exact" else max)(HOUSE_RULE_SEATS)
-    return rules.pass_on and not fits and find_round(rules, seats) != preset_title(rules, seats)
+    # The one preset with the pass plays to the last player standing, and its chapters risk going out early.
+    has_its_own = rules.ending == "last_standing" and find_round(rules, seats) == preset_title(rules, seats)
+    return rules.pass_on and not fits and not has_its_own
+
+
+def misleads(rules: Rules, seats: int) -> bool:
+    """In the arena, even the claims of these chapters lose to plain play."""
+    all_on_a_guess = rules.truth == "exact" and rules.reroll and rules.top_stakes == "all"
+    return seats > 2 and rules.equal_claims and all_on_a_guess
 
 
 def read(title: str, number: int) -> Page:

@@ -10,6 +10,8 @@ _PLAIN_SHARE = 0.1  # of the doubt about a claimant, since nobody quite plays by
 
 
 def claim(view: GameView) -> Mix:
+    if book.misleads(view.rules, odds.still_in(view)):
+        return normal.claim(view)
     page = _page(view, view.claim.value if view.claim else None)
     from_the_top = view.rules.ladder[::-1]
     weights = page.claims_with(book.depth(view.rules, value_of(view.dice))) if view.dice else {page.unseen: 1}
@@ -24,7 +26,8 @@ def claim(view: GameView) -> Mix:
 def answer(view: GameView, value: Value) -> Mix:
     if view.dice:
         return {_knowing(view, value, value_of(view.dice)): 1.0}
-    if book.misjudges_passes(view.rules, odds.still_in(view)):
+    seats = odds.still_in(view)
+    if book.misleads(view.rules, seats) or book.misjudges_passes(view.rules, seats):
         return normal.answer(view, value)
     told = odds.story(view)
     if value != told.said:

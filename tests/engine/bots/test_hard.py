@@ -103,14 +103,30 @@ def test_hard_lifts_a_wild_raise_unless_it_comes_from_the_player_who_has_seen_th
 
 
 def test_hard_passes_by_the_odds_where_its_chapter_fits_badly():
-    def answers_as_normal(preset, seats):
-        seen = facing("roll 62, claim 62", preset, seats, pass_on=True)
+    def answers_as_normal(preset, seats, **house_rules):
+        seen = facing("roll 62, claim 62", preset, seats, pass_on=True, **house_rules)
         return chances("hard", seen) == chances("normal", seen)
 
     assert answers_as_normal("mia", 5)
     assert answers_as_normal("maya", 3)
     assert not answers_as_normal("mia", 4)
     assert not answers_as_normal("maexchen", 5)
+    assert answers_as_normal("maexchen", 5, ending="first_out")
+
+
+@pytest.mark.parametrize("script", ["roll 62", "roll 62, claim 62", "roll 62, claim 62, roll 31"])
+def test_hard_plays_as_normal_where_its_chapter_would_lose(script):
+    def plays_as_normal(seats):
+        seen = facing(script, "meyer", seats, truth="exact", top_stakes="all")
+        return chances("hard", seen) == chances("normal", seen)
+
+    assert plays_as_normal(3)
+    assert not plays_as_normal(2)
+
+
+def test_no_preset_falls_back_on_normal():
+    for rules, seats in product(PRESETS.values(), range(2, 13)):
+        assert not book.misleads(rules, seats) and not book.misjudges_passes(rules, seats)
 
 
 def test_every_house_rule_has_a_chapter_whose_pages_hold_just_the_legal_claims():
