@@ -272,8 +272,9 @@ def kick(table: Table, name: str, *, by: str) -> None:
         raise Refused(Code.NO_SUCH_PLAYER, "Nobody here is called {name}.", name=quoted(name))
     event = Kicked(by, target.name)
     if player_id := (member.person.id if member else chair and chair.holder):
-        table.barred = dict(list(table.barred.items())[-BARRED_KEPT:])
+        table.barred.pop(player_id, None)  # so that a second kick counts as the latest
         table.barred[player_id] = table.now + BARRED_SECONDS
+        table.barred = dict(list(table.barred.items())[-BARRED_KEPT:])
     if member:
         table.send_away(member, "kicked")
     if chair:

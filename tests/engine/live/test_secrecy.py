@@ -85,6 +85,20 @@ class TestSeatsThatChangeHands:
         room.ana.seat.end()
         assert rolls_in(seat.recap()) == []
 
+    def test_a_spectator_does_not_see_the_roll_that_is_left_without_an_owner(self, room):
+        room.start("ana ben", guests="ben", first="ben").play("ben rolls 43").ben.close()
+        room.guest("cem").join(TABLE)
+        room.ana.seat.hand_over("ben", "cem")
+        assert room.enter("dora").watch(TABLE).view.game.dice is None
+
+    def test_the_name_of_a_kicked_player_does_not_bring_their_rolls_to_a_newcomer(self, room):
+        room.start("ana ben cem", guests="cem", first="ben").play("ben rolls 43").cem.close()
+        room.ana.seat.kick("ben")
+        seat = room.guest("ben").join(TABLE)
+        room.ana.seat.hand_over("cem", seat.view.me)
+        room.ana.seat.end()
+        assert rolls_in(seat.recap()) == []
+
     def test_a_hand_over_after_the_game_does_not_bring_its_rolls_along(self, room):
         room.start("ana ben cem", guests="ben", first="ben", seats=2).play("ben rolls 43").ben.close()
         room.ana.seat.end()
