@@ -4,24 +4,15 @@ import asyncio
 import logging
 import os
 import sys
-import traceback
-from pathlib import Path
 from typing import Any
 
+from engine.crashes import describe_crash
 from engine.live.limits import Rate
 from engine.live.protocols import Clock
 from engine.text import printable
 
 LINE_LENGTH = 2000
-FRAMES_SHOWN = 12
 _SYSLOG_PRIORITIES = {logging.INFO: 6, logging.WARNING: 4, logging.ERROR: 3, logging.CRITICAL: 2}
-
-
-def describe_crash(error: BaseException) -> str:
-    """The kind and the place. An exception's own text may quote dice, chat or a password."""
-    frames = reversed(traceback.extract_tb(error.__traceback__, limit=-FRAMES_SHOWN))
-    places = (f"{'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno}" for frame in frames)
-    return f"error={type(error).__name__} at={'<'.join(places)}"
 
 
 class OneLine(logging.Formatter):

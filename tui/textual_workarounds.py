@@ -1,11 +1,10 @@
 """Textual expects to be alone in its process, on its user's own machine. This makes it safe to run many.
 
-Each workaround has a test in tests/tui/test_textual_workarounds.py.
+Each has a test in tests/tui/test_textual_workarounds.py, but for those on styles, which only save time.
 """
 
 import asyncio
 import logging
-import traceback
 from contextlib import nullcontext
 from typing import Any, ClassVar
 
@@ -13,6 +12,8 @@ import textual.app
 from textual import constants, events
 from textual.app import App
 from textual.screen import Screen
+
+from engine.crashes import describe_crash
 
 log = logging.getLogger("mia.screen")
 
@@ -42,8 +43,7 @@ class SharedProcessApp(App[None], inherit_bindings=False):
 
     def _handle_exception(self, error: Exception) -> None:
         # Textual would print local variables, and so dice. Even the message might hold some.
-        where = "".join(traceback.format_tb(error.__traceback__))
-        log.error("a screen crashed with %s\n%s", type(error).__name__, where)
+        log.error("a screen crashed %s", describe_crash(error))
         self.exit(return_code=1)
         self._close_messages_no_wait()
 

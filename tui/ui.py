@@ -3,40 +3,37 @@
 from collections.abc import Callable
 
 from engine.live.inbox import Announcement, Departed, TableUpdate
-from engine.live.people import Preferences
 from engine.live.seat import Seat
+from engine.live.settings import PASSWORD_LENGTH
 from engine.live.views import TableView
 from engine.live.visitor import Visitor
 from engine.refusal import Refused
 from tui.arrival import Arrival
+from tui.conversation import Conversation
 from tui.draw import chrome
 from tui.draw.canvas import Box, Canvas
 from tui.draw.cells import width_of
 from tui.draw.inks import Ink
-from tui.pages.entry import ask_name, go_to
+from tui.line import Line
 from tui.pages.lobby import LobbyPage
+from tui.pages.name import ask_name
 from tui.pages.page import Page
+from tui.pages.prompt import Prompt
 from tui.pages.reader import Reader, plain
 from tui.table.page import TablePage
 from tui.table.screen import my_turn_label
-from tui.terminal import SMALLEST, look_for
+from tui.terminal import SMALLEST
 from tui.words import status
 
 ANNOUNCEMENT_SECONDS = 20
 
 
-class Ui:
+class Ui(Conversation):
     def __init__(self, visitor: Visitor, arrival: Arrival) -> None:
-        self.visitor = visitor
-        self.arrival = arrival
-        self.look = look_for(arrival, visitor.preferences)
-        self.view: TableView | None = None
-        self._left: TableView | None = None  # the last table, as I last saw it
-        self.hidden = False  # my dice and my code, from the person beside me
+        super().__init__(visitor, arrival)
         self.area = Box(0, 0, *arrival.size)
         self.drawn_at = visitor.now()
         self.turn_arrived = False  # until the bell has rung for it
-        self.farewell: str | None = None  # set when the visit is over
         self._pages: list[Page] = [LobbyPage(self)]  # the lobby or the table, then dialogs
         self._notice = ""
         self._announcement: tuple[str, float] | None = None
@@ -63,7 +60,7 @@ class Ui:
     def _follow_address(self) -> None:
         if self.arrival.table:
             try:
-                go_to(self, self.arrival.table, code=self.arrival.code)
+                self.go_to(self.arrival.table, code=self.arrival.code, create=True)
             except Refused as refused:
                 self._tell(self.arrival.table, self.look.words.refusal(refused))
 
@@ -87,15 +84,10 @@ class Ui:
         """Only Enter and Esc close it, so that what was being typed goes nowhere."""
         self.open(Reader(self, title, plain(text), width=50, closed_by=""))
 
-    def set_preferences(self, preferences: Preferences) -> None:
-        self.visitor.set_preferences(preferences)
-        self.refresh_look()
-
-    def refresh_look(self) -> None:
-        self.look = look_for(self.arrival, self.visitor.preferences)
-
-    def quit(self) -> None:
-        self.farewell = status.farewell(self.look.words, self.arrival, self.visitor, self.view or self._left)
+    def ask_password(self, table: str, answer: Callable[[str], None]) -> None:
+        _ = self.look.words
+        question = _("Type the password for {table}.", table=table)
+        self.open(Prompt(self, _("Password"), question, Line(PASSWORD_LENGTH), answer, secret=True))
 
     # Input
 
@@ -155,11 +147,8 @@ class Ui:
         page.updated(update)
 
     def _depart(self, departed: Departed) -> None:
-        self._left, self.view, self._pages = self.view, None, [LobbyPage(self)]
-        text = status.departure(self.look.words, departed)
-        if departed.reason == "replaced":
-            self.farewell = text
-        elif departed.reason != "left":
+        text, self._pages = self.note_departure(departed), [LobbyPage(self)]
+        if departed.reason != "left":
             self._tell(departed.table, text)
 
     # Output

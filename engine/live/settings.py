@@ -12,6 +12,7 @@ from engine.refusal import Code, Refused
 from engine.text import player_name
 
 LISTED_TURN_SECONDS = 60
+BOT_COUNTS = range(1, MAX_PLAYERS)  # beside one person
 PASSWORD_LENGTH = 64
 FASTEST_BOT_SECONDS = 0.1  # for addresses that are not trusted
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from engine import bots
+from engine.crashes import describe_crash
 from engine.game import play
 from engine.game.dice import Roller
 from engine.game.moves import Move
@@ -111,8 +112,8 @@ class Table(TableState):
             move = bots.choose(chair.bot or STAND_IN, seen, self._around.rng)
             result = play.apply(game, chair.name, move, roll)
         except Exception as error:
-            # A bot's fault must not stall the table. Its message could hold the dice, so is not logged.
-            log.error("bot failed table=%s error=%s", self.name, type(error).__name__)
+            # A bot's fault must not stall the table.
+            log.error("bot failed table=%s %s", self.name, describe_crash(error))
             result = play.apply(game, chair.name, seen.choices.plainest, roll)
         self.step += 1
         self.advance(result, *notes, by_stand_in=not chair.bot)

@@ -10,8 +10,8 @@ from engine.game.play import MAX_PLAYERS
 from engine.game.view import recap
 from engine.live import credentials
 from engine.live.events import Happened
+from engine.live.identity import forget_at, rename_at
 from engine.live.inbox import Inbox, TableUpdate
-from engine.live.match import Match
 from engine.live.people import Person, Preferences
 from engine.live.records import Records, Standing
 from engine.live.seat import Seat, bot_level, not_at_table
@@ -217,7 +217,7 @@ class Visitor:
     # The profile
 
     def rename(self, name: str) -> None:
-        """Also how someone who came without a name gives one. Seats in a running game keep the old name."""
+        """Also how someone who came without a name gives one."""
         if self.seat:
             raise Refused(Code.NOT_ALLOWED, "Leave the table to change your name.")
         lobby, old, new = self._lobby, self.person, replace(self.person, name=player_name(name))
@@ -229,13 +229,7 @@ class Visitor:
         elif old.key:
             self.preferences = lobby.profiles.arrive(new)
         for table in lobby.tables_of(old):
-            chair = table.seating.chair_of(old.id)
-            assert chair
-            chair.holder = new.id
-            if table.phase != "playing" and chair.away:
-                chair.name = ""
-                chair.name = table.seating.free_name(new.name)
-            table.publish()
+            rename_at(table, old, new)
         for visitor in [each for each in lobby.visitors if old.name and each.person.id == old.id] or [self]:
             visitor.person = replace(visitor.person, name=new.name)
             if visitor._place:
@@ -275,7 +269,7 @@ class Visitor:
         lobby.profiles.forget(person)
         for table in list(lobby.tables.values()):
             if table in played_as or person.id in table.holders or table.opened_by == person.account:
-                _forget_at(table, person, played_as.get(table))
+                forget_at(table, person, played_as.get(table))
         self.preferences = Preferences()
 
     def _keyed(self) -> Person:
@@ -304,25 +298,3 @@ def _take_seat_or_wait(table: Table, member: Member) -> Happened:
         return Happened(member.name, "joined")
     member.waiting = True
     return Happened(member.name, "watching")
-
-
-def _forget_at(table: Table, person: Person, played_as: str | None) -> None:
-    """Leaves only the seat that `person` sits in, or may return to in a running game."""
-    chair, match, playing = table.seating.chair_of(person.id), table.match, table.phase == "playing"
-    played_as = played_as or (chair.played_as if chair else None)
-    if table.opened_by == person.account:
-        table.opened_by = f"forgotten {table.name}"
-    if match and played_as:
-        history = [
-            replace(entry, roll=None) if entry.roll and entry.roll.by == played_as else entry
-            for entry in match.history
-        ]
-        # Under a new id, so that the journal writes the whole history again.
-        table.match = Match(match.game, show_rolls=match.show_rolls, history=history)
-    if chair and chair.left:
-        chair.holder = None
-    elif chair and chair.away and not playing:
-        table.seating.remove_chair(chair)
-        table.publish(Happened(chair.name, "left"))
-        return
-    table.publish()

@@ -11,7 +11,7 @@ from engine.bots import LEVELS
 from engine.game.rules import PRESETS
 from engine.live.lobby import Lobby
 from engine.live.people import Person
-from engine.live.settings import TableSettings
+from engine.live.settings import BOT_COUNTS
 from engine.text import tidy_name
 from server.clock import SystemClock
 from server.storage import Store
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--bots",
         type=int,
         default=2,
-        choices=range(1, TableSettings().seats),
+        choices=BOT_COUNTS,
         metavar="N",
         help="1-11 (default: 2)",
     )

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 
 from tests.support.pictures import picture, sheet
 from tests.support.stage import Stage
+from tui.words.language import LANGUAGES
 
 SIZES = ((40, 16), (80, 24), (140, 45))
-LOCALES = {"en": "en_GB.UTF-8", "de": "de_DE.UTF-8", "fr": "fr_FR.UTF-8"}
+LOCALES = {language: f"{language}.UTF-8" for language in LANGUAGES}
 DOZEN = (
     "ana",
     "ben",
@@ -290,7 +291,7 @@ def _looks(size):
         ("vt100", {}),
     ):
         cem = staged("choosing_a_claim", size, "en", term=term)
-        cem.ui.set_preferences(replace(cem.ui.visitor.preferences, **preferences))
+        cem.ui.visitor.set_preferences(replace(cem.ui.visitor.preferences, **preferences))
         yield cem
 
 

@@ -1,6 +1,8 @@
 import pytest
+from msgspec.structs import replace
 
-from tests.support.stage import Stage
+from tests.support.stage import Player, Stage
+from tui.ui import Ui
 
 
 @pytest.fixture
@@ -107,3 +109,12 @@ def test_below_the_smallest_size_there_is_a_note_and_keys_still_work(stage):
     ana.size = (39, 16)
     assert "at least 40" in ana.text
     assert ana.type("q").ui.farewell
+
+
+def test_the_look_follows_whatever_changes_the_preferences(stage):
+    person = stage.player("ana").type("m→→\x1b").ui.visitor.person
+    ui = Ui(stage.lobby.enter(replace(person, name="", connection="again")), stage.arrival())
+    ui.begin()
+    assert Player(ui, stage.size).type("ana\r").ui.look.words.language == "de"
+    ui.visitor.forget_me()
+    assert ui.look.words.language == "en"

@@ -167,8 +167,8 @@ def test_a_game_that_starts_by_itself_asks_nobody_to_start_it(stage, command):
 
 def test_hidden_dice_are_not_read_out(stage, pair):
     stage.dice.load("43")
-    assert "43" not in pair[0]("hide", "roll", "status", "coach")
-    assert "Your dice: 43" in pair[0]("hide")
+    assert "43" not in pair[0]("hide", "roll", "hide", "status", "coach")
+    assert "Your dice: 43" in pair[0]("show")
 
 
 def test_a_finished_game_has_a_recap_and_counts(stage):
@@ -198,3 +198,11 @@ def test_any_lines_get_only_printable_answers(lines):
     ana, ben = talker(stage, "ana", "kitchen"), talker(stage, "ben", "kitchen")
     for said in (*ana(*lines).split("\n"), *ben().split("\n")):
         assert printable(said) == said.replace("\xa0", " ")
+
+
+def test_a_password_is_switched_off_by_word_and_never_by_accident(stage):
+    ana = talker(stage, "ana", "kitchen")
+    ana("set password sesame", "set password")
+    assert ana.session.table.locked
+    ana("set password off")
+    assert not ana.session.table.locked

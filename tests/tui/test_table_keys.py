@@ -284,7 +284,7 @@ def test_alerts_mark_the_turn_in_the_title(stage):
 
 def test_without_animation_the_verdict_is_there_at_once(stage):
     ana, ben = stage.table("ana", "ben")
-    ben.ui.set_preferences(replace(ben.ui.visitor.preferences, animation=False))
+    ben.ui.visitor.set_preferences(replace(ben.ui.visitor.preferences, animation=False))
     stage.turn(ana, "65", "54")
     assert "TRUE!" in ben.type("l").text
     assert ben.ui.repaint_in() is None
@@ -346,3 +346,8 @@ def test_a_phone_says_in_words_which_seat_is_mine_or_that_i_have_none():
     ana, _ben = stage.table("ana", "ben")
     assert "ana (you)" in ana.text
     assert "watching" in stage.player("eve", "kitchen").text.splitlines()[0]
+
+
+def test_the_coachs_advice_can_be_followed_without_closing_it_first(stage):
+    ana, _ben = stage.table("ana", "ben")
+    assert claim(ana.type("crc54\r")) == "54"

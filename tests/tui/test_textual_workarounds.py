@@ -82,19 +82,20 @@ async def test_a_crash_stays_on_one_screen_keeps_the_seat_and_logs_no_dice(
     assert b"\x1b[?1049l" in ana.output
     await ben.until("ana is away")
     logged = caplog.text + "".join(capfd.readouterr())
-    assert "ValueError" in logged
+    assert "error=ValueError at=tui/test_textual_workarounds.py:" in logged
     assert "6, 4" not in logged
     await (await server.terminal("ana+kitchen", key=key)).until("Enter claim 64")
 
 
 async def test_no_stock_key_or_call_acts_on_the_host(server, tmp_path, monkeypatch):
     monkeypatch.setattr("webbrowser.open", lambda *_: pytest.fail("a browser was opened"))
+    monkeypatch.setenv("TEXTUAL", "debug,devtools")
     ana = await server.terminal("ana+kitchen")
     ana.type("\x10\x11\x1athere\r")  # the palette, quit and suspend
     await ana.until("<ana> here")
     (app,) = running_apps()
     assert isinstance(app._driver, LinkDriver)
-    assert not app._driver.can_suspend
+    assert not (app._driver.can_suspend or app.use_command_palette or app.features)
     app.open_url("https://dice.example")
     with (tmp_path / "source").open("w+b") as source:
         app._driver.deliver_binary(source, delivery_key="", save_path=tmp_path / "delivered")

@@ -24,7 +24,6 @@ from tests.tui.scenes import DOZEN, LOCALES, SCENES, SIZES, staged
 from tui.draw.canvas import Canvas
 from tui.plain import commands
 from tui.plain.session import PlainSession
-from tui.terminal import look_for
 from tui.words import guide
 from tui.words.language import LANGUAGES, Words
 from tui.words.rulebook import RULES
@@ -281,11 +280,11 @@ class Overflows:
                 self._found[f"{width}x{height}", text].add(ui.look.words.language)
 
     def check_every_look(self, ui):
-        own = ui.look
+        own = ui.visitor.preferences
         for language, symbols in LOOKS:
-            ui.look = look_for(ui.arrival, Preferences(language=language, symbols=symbols))
+            ui.visitor.preferences = Preferences(language=language, symbols=symbols)
             self.check(ui)
-        ui.look = own
+        ui.visitor.preferences = own
 
     def assert_none(self):
         assert self.frames

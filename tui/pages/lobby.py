@@ -11,9 +11,9 @@ from tui.draw.canvas import Box, Canvas
 from tui.draw.chrome import Chrome, Hint
 from tui.draw.inks import Ink
 from tui.line import Line
-from tui.pages.entry import ask_name, go_to
 from tui.pages.help import help_page
 from tui.pages.menu import Item, Menu
+from tui.pages.name import ask_name
 from tui.pages.page import Page
 from tui.pages.preferences import PreferencesDialog
 from tui.pages.prompt import Prompt
@@ -65,7 +65,7 @@ class LobbyPage(Page):
             _TABLE + table.name,
             label,
             value,
-            choose=partial(go_to, self.ui, table.name, create=False),
+            choose=partial(self.ui.go_to, table.name),
             may_cut=True,
         )
 
@@ -80,7 +80,7 @@ class LobbyPage(Page):
     def _ask_table(self) -> None:
         def answer(text: str) -> None:
             table, _plus, code = text.removeprefix("+").partition("+")
-            go_to(self.ui, table, code=code or None, create=False)
+            self.ui.go_to(table, code=code or None)
 
         _ = self._
         question = _("Type the table's name. A returning guest types name+CODE.")
@@ -94,7 +94,7 @@ class LobbyPage(Page):
 
     def _watch(self) -> None:
         if table := self._table_under_cursor():
-            go_to(self.ui, table, watch=True)
+            self.ui.go_to(table, watch=True)
         else:
             self.ui.say(self._("Move to a table first."))
 

@@ -24,4 +24,4 @@ class PreferencesDialog(MenuDialog):
     def _step(self, key: str, step: int) -> None:
         preferences = self.ui.visitor.preferences
         value = stepped(choices(Preferences, key), getattr(preferences, key), step)
-        self.ui.set_preferences(replace(preferences, **{key: value}))
+        self.ui.visitor.set_preferences(replace(preferences, **{key: value}))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.bots import LEVELS
 from engine.game.rules import PRESETS
-from engine.live.settings import TableSettings
+from engine.live.settings import BOT_COUNTS
 from tui.pages.menu import Item, MenuDialog, stepped
 from tui.words.rulebook import rule_meaning
 from tui.words.values import LEVEL_NAMES, game_name
@@ -13,7 +13,7 @@ from tui.words.values import LEVEL_NAMES, game_name
 if TYPE_CHECKING:
     from tui.ui import Ui
 
-_CHOICES = {"preset": tuple(PRESETS), "level": LEVELS, "bots": range(1, TableSettings().seats)}
+_CHOICES = {"preset": tuple(PRESETS), "level": LEVELS, "bots": BOT_COUNTS}
 
 
 class QuickGame(MenuDialog):

@@ -27,13 +27,18 @@ class Reader(Page):
         width: int = 72,
         at_end: bool = False,
         closed_by: str = "q?",
+        passes_on: str = "",
     ) -> None:
-        """A function for `paragraphs` keeps them live. Enter and Esc always close."""
+        """A function for `paragraphs` keeps them live. Enter and Esc always close.
+
+        The keys in `passes_on` close it too, and then do what they would have done without it.
+        """
         super().__init__(ui)
         self._title = title
         self._paragraphs = paragraphs
         self._width = width
         self._closed_by = {"enter", "escape", *closed_by}
+        self._passes_on = set(passes_on)
         self._first = _FAR if at_end else 0
         self._last_first, self._rows = _FAR, 10  # as last drawn
         self._wrapped: tuple[Paragraphs, int, list[Run]] = ((), 0, [])
@@ -72,6 +77,9 @@ class Reader(Page):
         }
         if key.lower() in self._closed_by:
             self.ui.close(self)
+        elif key.lower() in self._passes_on:
+            self.ui.close(self)
+            self.ui.press(key)
         elif key in steps:
             first = max(0, min(self._first, self._last_first) + steps[key])
             self._first = _FAR if first >= self._last_first else first  # the end follows new lines

@@ -77,6 +77,5 @@ class MyRecords(MenuDialog):
 
     def _forget(self) -> None:
         self.ui.visitor.forget_me()
-        self.ui.refresh_look()
         self.ui.close(self)
         self.ui.say(self._("You are forgotten."))

@@ -11,13 +11,14 @@ from engine.bots import LEVELS
 from engine.game.dice import parse_value
 from engine.game.moves import Move, MoveKind
 from engine.game.rules import PRESETS, Rules
+from engine.live.settings import BOT_COUNTS
 from engine.options import changed
 from engine.refusal import Code, Refused
 from engine.text import quoted
 from tui.plain import narration
 from tui.words import coach, records, rulebook
 from tui.words.events import describe
-from tui.words.language import N_
+from tui.words.language import LANGUAGES, N_
 from tui.words.settings import PREFERENCES, SETTINGS
 
 if TYPE_CHECKING:
@@ -40,11 +41,12 @@ def _move(kind: MoveKind, session: "PlainSession", text: str) -> None:
 
 
 def _roll(session: "PlainSession", text: str) -> None:
-    game = session.table.game
     if text.lower() in ("blind", "again"):
         _move("roll_blind" if text.lower() == "blind" else "reroll", session, "")
+    elif text:
+        _move("roll", session, text)  # refused, with the reason
     else:
-        _move("peek" if game and "peek" in game.choices.moves else "roll", session, text)
+        session.roll_or_look()
 
 
 def _typed(text: str) -> object:
@@ -61,8 +63,12 @@ def _key_and_value(text: str) -> tuple[str, str]:
 
 def _set(session: "PlainSession", text: str) -> None:
     key, value = _key_and_value(text)
-    is_text = key in ("password", "first") and value.lower() != "none"
-    change = {key: value if is_text else _typed(value)}
+    if not value:
+        raise Refused(Code.BAD_REQUEST, "Type: {commands}", commands="set OPTION=VALUE")
+    typed = _typed(value)
+    if key in ("password", "first"):
+        typed = None if value.lower() in ("none", "off", "no") else value
+    change = {key: typed}
     session.visitor.at_table().set_options(*(({}, change) if key in SETTINGS else (change, {})))
 
 
@@ -84,7 +90,7 @@ def _options(session: "PlainSession", _text: str) -> None:
 def _prefer(session: "PlainSession", text: str) -> None:
     if text:
         key, value = _key_and_value(text)
-        session.set_preferences(changed(session.visitor.preferences, {key: _typed(value)}))
+        session.visitor.set_preferences(changed(session.visitor.preferences, {key: _typed(value)}))
     _, preferences = session.look.words, session.visitor.preferences
     session.say(
         *(_option(key, getattr(preferences, key), _(PREFERENCES[key][1])) for key in PLAIN_PREFERENCES)
@@ -98,8 +104,8 @@ def _rules(session: "PlainSession", text: str) -> None:
     session.say(*rulebook.basics(_, rules), *rulebook.in_force(_, rules))
 
 
-def _hide(session: "PlainSession", _text: str) -> None:
-    _, session.hidden = session.look.words, not session.hidden
+def _hide(hidden: bool, session: "PlainSession", _text: str) -> None:
+    _, session.hidden = session.look.words, hidden
     session.say(_("Your dice and code are hidden.") if session.hidden else _("Your dice and code are shown."))
     session.say(*narration.situation(session, session.table))
 
@@ -135,9 +141,9 @@ def _join(session: "PlainSession", text: str) -> None:
 
 def _quick(session: "PlainSession", text: str) -> None:
     words = text.lower().split()
-    counts = [str(count) for count in range(1, 12)]
+    counts = [str(count) for count in BOT_COUNTS]
     if unknown := next((word for word in words if word not in (*LEVELS, *PRESETS, *counts)), None):
-        allowed = ", ".join([*LEVELS, *PRESETS, "1-11"])
+        allowed = ", ".join([*LEVELS, *PRESETS, f"{counts[0]}-{counts[-1]}"])
         raise Refused(
             Code.BAD_OPTION,
             "There is no option {key}. Choose from: {allowed}.",
@@ -210,7 +216,8 @@ AT_TABLE = (
         lambda s, _: s.say(*coach.advice(s.look.words, s.table, hidden=s.hidden)),
         ("c",),
     ),
-    Command("hide", N_("Hide or show my dice and my code"), _hide, ("h", "show")),
+    Command("hide", N_("Hide my dice and my code"), partial(_hide, True)),
+    Command("show", N_("Show them again"), partial(_hide, False)),
     Command("start", N_("Start, or play again (owner)"), lambda s, _: s.visitor.at_table().start(), ("s",)),
     Command(
         "bot [easy|normal|hard]",
@@ -219,7 +226,7 @@ AT_TABLE = (
         ("a", "add_bot"),
     ),
     Command("options", N_("Table options"), _options, ("o",)),
-    Command("set OPTION value", N_("Change an option (owner)"), _set),
+    Command("set OPTION=VALUE", N_("Change an option (owner)"), _set),
     Command(
         "order NAMES",
         N_("Change the seat order (owner)"),
@@ -255,8 +262,8 @@ IN_LOBBY = (
 )
 ANYWHERE = (
     Command("recap [number]", N_("Recap of the last game"), _recap, ("v",)),
-    Command("rules [mia|maya|maexchen|meyer]", N_("The rules"), _rules),
-    Command("prefer [language en|de|fr]", N_("My preferences"), _prefer),
+    Command(f"rules [{'|'.join(PRESETS)}]", N_("The rules"), _rules),
+    Command(f"prefer [language {'|'.join(LANGUAGES)}]", N_("My preferences"), _prefer),
     Command("help", N_("This list"), _help, ("?",)),
     Command("quit", N_("Disconnect, and keep my seat"), lambda s, _: s.quit(), ("exit",)),
 )
@@ -287,6 +294,8 @@ def run(session: "PlainSession", line: str) -> None:
     word, text = word.lower(), rest[0].strip() if rest else ""
     if word == "q":
         word = "leave" if session.view else "quit"
+    elif word == "h":
+        word = "show" if session.hidden else "hide"
     elif (word, text.lower()) == ("give", "up"):
         word, text = "concede", ""
     command = _BY_WORD.get(word)

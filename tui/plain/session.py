@@ -4,14 +4,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.live.inbox import Announcement, Departed, TableUpdate
-from engine.live.people import Preferences
 from engine.live.views import TableView
 from engine.live.visitor import Visitor
-from engine.refusal import Code, Refused
+from engine.refusal import Refused
 from tui.arrival import Arrival
+from tui.conversation import Conversation
 from tui.plain import commands, narration
-from tui.terminal import Look, look_for
-from tui.words import status
 
 
 class Question(NamedTuple):
@@ -22,16 +20,10 @@ class Question(NamedTuple):
     secret: bool = False
 
 
-class PlainSession:
+class PlainSession(Conversation):
     def __init__(self, visitor: Visitor, arrival: Arrival) -> None:
-        self.visitor: Visitor = visitor
-        self.arrival = arrival
-        self.look: Look = look_for(arrival, visitor.preferences)
-        self.view: TableView | None = None
-        self._left: TableView | None = None  # the last table, as I last saw it
-        self.hidden: bool = False
+        super().__init__(visitor, arrival)
         self.question: Question | None = None
-        self.farewell: str | None = None  # set when the visit is over
         self._said: list[str] = []
 
     @property
@@ -55,7 +47,6 @@ class PlainSession:
 
     def _take_name(self, name: str) -> None:
         self.visitor.rename(name.strip())
-        self.set_preferences(self.visitor.preferences)
         self._follow_address()
 
     def _follow_address(self) -> None:
@@ -69,39 +60,19 @@ class PlainSession:
             self.say(_.refusal(refused))
         self.say(*narration.lobby(_, self.visitor.listings()))
 
-    def go_to(
-        self, table: str, *, code: str | None = None, watch: bool = False, create: bool = False
-    ) -> None:
-        def enter(password: str | None) -> None:
-            if watch:
-                self.visitor.watch(table, password=password)
-            else:
-                self.visitor.join(table, password=password, code=code, create=create)
-
-        def answer(password: str) -> None:
+    def ask_password(self, table: str, answer: Callable[[str], None]) -> None:
+        def answer_or_go_back(password: str) -> None:
             if password:
-                enter(password)
+                answer(password)
             else:
                 self.say(*narration.lobby(self.look.words, self.visitor.listings()))
 
-        try:
-            enter(None)
-        except Refused as refused:
-            if refused.code is not Code.PASSWORD_NEEDED:
-                raise
-            text = self.look.words("Type the password for {table}, or nothing to go back.", table=table)
-            self.ask(Question(text, answer, secret=True))
+        text = self.look.words("Type the password for {table}, or nothing to go back.", table=table)
+        self.ask(Question(text, answer_or_go_back, secret=True))
 
     def ask(self, question: Question) -> None:
         self.question = question
         self.say(question.text)
-
-    def set_preferences(self, preferences: Preferences) -> None:
-        self.visitor.set_preferences(preferences)
-        self.look = look_for(self.arrival, preferences)
-
-    def quit(self) -> None:
-        self.farewell = status.farewell(self.look.words, self.arrival, self.visitor, self.view or self._left)
 
     def enter(self, line: str) -> None:
         if self.visitor.seat:
@@ -127,10 +98,9 @@ class PlainSession:
                     before, self.view = self.view, message.view
                     self.say(*narration.update(self, before, message))
                 case Departed(reason="replaced"):
-                    self.view, self.farewell = None, status.departure(_, message)
+                    self.note_departure(message)
                 case Departed():
-                    self._left, self.view = self.view, None
-                    self.say(status.departure(_, message))
+                    self.say(self.note_departure(message))
                     if self.visitor.seat is None:  # not on the way to another table
                         self.say(*narration.lobby(_, self.visitor.listings()))
                 case Announcement():

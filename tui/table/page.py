@@ -95,9 +95,8 @@ class TablePage(Page):
     def _actions(self) -> dict[str, Callable[[], object]]:
         ui, view = self.ui, self.ui.table
         seat, rolled = ui.seat, bool(view.game and view.game.rolled)
-        may_peek = bool(view.game and "peek" in view.game.choices.moves)
         return {
-            "r": lambda: self._act("peek" if may_peek else "roll"),
+            "r": ui.roll_or_look,
             "b": lambda: self._act("reroll" if rolled and view.rules.reroll else "roll_blind"),
             "l": lambda: self._act("lift"),
             "g": lambda: self._act("concede"),
@@ -149,15 +148,9 @@ class TablePage(Page):
             self._picker.clear()  # arrows start from the truth, so where they stopped is a hint
 
     def _ask_coach(self) -> None:
-        _, view = self._, self.ui.table
+        advice = plain(*coach.advice(self._, self.ui.table, hidden=self.ui.hidden))
         self.ui.open(
-            Reader(
-                self.ui,
-                _("Coach"),
-                plain(*coach.advice(_, view, hidden=self.ui.hidden)),
-                width=56,
-                closed_by="qc",
-            )
+            Reader(self.ui, self._("Coach"), advice, width=56, closed_by="qc", passes_on="rblgp123456")
         )
 
     def _add_bot(self) -> None:

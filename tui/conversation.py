@@ -1,0 +1,66 @@
+"""What the screens and plain mode both know about their player, and both do for them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from engine.game.moves import Move
+from engine.live.inbox import Departed
+from engine.live.views import TableView
+from engine.live.visitor import Visitor
+from engine.refusal import Code, Refused
+from tui.arrival import Arrival
+from tui.terminal import Look, look_for
+from tui.words import status
+
+
+class Conversation(ABC):
+    def __init__(self, visitor: Visitor, arrival: Arrival) -> None:
+        self.visitor = visitor
+        self.arrival = arrival
+        self.view: TableView | None = None
+        self.hidden = False  # my dice and my code, from the person beside me
+        self.farewell: str | None = None  # set when the visit is over
+        self._left: TableView | None = None  # the last table, as I last saw it
+        self._look = visitor.preferences, look_for(arrival, visitor.preferences)
+
+    @property
+    def look(self) -> Look:
+        """Follows the preferences, whatever has changed them: a choice, a name, or being forgotten."""
+        preferences = self.visitor.preferences
+        if self._look[0] is not preferences:
+            self._look = preferences, look_for(self.arrival, preferences)
+        return self._look[1]
+
+    @abstractmethod
+    def ask_password(self, table: str, answer: Callable[[str], None]) -> None: ...
+
+    def go_to(
+        self, table: str, *, code: str | None = None, watch: bool = False, create: bool = False
+    ) -> None:
+        def enter(password: str | None) -> None:
+            if watch:
+                self.visitor.watch(table, password=password)
+            else:
+                self.visitor.join(table, password=password, code=code, create=create)
+
+        try:
+            enter(None)
+        except Refused as refused:
+            if refused.code is not Code.PASSWORD_NEEDED:
+                raise
+            self.ask_password(table, enter)
+
+    def roll_or_look(self) -> None:
+        may_look = self.view and self.view.game and "peek" in self.view.game.choices.moves
+        self.visitor.at_table().act(Move("peek" if may_look else "roll"))
+
+    def note_departure(self, departed: Departed) -> str:
+        """Returns what to tell the player."""
+        self._left, self.view = self.view, None
+        text = status.departure(self.look.words, departed)
+        if departed.reason == "replaced":
+            self.farewell = text
+        return text
+
+    def quit(self) -> None:
+        self.farewell = status.farewell(self.look.words, self.arrival, self.visitor, self.view or self._left)
