@@ -21,7 +21,7 @@ def test_the_list_has_my_seats_first_then_listed_tables_and_no_others(stage):
 
 def test_the_cursor_stays_on_its_table_while_the_list_changes(stage):
     stage.visitor("ben").join("zoo", settings={"listed": True})
-    ana = stage.player("ana").type("↑")
+    ana = stage.player("ana").type("↑↑↑")
     stage.visitor("cem").join("agora", settings={"listed": True})
     assert ana.type("w").ui.table.name == "zoo"
     assert ana.ui.table.you is None

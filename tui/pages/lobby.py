@@ -47,7 +47,9 @@ class LobbyPage(Page):
             return items
         heading = _("Listed tables") if listed else _("No table is listed right now.")
         join = self._action("j", _("Join a table by name"), self._ask_table)
-        return [*items, join, Item("gap2", ""), Item("listed", heading), *listed]
+        records = [self._action("b", _("Leaderboard"), lambda: ui.open(leaderboard_page(ui)))]
+        records += [self._action("r", _("My records"), lambda: ui.open(MyRecords(ui)))]
+        return [*items, join, Item("gap2", ""), Item("listed", heading), *listed, Item("gap3", ""), *records]
 
     def _action(self, key: str, label: str, action: Callable[[], object]) -> Item:
         def choose() -> None:
@@ -104,8 +106,6 @@ class LobbyPage(Page):
             "w": self._watch,
             "n": lambda: ask_name(ui),
             "m": lambda: ui.open(PreferencesDialog(ui)),
-            "b": lambda: ui.open(leaderboard_page(ui)),
-            "r": lambda: ui.open(MyRecords(ui)),
             "?": lambda: ui.open(help_page(ui)),
             "q": ui.quit,
             "escape": lambda: None,
@@ -136,11 +136,9 @@ class LobbyPage(Page):
         canvas.paragraph(text.rows(1, 2), self._("Two dice, one cup, and a straight face."), Ink.FELT)
 
     def draw_keys(self, canvas: Canvas, frame: Chrome) -> None:
-        _, online = self._, self.ui.arrival.address is not None
+        _ = self._
         sit = [] if frame.compact else [Hint("Enter", _("sit"))]
         hints = [*sit, Hint("w", _("watch"))] if self._table_under_cursor() else []
         hints += [Hint("m", _("preferences")), Hint("n", _("name"))]
-        if online:
-            hints += [Hint("b", _("best"))] + [Hint("r", _("records"))] * bool(self.ui.visitor.person.key)
         hints += [Hint("?", _("help"), essential=True), Hint("q", _("quit"), essential=True)]
         chrome.keys(canvas, frame.keys, hints, self.ui.press)
