@@ -34,7 +34,11 @@ class TableSettings(Struct, frozen=True, kw_only=True):
         """Leaves `password` to `new_password`, so that no view can carry it."""
         new = options.changed(self, changes, also=("password",))
         if new.bot_seconds < min(self.bot_seconds, FASTEST_BOT_SECONDS) and not trusted:
-            raise options.out_of_range("bot_seconds", f"{FASTEST_BOT_SECONDS}-60")
+            raise Refused(
+                Code.BAD_OPTION,
+                "Allowed for bot_seconds: {least}-60. Less needs an address that is --trusted.",
+                least=FASTEST_BOT_SECONDS,
+            )
         if "turn_seconds" not in changes and self.turn_seconds == self.usual_turn_seconds:
             new = replace(new, turn_seconds=new.usual_turn_seconds)
         try:

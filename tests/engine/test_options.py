@@ -72,7 +72,7 @@ def test_a_listed_table_has_a_turn_clock_unless_the_owner_chose_otherwise():
 
 
 def test_only_trusted_addresses_may_make_bots_instant_but_anyone_may_leave_them_so():
-    with refused(Code.BAD_OPTION, "0.1-60"):
+    with refused(Code.BAD_OPTION, "0.1-60. Less needs an address that is --trusted"):
         TableSettings().changed({"bot_seconds": 0}, trusted=False)
     instant = TableSettings().changed({"bot_seconds": 0}, trusted=True)
     assert instant.changed({"bot_seconds": 0, "seats": 4}, trusted=False).bot_seconds == 0
