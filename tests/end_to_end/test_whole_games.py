@@ -1,6 +1,7 @@
 """Whole games with real SSH clients on pseudo-terminals, played from what their screens show."""
 
 import re
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -109,12 +110,23 @@ async def test_without_a_terminal_a_whole_game_is_lines_of_text(server, program)
     assert b"\x1b" not in ana.output
 
 
-async def test_mia_play_is_a_game_in_this_terminal(tmp_path):
+@asynccontextmanager
+async def mia_play(home, *flags):
     terminal = ProgramTerminal((80, 24))
-    await terminal.start(
-        [*MIA, "play", "--learn", "--name", "ana"], environment(tmp_path, PYTHONPATH=str(ROOT))
-    )
+    await terminal.start([*MIA, "play", "--name", "ana", *flags], environment(home, PYTHONPATH=str(ROOT)))
     try:
+        yield terminal
+    finally:
+        await terminal.close()
+
+
+async def test_mia_play_gives_the_log_the_place_of_the_chat(tmp_path):
+    async with mia_play(tmp_path) as terminal:
+        await terminal.until(lambda text: re.search("Play log ─{60}", text))
+
+
+async def test_mia_play_is_a_game_in_this_terminal(tmp_path):
+    async with mia_play(tmp_path, "--learn") as terminal:
         await terminal.until("Your turn")
         terminal.type("r21\r")
         await terminal.until("ana claims 21 (Mia)")
@@ -125,5 +137,3 @@ async def test_mia_play_is_a_game_in_this_terminal(tmp_path):
         assert await terminal.exit_status() == 0
         assert b"\x1b[?1049l" in terminal.output
         assert list(tmp_path.iterdir()) == []
-    finally:
-        await terminal.close()

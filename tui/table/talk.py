@@ -40,6 +40,9 @@ def draw_talk(canvas: Canvas, plan: Layout, scene: Scene) -> None:
         rows = min(rows, box.height)
         play, side = box.rows(0, box.height - rows), box.rows(box.height - rows, rows)
         play = _draw_why(canvas, play, scene)
+    elif scene.arrival.address is None and not (guided or view.chat):  # nobody to talk to
+        _draw_title(canvas, box.row(0), _("Play log"))
+        play, side = box.rows(1, box.height - 1), box.rows(0, 0)
     else:
         half = box.width // 2
         play, side = box.columns(0, half - 1), box.columns(half + 1, box.width - half - 1)
