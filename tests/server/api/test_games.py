@@ -122,24 +122,26 @@ async def test_the_owner_arranges_the_table(server):
     assert cem.messages[-1]["reason"] == "left"
 
 
-async def test_an_idler_is_stood_in_for_until_their_next_request(start_server):
+@pytest.fixture
+async def ana_idling(start_server):
     server = await start_server(clock=FakeClock())
     ana, ben = await sit_down(server, "ana", "ben")
     await ana.ask("start")
     server.clock.advance(60)
     await ben.until(turn_idle=True, owner_idle=True)
+    return server, ana, ben
+
+
+async def test_an_idler_is_stood_in_for_until_their_next_request(ana_idling):
+    _server, ana, ben = ana_idling
     assert (await ben.ask("take_over"))["owner"] == "ben"
     await ben.ask("call_stand_in")
     await ana.ask("chat", text="sorry")
     await ben.until(events=[{"kind": "table", "by": "ana", "what": "back"}])
 
 
-async def test_a_bot_that_sends_only_refused_requests_cannot_hold_up_the_table(start_server):
-    server = await start_server(clock=FakeClock())
-    ana, ben = await sit_down(server, "ana", "ben")
-    await ana.ask("start")
-    server.clock.advance(60)
-    await ben.until(turn_idle=True, owner_idle=True)
+async def test_a_bot_that_sends_only_refused_requests_cannot_hold_up_the_table(ana_idling):
+    server, ana, ben = ana_idling
     await ben.ask("call_stand_in")
     await ana.refused("move", move="lift")
     assert (await ben.ask("chat", text="hello?"))["owner_idle"]
