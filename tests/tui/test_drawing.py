@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from engine.live.people import Preferences
 from tests.tui.scenes import SCENES, staged
 from tui.arrival import Arrival
+from tui.draw import clusters
 from tui.draw.canvas import Canvas
 from tui.draw.cells import width_of, wrap
 from tui.draw.diff import difference
@@ -124,3 +125,22 @@ def test_a_line_can_be_edited(keys, text):
 @pytest.mark.parametrize("text", ["สวัสดี", "e\u0301\u0323x", "界\u0301界"])
 def test_marks_stay_with_their_letters(text):
     assert text in difference(None, drawn([(0, 0, text, Ink.TEXT)]), palette("dark", "none"))
+
+
+def test_no_marked_letter_is_mistaken_for_another():
+    consonants, vowels, tones = range(0xE01, 0xE2F), range(0xE34, 0xE3A), range(0xE48, 0xE4C)
+    rows = ["".join(chr(c) + chr(v) + chr(t) for v in vowels for t in tones) for c in consonants]
+    canvas = Canvas(len(vowels) * len(tones), len(rows))
+    for y, row in enumerate(rows):
+        canvas.put(0, y, row, Ink.TEXT)
+    assert [canvas.spelled(row) for row in canvas.chars] == rows
+
+
+def test_without_a_free_placeholder_a_letter_loses_its_marks_until_one_is_let_go(monkeypatch):
+    monkeypatch.setattr(clusters, "_PRIVATE_USE", [0x10FFFE])
+    spelling = {}
+    only = clusters.placeholder("e\u0301", spelling)
+    assert clusters.placeholder("a\u0323", {}) == "a"
+    spelling.clear()
+    assert clusters.placeholder("a\u0323", spelling) == only
+    assert only.translate(spelling) == "a\u0323"

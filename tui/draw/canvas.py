@@ -7,6 +7,7 @@ from itertools import count
 from typing import Literal, NamedTuple
 
 from tui.draw.cells import cell_size, cut, width_of, wrap
+from tui.draw.clusters import placeholder
 from tui.draw.inks import Ink
 
 Align = Literal["left", "centre", "right"]
@@ -15,7 +16,6 @@ Run = tuple[str, Ink]
 # Only what every terminal font has, Windows consoles included. Each takes one cell.
 _ASCII_GLYPHS = dict(zip("●○·►◄←→↑↓▲▼─│┌┐└┘═…", "o..><<>^v^v-|++++=~", strict=True))
 RIGHT_HALF = "\0"  # the cell after a wide character
-_PRIVATE_USE = range(0xF0000, 0x10FFFE)
 _ONE_CELL = [bytes((ink,)) for ink in Ink]
 
 
@@ -69,11 +69,8 @@ def _cells(text: str, ascii_only: bool) -> tuple[str, dict[int, str]]:
             cells += [char, RIGHT_HALF][:size]
         elif cells:
             cells[-2 if cells[-1] == RIGHT_HALF else -1] += char
-    # A letter with its marks goes by a private-use character, which cleaned text never holds.
-    codes = {cell: _PRIVATE_USE[hash(cell) % len(_PRIVATE_USE)] for cell in cells if len(cell) > 1}
-    return "".join(chr(codes[cell]) if cell in codes else cell for cell in cells), {
-        code: cell for cell, code in codes.items()
-    }
+    spelling: dict[int, str] = {}
+    return "".join(placeholder(cell, spelling) if len(cell) > 1 else cell for cell in cells), spelling
 
 
 class Canvas:
