@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextvars import Context
 
-from engine.live.protocols import Timer
+from engine.table.protocols import Timer
 
 
 class SystemClock:

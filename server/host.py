@@ -5,9 +5,9 @@ import random
 from contextlib import AsyncExitStack
 
 from engine.game.dice import Roller, roll_dice
-from engine.live.lobby import Lobby
-from engine.live.protocols import Clock
+from engine.lobby.lobby import Lobby
 from engine.refusal import Code, Refused
+from engine.table.protocols import Clock
 from server.admin import AdminSocket
 from server.clock import SystemClock
 from server.settings import Settings

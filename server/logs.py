@@ -7,8 +7,8 @@ import sys
 from typing import Any
 
 from engine.crashes import describe_crash
-from engine.live.limits import Rate
-from engine.live.protocols import Clock
+from engine.lobby.limits import Rate
+from engine.table.protocols import Clock
 from engine.text import printable
 
 LINE_LENGTH = 2000

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from engine.live.limits import Limits
+from engine.lobby.limits import Limits
 from server.home import resolve_home
 from tui.arrival import PublicAddress
 

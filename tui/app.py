@@ -12,7 +12,7 @@ from textual.driver import Driver
 from textual.screen import Screen
 from textual.strip import Strip
 
-from engine.live.limits import CPU_SHARE, Rate
+from engine.lobby.limits import CPU_SHARE, Rate
 from tui.draw.canvas import Canvas
 from tui.draw.diff import difference
 from tui.draw.inks import Pen
@@ -57,7 +57,7 @@ class MiaScreen(UnstyledScreen):
             self.paint()
 
     def paint(self, *, whole: bool = False) -> None:
-        ui, preferences = self._ui, self._ui.visitor.preferences
+        ui, preferences = self._ui, self._ui.client.preferences
         self.stop_ticking()
         if whole or ui.look.pens is not self._pens:
             self._shown, self._pens = None, ui.look.pens
@@ -110,7 +110,7 @@ class MiaApp(SharedProcessApp, inherit_bindings=False):
     async def _follow_news(self) -> None:
         try:
             while True:
-                await self.ui.visitor.inbox.wait()
+                await self.ui.client.inbox.wait()
                 self.ui.catch_up()
                 self._show()
         except Exception as error:
@@ -139,9 +139,9 @@ class MiaApp(SharedProcessApp, inherit_bindings=False):
                 self.ui.press(event.character if event.is_printable and event.character else event.key)
             case events.Paste():
                 self.ui.paste(event.text)
-            case events.MouseDown(button=1) if self.ui.visitor.preferences.mouse:
+            case events.MouseDown(button=1) if self.ui.client.preferences.mouse:
                 self.ui.click(event.x, event.y)
-            case events.MouseScrollUp() | events.MouseScrollDown() if self.ui.visitor.preferences.mouse:
+            case events.MouseScrollUp() | events.MouseScrollDown() if self.ui.client.preferences.mouse:
                 self.ui.press("up" if isinstance(event, events.MouseScrollUp) else "down")
         self._stale = True
 

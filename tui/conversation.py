@@ -4,18 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from engine.game.moves import Move
-from engine.live.inbox import Departed
-from engine.live.views import TableView
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
 from engine.refusal import Code, Refused
+from engine.table.inbox import Departed
+from engine.table.views import TableView
 from tui.arrival import Arrival
 from tui.terminal import Look, look_for
-from tui.words import status
+from tui.text import status
 
 
 class Conversation(ABC):
-    def __init__(self, visitor: Visitor, arrival: Arrival) -> None:
-        self.visitor = visitor
+    def __init__(self, visitor: Client, arrival: Arrival) -> None:
+        self.client = visitor
         self.arrival = arrival
         self.view: TableView | None = None
         self.hidden = False  # my dice and my code, from the person beside me
@@ -26,7 +26,7 @@ class Conversation(ABC):
     @property
     def look(self) -> Look:
         """Follows the preferences, whatever has changed them: a choice, a name, or being forgotten."""
-        preferences = self.visitor.preferences
+        preferences = self.client.preferences
         if self._look[0] is not preferences:
             self._look = preferences, look_for(self.arrival, preferences)
         return self._look[1]
@@ -39,9 +39,9 @@ class Conversation(ABC):
     ) -> None:
         def enter(password: str | None) -> None:
             if watch:
-                self.visitor.watch(table, password=password)
+                self.client.watch(table, password=password)
             else:
-                self.visitor.join(table, password=password, code=code, create=create)
+                self.client.join(table, password=password, code=code, create=create)
 
         try:
             enter(None)
@@ -52,7 +52,7 @@ class Conversation(ABC):
 
     def roll_or_look(self) -> None:
         may_look = self.view and self.view.game and "peek" in self.view.game.choices.moves
-        self.visitor.at_table().act(Move("peek" if may_look else "roll"))
+        self.client.at_table().act(Move("peek" if may_look else "roll"))
 
     def note_departure(self, departed: Departed) -> str:
         """Returns what to tell the player."""
@@ -63,4 +63,4 @@ class Conversation(ABC):
         return text
 
     def quit(self) -> None:
-        self.farewell = status.farewell(self.look.words, self.arrival, self.visitor, self.view or self._left)
+        self.farewell = status.farewell(self.look.words, self.arrival, self.client, self.view or self._left)

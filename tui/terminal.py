@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from engine.live.people import Colours, Preferences
+from engine.table.client_info import Colours, Preferences
 from tui.arrival import Arrival
 from tui.draw.inks import Pen, palette
-from tui.words.language import Words, language_of
+from tui.text.language import Words, language_of
 
 SMALLEST = (40, 16)
 LARGEST = (300, 100)  # a larger window is drawn at this size

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from engine.live.inbox import Announcement, Departed, TableUpdate
-from engine.live.seat import Seat
-from engine.live.settings import PASSWORD_LENGTH
-from engine.live.views import TableView
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
 from engine.refusal import Refused
+from engine.table.handle import TableHandle
+from engine.table.inbox import Announcement, Departed, TableUpdate
+from engine.table.settings import PASSWORD_LENGTH
+from engine.table.views import TableView
 from tui.arrival import Arrival
 from tui.conversation import Conversation
 from tui.draw import chrome
@@ -23,13 +23,13 @@ from tui.pages.reader import Reader, plain
 from tui.table.page import TablePage
 from tui.table.screen import my_turn_label
 from tui.terminal import SMALLEST
-from tui.words import status
+from tui.text import status
 
 ANNOUNCEMENT_SECONDS = 20
 
 
 class Ui(Conversation):
-    def __init__(self, visitor: Visitor, arrival: Arrival) -> None:
+    def __init__(self, visitor: Client, arrival: Arrival) -> None:
         super().__init__(visitor, arrival)
         self.area = Box(0, 0, *arrival.size)
         self.drawn_at = visitor.now()
@@ -46,12 +46,12 @@ class Ui(Conversation):
         return self.view
 
     @property
-    def seat(self) -> Seat:
-        return self.visitor.at_table()
+    def handle(self) -> TableHandle:
+        return self.client.at_table()
 
     def begin(self) -> None:
         """Follows the address that the player typed."""
-        if self.visitor.person.name:
+        if self.client.info.name:
             self._follow_address()
         else:
             ask_name(self, then=self._follow_address)
@@ -97,21 +97,21 @@ class Ui(Conversation):
             return
         if key == "escape":
             self._announcement = None
-        self._handle(lambda: self._pages[-1].press(key))
+        self._perform(lambda: self._pages[-1].press(key))
 
     def paste(self, text: str) -> None:
-        self._handle(lambda: self._pages[-1].paste(text))
+        self._perform(lambda: self._pages[-1].paste(text))
 
     def click(self, x: int, y: int) -> None:
         # What was drawn is out of date once anything has happened, and its hotspots with it.
         self.catch_up()
         if self._canvas and (action := self._canvas.hotspot_at(x, y)):
-            self._handle(action)
+            self._perform(action)
 
-    def _handle(self, action: Callable[[], None]) -> None:
+    def _perform(self, action: Callable[[], None]) -> None:
         """Each key sees what the last one did, however fast they come."""
-        if self.visitor.seat:
-            self.visitor.seat.touch()
+        if self.client.handle:
+            self.client.handle.touch()
         self.catch_up()
         self._notice, self._canvas = "", None
         try:
@@ -124,7 +124,7 @@ class Ui(Conversation):
     # News
 
     def catch_up(self) -> None:
-        for message in self.visitor.inbox.drain():
+        for message in self.client.inbox.drain():
             self._canvas = None
             match message:
                 case TableUpdate():
@@ -132,7 +132,7 @@ class Ui(Conversation):
                 case Departed():
                     self._depart(message)
                 case Announcement():
-                    self._announcement = message.text, self.visitor.now() + ANNOUNCEMENT_SECONDS
+                    self._announcement = message.text, self.client.now() + ANNOUNCEMENT_SECONDS
 
     def _update(self, update: TableUpdate) -> None:
         before, self.view = self.view, update.view
@@ -169,7 +169,7 @@ class Ui(Conversation):
     def draw(self, width: int, height: int) -> Canvas:
         _ = self.look.words
         canvas = self._canvas = Canvas(width, height, ascii_only=self.look.ascii_only)
-        self.area, self.drawn_at = canvas.area, self.visitor.now()
+        self.area, self.drawn_at = canvas.area, self.client.now()
         if self._announcement and self._announcement[1] <= self.drawn_at:
             self._announcement = None
         if width < SMALLEST[0] or height < SMALLEST[1]:

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from engine.live.seat import kick
-from engine.live.table import Table
-from engine.live.views import TableView
 from engine.refusal import Code, Refused
+from engine.table.handle import kick
+from engine.table.table import Table
+from engine.table.views import TableView
 from engine.text import fold, printable, quoted
 from server.admin import messages, vitals
 from server.admin.messages import AdminError, Answer, Request, Row
@@ -49,7 +49,7 @@ class Controls:
             case messages.Announce(text):
                 self._host.lobby.announce(text)
                 log.info("announcement sent")
-                return f"Told {_counted(len(self._host.lobby.visitors), 'connection')}."
+                return f"Told {_counted(len(self._host.lobby.clients), 'connection')}."
             case messages.Kick(name, table):
                 return self._kick(name) if table is None else _kick_from(self._table(table), name)
             case messages.Ban(target, note):
@@ -72,7 +72,7 @@ class Controls:
             "who_may_enter": host.access.describe(),
             "uptime_seconds": round(time.monotonic() - self._started),
             "connections": len(host.connections),
-            "players": len(host.lobby.visitors),
+            "players": len(host.lobby.clients),
             "tables": len(tables),
             "games_running": sum(table.phase == "playing" for table in tables),
             "bots": sum(seat.bot is not None for table in tables for seat in table.seats),
@@ -90,15 +90,15 @@ class Controls:
     def _places(self) -> dict[str, tuple[Table, str]]:
         """Each connection's table, and its name there."""
         return {
-            member.person.connection: (table, member.name)
+            member.info.connection: (table, member.name)
             for table in self._host.lobby.tables.values()
-            for member in table.seating.members
+            for member in table.seating.viewers
         }
 
     def _players(self) -> list[Row]:
         places, rows = self._places(), []
         for connection in self._host.connections:
-            if person := connection.person:
+            if person := connection.info:
                 table, name = places.get(person.connection, (None, person.name))
                 row: Row = {
                     "name": name,
@@ -120,7 +120,7 @@ class Controls:
         places, wanted = self._places(), fold(who)
         found = {}
         for connection in self._host.connections:
-            if person := connection.person:
+            if person := connection.info:
                 _, name = places.get(person.connection, (None, person.name))
                 if who and (wanted == fold(name) or who in (person.key, connection.address)):
                     found[connection] = person
@@ -141,7 +141,7 @@ class Controls:
     def _throw_out(self, connections: Iterable["Session | Connection"], reason: Refused) -> None:
         places = self._places()
         for connection in connections:
-            if connection.person and (place := places.get(connection.person.connection)):
+            if connection.info and (place := places.get(connection.info.connection)):
                 kick(*place, by=HOST_NAME)
             connection.drop(reason)
 
@@ -154,7 +154,7 @@ class Controls:
         banned = [
             each
             for each in self._host.connections
-            if bans.has_address(each.address) or (each.person and bans.has_key(each.person.key))
+            if bans.has_address(each.address) or (each.info and bans.has_key(each.info.key))
         ]
         self._throw_out(banned, Refused(Code.NOT_ALLOWED, "The host has banned you from this server."))
         log.info("banned target=%s connections=%d", spelled(target), len(banned))

@@ -3,7 +3,7 @@
 import asyncio
 import re
 
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
 from engine.refusal import Code, Refused
 from server.api import messages, requests
 from server.api.lines import Lines
@@ -15,14 +15,14 @@ _CTRL_C_OR_D = re.compile(b"[\x03\x04]")
 class ApiFrontEnd:
     """Implements `server.link.FrontEnd`. With `terminal`, somebody is trying it by hand through `ssh -t`."""
 
-    def __init__(self, visitor: Visitor, link: Link, *, line_bytes: int, terminal: bool = False) -> None:
-        self._visitor = visitor
+    def __init__(self, visitor: Client, link: Link, *, line_bytes: int, terminal: bool = False) -> None:
+        self._client = visitor
         self._link = link
         self._terminal = terminal
         self._lines = Lines(line_bytes)
         self._flowing = asyncio.Event()
         self._status: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-        self._send(messages.hello(visitor.person.name))
+        self._send(messages.hello(visitor.info.name))
 
     def feed(self, data: bytes) -> None:
         if self._terminal and _CTRL_C_OR_D.search(data):
@@ -55,7 +55,7 @@ class ApiFrontEnd:
 
     async def _relay_news(self) -> None:
         while True:
-            await self._visitor.inbox.wait()
+            await self._client.inbox.wait()
             if self._status.done():
                 return
             if self._link.stalled:
@@ -71,16 +71,16 @@ class ApiFrontEnd:
                 raise Refused(
                     Code.TOO_LONG, "A request can have {limit} bytes at most.", limit=self._lines.limit
                 )
-            recap = requests.parse(line).carry_out(self._visitor)
-            if self._visitor.seat:
-                self._visitor.seat.touch()  # not before: a refused request changes nothing
+            recap = requests.parse(line).carry_out(self._client)
+            if self._client.handle:
+                self._client.handle.touch()  # not before: a refused request changes nothing
             answer = messages.recap(recap) if recap else b""
         except Refused as refused:
             answer = messages.error(refused)
         self._send(self._news() + answer)
 
     def _news(self) -> bytes:
-        return b"".join(map(messages.news, self._visitor.inbox.drain()))
+        return b"".join(map(messages.news, self._client.inbox.drain()))
 
     def _send(self, data: bytes) -> None:
         if data:

@@ -3,9 +3,9 @@
 import msgspec
 
 from engine.game.moves import Choices
-from engine.live.inbox import Announcement, Departed, Message, TableUpdate
-from engine.live.views import Recap, SeatView
 from engine.refusal import Refused
+from engine.table.inbox import Announcement, Departed, Message, TableUpdate
+from engine.table.views import Recap, SeatView
 
 PROTOCOL = 1
 

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from engine.game.dice import parse_value
 from engine.game.moves import Move, MoveKind
-from engine.live.views import Recap
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
 from engine.refusal import Code, Refused
+from engine.table.views import Recap
 from engine.text import printable, quoted
 
 Changes = dict[str, Any] | None
@@ -18,7 +18,7 @@ PROBLEM_LENGTH = 120
 
 
 class Request(Struct, tag_field="op", forbid_unknown_fields=True):
-    def carry_out(self, visitor: Visitor) -> Recap | None:
+    def carry_out(self, visitor: Client) -> Recap | None:
         """Every answer but a recap arrives through the visitor's inbox."""
         raise NotImplementedError
 
@@ -30,7 +30,7 @@ class Join(Request, tag="join"):
     password: str | None = None
     code: str | None = None
 
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.join(
             self.table, password=self.password, code=self.code, rules=self.rules, settings=self.settings
         )
@@ -40,19 +40,19 @@ class Watch(Request, tag="watch"):
     table: str
     password: str | None = None
 
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.watch(self.table, password=self.password)
 
 
 class Leave(Request, tag="leave"):
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().leave()
 
 
 class Chat(Request, tag="chat"):
     text: str
 
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().say(self.text)
 
 
@@ -61,7 +61,7 @@ class Play(Request, tag="move"):
     value: str | None = None
     step: int | None = None
 
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         kinds: tuple[MoveKind, ...] = get_args(MoveKind)
         kind = next((each for each in kinds if each == self.move), None)
         if kind is None:
@@ -76,12 +76,12 @@ class Play(Request, tag="move"):
 
 
 class Start(Request, tag="start"):
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().start()
 
 
 class End(Request, tag="end"):
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().end()
 
 
@@ -89,28 +89,28 @@ class Options(Request, tag="options"):
     rules: Changes = None
     settings: Changes = None
 
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().set_options(self.rules or {}, self.settings or {})
 
 
 class AddBot(Request, tag="add_bot"):
     level: str = "normal"
 
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().add_bot(self.level)
 
 
 class Kick(Request, tag="kick"):
     name: str
 
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().kick(self.name)
 
 
 class Reorder(Request, tag="reorder"):
     names: list[str]
 
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().reorder(self.names)
 
 
@@ -118,22 +118,22 @@ class HandOver(Request, tag="hand_over"):
     name: str
     to: str
 
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().hand_over(self.name, self.to)
 
 
 class CallStandIn(Request, tag="call_stand_in"):
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().call_stand_in()
 
 
 class TakeOver(Request, tag="take_over"):
-    def carry_out(self, visitor: Visitor) -> None:
+    def carry_out(self, visitor: Client) -> None:
         visitor.at_table().take_over()
 
 
 class AskRecap(Request, tag="recap"):
-    def carry_out(self, visitor: Visitor) -> Recap:
+    def carry_out(self, visitor: Client) -> Recap:
         return visitor.at_table().recap()
 
 

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from engine.bots import LEVELS
 from engine.game.rules import PRESETS
-from engine.live.lobby import Lobby
-from engine.live.people import Person
-from engine.live.settings import BOT_COUNTS
+from engine.lobby.lobby import Lobby
+from engine.table.client_info import ClientInfo
+from engine.table.settings import BOT_COUNTS
 from engine.text import tidy_name
 from server.clock import SystemClock
 from server.storage import Store
@@ -53,17 +53,17 @@ async def _play(args: argparse.Namespace) -> int:
     lobby = Lobby(SystemClock(), store.journal, store.profiles)
     # The key is a stand-in for one, so that this player needs no rejoin code.
     name = tidy_name(args.name or _login_name()) or "me"
-    visitor = lobby.enter(Person(name=name, key="local", connection="local", trusted=True))
+    client = lobby.enter(ClientInfo(name=name, key="local", connection="local", trusted=True))
     if args.learn:
-        visitor.guided_game()
+        client.guided_game()
     else:
-        visitor.quick_game(args.level, args.bots, {"preset": args.preset})
+        client.quick_game(args.level, args.bots, {"preset": args.preset})
     terminal = LocalTerminal(sys.stdin.fileno(), sys.stdout.fileno())
     term = os.environ.get("TERM", "dumb") if terminal.is_interactive else None
     env = {name: value for name, value in os.environ.items() if name in CLIENT_VARIABLES}
     arrival = Arrival(term=term, size=terminal.size, env=env)
     front_end = PlainFrontEnd if args.plain or term in (None, "dumb") else ScreenFrontEnd
     try:
-        return await terminal.serve(front_end(visitor, terminal, arrival))
+        return await terminal.serve(front_end(client, terminal, arrival))
     finally:
         await store.close()

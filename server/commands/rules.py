@@ -4,8 +4,8 @@ import argparse
 import os
 
 from engine.game.rules import PRESETS
-from tui.words.language import LANGUAGES, language_of
-from tui.words.rulebook import rules_text
+from tui.text.language import LANGUAGES, language_of
+from tui.text.rulebook import rules_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

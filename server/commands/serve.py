@@ -22,7 +22,7 @@ from server.settings_sources import load_settings
 from server.ssh.door import LINGERING_KEPT
 from server.storage import StorageError
 from tui.arrival import PublicAddress
-from tui.words.language import LANGUAGES, catalogue
+from tui.text.language import LANGUAGES, catalogue
 
 log = logging.getLogger("mia.serve")
 
@@ -90,7 +90,7 @@ async def _serve(host: Host) -> None:
     for language in LANGUAGES:
         catalogue(language)  # now, and not while games are running
     await host.start()
-    collector = Collector(lambda: len(host.lobby.visitors))
+    collector = Collector(lambda: len(host.lobby.clients))
     collector.start()
     try:
         print(_welcome(host), flush=True)

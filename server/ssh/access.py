@@ -3,8 +3,8 @@
 import hmac
 import unicodedata
 
-from engine.live.limits import Rate
-from engine.live.protocols import Clock
+from engine.lobby.limits import Rate
+from engine.table.protocols import Clock
 from server.peer import Peer
 from server.settings import Settings
 from server.ssh.authorized_keys import AuthorizedKeys

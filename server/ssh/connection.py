@@ -9,7 +9,7 @@ import asyncssh
 from asyncssh.auth import KbdIntChallenge, KbdIntResponse
 from asyncssh.constants import DISC_BY_APPLICATION, DISC_NO_MORE_AUTH_METHODS_AVAILABLE
 
-from engine.live.limits import Rate
+from engine.lobby.limits import Rate
 from engine.refusal import Code, Refused
 from server.peer import Peer
 from server.ssh.house import House
@@ -30,7 +30,7 @@ _OR_A_KEY = ", or send the host your public key (~/.ssh/id_ed25519.pub)"
 
 class Connection(asyncssh.SSHServer):
     # As the host's controls see a connection that has no session.
-    person = None
+    info = None
     mode = "login"
 
     def __init__(

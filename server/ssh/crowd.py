@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from engine.live.limits import Rate
-from engine.live.protocols import Clock, Timer
+from engine.lobby.limits import Rate
 from engine.refusal import Code, Refused
+from engine.table.protocols import Clock, Timer
 from server.logs import RationedLog
 from server.peer import Peer
 from server.settings import Settings

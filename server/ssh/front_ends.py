@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
 from server.api import ApiFrontEnd
 from server.link import FrontEnd, Link
 from server.settings import Settings
@@ -13,7 +13,7 @@ from tui.arrival import Arrival
 Mode = Literal["screen", "plain", "api"]
 
 
-def create(mode: Mode, visitor: Visitor, link: Link, arrival: Arrival, settings: Settings) -> FrontEnd:
+def create(mode: Mode, visitor: Client, link: Link, arrival: Arrival, settings: Settings) -> FrontEnd:
     if mode == "api":
         return ApiFrontEnd(
             visitor, link, line_bytes=settings.api_line_bytes, terminal=arrival.term is not None

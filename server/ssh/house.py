@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from engine.live.lobby import Lobby
+from engine.lobby.lobby import Lobby
 from server.settings import Settings
 from server.ssh.access import Access
 from server.ssh.crowd import Crowd

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from engine.live.protocols import Clock, Timer
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
+from engine.table.protocols import Clock, Timer
 
 CHECKS = 10  # in one limit's time
 
 
 class IdleWatch:
-    def __init__(self, visitor: Visitor, clock: Clock, seconds: int, on_idle: Callable[[], None]) -> None:
-        self._visitor = visitor
+    def __init__(self, visitor: Client, clock: Clock, seconds: int, on_idle: Callable[[], None]) -> None:
+        self._client = visitor
         self._clock = clock
         self._interval = seconds / CHECKS
         self._quiet_checks = 0
@@ -30,7 +30,7 @@ class IdleWatch:
         self._timer = self._clock.call_later(self._interval, lambda: self._check(on_idle))
 
     def _check(self, on_idle: Callable[[], None]) -> None:
-        self._quiet_checks = 0 if self._visitor.seat else self._quiet_checks + 1
+        self._quiet_checks = 0 if self._client.handle else self._quiet_checks + 1
         if self._quiet_checks > CHECKS:
             on_idle()
         else:

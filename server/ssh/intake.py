@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from time import thread_time
 
-from engine.live.limits import CPU_SHARE
+from engine.lobby.limits import CPU_SHARE
 from server.link import Link
 from server.settings import Settings
 from server.ssh.throttle import Budget, Throttle, per_second

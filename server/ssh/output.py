@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from engine.live.protocols import Clock, Timer
+from engine.table.protocols import Clock, Timer
 from server.settings import Settings
 from server.ssh.workarounds import Channel, Wire
 

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from engine.game.rules import PRESETS
-from engine.live.lobby import Lobby
-from engine.live.people import Person
-from engine.live.views import Listing
+from engine.lobby.lobby import Lobby
 from engine.options import out_of_range
+from engine.table.client_info import ClientInfo
+from engine.table.views import Listing
 from engine.text import TABLE_NAME_LENGTH
 from tui.arrival import PublicAddress
-from tui.words.language import Words
-from tui.words.rulebook import rules_text
+from tui.text.language import Words
+from tui.text.rulebook import rules_text
 
 UNKNOWN_COMMAND = 2
 
 
 def answer(
-    command: Sequence[str], lobby: Lobby, person: Person, address: PublicAddress, _: Words
+    command: Sequence[str], lobby: Lobby, person: ClientInfo, address: PublicAddress, _: Words
 ) -> tuple[str, int]:
     """The text, and the exit status."""
     match command:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import asyncssh
 
-from engine.live.credentials import hash_code
-from engine.live.people import Person
 from engine.refusal import Code, Refused
+from engine.table.client_info import ClientInfo
+from engine.table.credentials import hash_code
 from engine.text import printable
 from server.api import messages
 from server.peer import plain_address
@@ -16,7 +16,7 @@ from server.ssh.login_name import LoginName
 from server.ssh.visit import Visit
 from server.ssh.workarounds import VARIABLE_LENGTH, Channel
 from tui.arrival import Arrival, PublicAddress
-from tui.words.language import Words, language_of
+from tui.text.language import Words, language_of
 
 if TYPE_CHECKING:
     from server.ssh.connection import Connection
@@ -40,8 +40,8 @@ class Session(asyncssh.SSHServerSession[bytes]):
         self._visit: Visit | None = None
 
     @property
-    def person(self) -> Person | None:
-        return self._visit.visitor.person if self._visit else None
+    def info(self) -> ClientInfo | None:
+        return self._visit.client.info if self._visit else None
 
     def drop(self, reason: Refused) -> None:
         if self._visit:
@@ -100,10 +100,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self._house.crowd.stranger_log.note("refused: banned", address=self.address, key=key)
             raise banned()
 
-    def _person(self) -> Person:
+    def _person(self) -> ClientInfo:
         key, peer = self.connection.key, self.connection.peer
         name = self._login.name or (key and self._house.lobby.profiles.last_name(key))
-        return Person(
+        return ClientInfo(
             name=name or (NAMELESS_PROGRAM if self.mode == "api" else ""),
             key=key,
             connection=secrets.token_hex(12),
@@ -129,7 +129,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             env=dict(channel.get_environment()),
         )
 
-    def _held_seat(self, person: Person) -> str | None:
+    def _held_seat(self, person: ClientInfo) -> str | None:
         login = self._login
         if not self._house.lobby.holds_seat(person, login.table, login.code):
             return None
@@ -143,7 +143,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             self.connection,
             self._channel,
             house.lobby.enter(person),
-            lambda visitor, link: front_ends.create(self.mode, visitor, link, arrival, house.settings),
+            lambda client, link: front_ends.create(self.mode, client, link, arrival, house.settings),
             is_api=self.mode == "api",
             on_end=self._visit_ended,
         )
@@ -151,7 +151,7 @@ class Session(asyncssh.SSHServerSession[bytes]):
             "connected", name=person.name, address=self.address, key=person.key, mode=self.mode
         )
 
-    def _visit_ended(self, person: Person, reason: Refused | None) -> None:
+    def _visit_ended(self, person: ClientInfo, reason: Refused | None) -> None:
         self._visit = None
         crowd = self._house.crowd
         crowd.release(self)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from time import monotonic as _now
 from typing import NamedTuple, Protocol
 
-from engine.live.limits import Rate
+from engine.lobby.limits import Rate
 
 _SHORTEST_WAIT = 0.002  # loops round their timers, and a wait of nothing would spin
 

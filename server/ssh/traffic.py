@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from engine.live.limits import Rate
+from engine.lobby.limits import Rate
 from server.peer import Peer
 from server.settings import Settings
 from server.ssh.output import BUFFERS_AT_MOST

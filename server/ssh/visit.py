@@ -5,15 +5,15 @@ from collections.abc import Callable
 from contextvars import Context
 from typing import TYPE_CHECKING
 
-from engine.live.people import Person
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
 from engine.refusal import Code, Refused
+from engine.table.client_info import ClientInfo
 from server.link import FrontEnd, Link
 from server.ssh import intake
 from server.ssh.idle import IdleWatch
 from server.ssh.output import Output
 from server.ssh.workarounds import Channel
-from tui.words.language import Words, language_of
+from tui.text.language import Words, language_of
 
 if TYPE_CHECKING:
     from server.ssh.connection import Connection
@@ -32,17 +32,17 @@ class Visit:
         self,
         connection: "Connection",
         channel: Channel,
-        visitor: Visitor,
-        make_front_end: Callable[[Visitor, Link], FrontEnd],
+        visitor: Client,
+        make_front_end: Callable[[Client, Link], FrontEnd],
         *,
         is_api: bool,
-        on_end: Callable[[Person, Refused | None], None],
+        on_end: Callable[[ClientInfo, Refused | None], None],
     ) -> None:
         settings, clock = connection.house.settings, connection.house.lobby.clock
-        self.visitor = visitor
+        self.client = visitor
         self._house = connection.house
         self._channel = channel
-        self._on_end: Callable[[Person, Refused | None], None] | None = on_end
+        self._on_end: Callable[[ClientInfo, Refused | None], None] | None = on_end
         self._front_end: FrontEnd | None = None
         self._reason: Refused | None = None
         self._deadline: asyncio.TimerHandle | None = None
@@ -124,7 +124,7 @@ class Visit:
             self.stop(_crashed())
 
     def _log_crash(self, error: Exception) -> None:
-        self._house.crowd.player_log.note("session crashed", name=self.visitor.person.name, crash=error)
+        self._house.crowd.player_log.note("session crashed", name=self.client.info.name, crash=error)
 
     async def _run(self) -> None:
         status = None
@@ -137,7 +137,7 @@ class Visit:
             self._front_end = None
             if self._deadline:
                 self._deadline.cancel()
-            self.visitor.close()
+            self.client.close()
         if status is None and not self._channel.is_closing():
             apology = Words(language_of(self._channel.get_environment())).refusal(_crashed())
             self._channel.write_stderr(f"\r\n{apology}\r\n".encode())
@@ -156,5 +156,5 @@ class Visit:
             self._input.close()
             self._output.close()
             self._channel.exit(status)
-            self.visitor.close()
-            on_end(self.visitor.person, self._reason)
+            self.client.close()
+            on_end(self.client.info, self._reason)

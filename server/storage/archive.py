@@ -13,8 +13,8 @@ import msgspec
 from msgspec.structs import replace
 
 from engine.game.state import Entry, Roll
-from engine.live.records import PastGame
-from engine.live.stored import FinishedGame
+from engine.lobby.records import PastGame
+from engine.table.stored import FinishedGame
 from engine.text import fold
 from server.storage import counting, players
 

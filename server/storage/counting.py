@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from engine.game.dice import Dice, value_of
 from engine.game.events import Claimed, Lifted, Lost, Opened, Passed, Peeked
-from engine.live.stored import FinishedGame
+from engine.table.stored import FinishedGame
 
 Tallies = defaultdict[str, Counter[str]]  # by the name in the game, then by figure
 

@@ -11,9 +11,9 @@ import msgspec
 
 from engine.game.state import Entry, Game
 from engine.game.view import view
-from engine.live.lobby import Lobby
-from engine.live.stored import FinishedGame, StoredTable
+from engine.lobby.lobby import Lobby
 from engine.refusal import Refused
+from engine.table.stored import FinishedGame, StoredTable
 from engine.text import fold
 from server.storage.archive import Archive
 from server.storage.database import Database

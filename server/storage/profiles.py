@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import msgspec
 
-from engine.live.people import Person, Preferences
-from engine.live.records import Bluffing, Records, Standing
-from engine.live.stored import FinishedGame
+from engine.lobby.records import Bluffing, Records, Standing
 from engine.refusal import Code, Refused
+from engine.table.client_info import ClientInfo, Preferences
+from engine.table.stored import FinishedGame
 from server.storage import archive, players
 from server.storage.database import Database
 
@@ -26,7 +26,7 @@ class SqliteProfiles:
                 return str(found[0])
         return None
 
-    def arrive(self, person: Person) -> Preferences:
+    def arrive(self, person: ClientInfo) -> Preferences:
         if person.key is None:
             return Preferences()
         with suppress(Refused), self._database.writing() as connection:
@@ -41,7 +41,7 @@ class SqliteProfiles:
                 return msgspec.json.decode(found[0], type=Preferences)
         return Preferences()
 
-    def save_preferences(self, person: Person, preferences: Preferences) -> None:
+    def save_preferences(self, person: ClientInfo, preferences: Preferences) -> None:
         if person.key is None:
             return
         with suppress(Refused), self._database.writing() as connection:
@@ -51,7 +51,7 @@ class SqliteProfiles:
                 (msgspec.json.encode(preferences).decode(), row),
             )
 
-    def rename(self, person: Person, renamed: Person) -> None:
+    def rename(self, person: ClientInfo, renamed: ClientInfo) -> None:
         if person.key is None:
             return
         with self._database.writing() as connection:
@@ -64,7 +64,7 @@ class SqliteProfiles:
                 )
             players.note_visit(connection, row, person.key, renamed.name)
 
-    def records(self, person: Person) -> Records:
+    def records(self, person: ClientInfo) -> Records:
         with self._database.reading() as connection:
             row = players.find(connection, person.key, person.name)
             figures = connection.execute(
@@ -81,7 +81,7 @@ class SqliteProfiles:
             past_games=past_games,
         )
 
-    def leaderboard(self, viewer: Person) -> tuple[Standing, ...]:
+    def leaderboard(self, viewer: ClientInfo) -> tuple[Standing, ...]:
         """Most wins first, then fewest games. Namesakes get their row's number, which nobody can choose."""
         with self._database.reading() as connection:
             mine = players.find(connection, viewer.key, viewer.name)
@@ -104,13 +104,13 @@ class SqliteProfiles:
             for row, folded, name, games, wins, good, bad in rows
         )
 
-    def past_game(self, person: Person, game_id: str) -> tuple[FinishedGame, str] | None:
+    def past_game(self, person: ClientInfo, game_id: str) -> tuple[FinishedGame, str] | None:
         if not game_id.isascii():
             return None
         with self._database.reading() as connection:
             return archive.past_game(connection, players.find(connection, person.key, person.name), game_id)
 
-    def forget(self, person: Person) -> None:
+    def forget(self, person: ClientInfo) -> None:
         with self._database.writing() as connection:
             row = players.find(connection, person.key, person.name)
             connection.execute("DELETE FROM players WHERE id = ?", (row,))

@@ -3,7 +3,7 @@
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from engine.live.lobby import Lobby
+from engine.lobby.lobby import Lobby
 from engine.refusal import Refused
 from server.storage.archive import Archive
 from server.storage.bans import Bans

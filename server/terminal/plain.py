@@ -2,9 +2,9 @@
 
 from textual import events
 
-from engine.live.inbox import LobbyChanged
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
 from engine.refusal import Code, Refused
+from engine.table.inbox import LobbyChanged
 from server.link import Link
 from server.terminal.keyboard import Input, Keyboard
 from tui.arrival import Arrival
@@ -18,7 +18,7 @@ PROMPT = "> "
 
 
 class PlainFrontEnd:
-    def __init__(self, visitor: Visitor, link: Link, arrival: Arrival) -> None:
+    def __init__(self, visitor: Client, link: Link, arrival: Arrival) -> None:
         self._session = PlainSession(visitor, arrival)
         self._link = link
         self._has_pty = arrival.term is not None
@@ -35,7 +35,7 @@ class PlainFrontEnd:
         self._wake()
 
     def _wake(self) -> None:
-        self._session.visitor.inbox.put(LobbyChanged())
+        self._session.client.inbox.put(LobbyChanged())
 
     def _take(self, event: Input) -> None:
         if self._session.farewell is not None:
@@ -120,7 +120,7 @@ class PlainFrontEnd:
                 if not self._link.stalled:
                     self._print(lines)
                     self._write(self._echo() if self._has_pty else "")
-                await session.visitor.inbox.wait()
+                await session.client.inbox.wait()
         finally:
             self._keyboard.close()
         reason = [session.look.words.refusal(self._reason)] if self._reason else []

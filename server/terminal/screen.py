@@ -5,7 +5,7 @@ import asyncio
 from textual import events
 from textual.geometry import Size
 
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
 from engine.refusal import Code, Refused
 from server.link import Link
 from server.terminal.driver import LinkDriver, RemoteTerminal
@@ -21,7 +21,7 @@ KEYS_WAITED_FOR = 64  # by Ctrl+C; behind more, it jumps the queue
 
 
 class ScreenFrontEnd:
-    def __init__(self, visitor: Visitor, link: Link, arrival: Arrival) -> None:
+    def __init__(self, visitor: Client, link: Link, arrival: Arrival) -> None:
         self._ui = Ui(visitor, arrival)
         self._terminal = RemoteTerminal(link, has_title=has_title(arrival))
         self._keyboard = Keyboard(self._deliver)

@@ -50,30 +50,30 @@ async def measure(options):
 async def _visits(server, hosts, numbers):
     waiting = iter(numbers)
 
-    async def receive_visitors(host):
+    async def receive_clients(host):
         for number in waiting:
             await _visit(server, host, number)
             host.messages.clear()
 
-    await asyncio.gather(*map(receive_visitors, hosts))
+    await asyncio.gather(*map(receive_clients, hosts))
 
 
 async def _visit(server, host, number):
     """The host plays through the API, and so sees that each of the visitor's keys had its effect."""
-    visitor = Player(f"v{number}", host.state["table"], new_key() if number % 3 else None)
-    await visitor.arrive(server)
+    client = Player(f"v{number}", host.state["table"], new_key() if number % 3 else None)
+    await client.arrive(server)
     host.send("start")
     host.send("move", move="roll")
     host.send("move", move="claim", value="31")
-    await host.until(turn=visitor.name)
-    visitor.type("r41\r")
-    await host.until(claim={"by": visitor.name, "value": "41"})
+    await host.until(turn=client.name)
+    client.type("r41\r")
+    await host.until(claim={"by": client.name, "value": "41"})
     host.send("move", move="lift")
     await host.until(phase="over")
     if keys := WAYS_OUT[number % len(WAYS_OUT)]:
-        await visitor.leave(keys)
+        await client.leave(keys)
     else:
-        visitor.connection.abort()
+        client.connection.abort()
     await host.until(lambda state: sum(not seat["away"] for seat in state["seats"]) == 1, type="state")
 
 

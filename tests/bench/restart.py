@@ -8,7 +8,7 @@ from time import perf_counter
 
 import asyncssh
 
-from engine.live.credentials import CODE_LENGTH
+from engine.table.credentials import CODE_LENGTH
 from tests.bench import replay, script
 from tests.bench.figures import Figure, percentile
 from tests.bench.servers import Mia, running, watched

@@ -82,7 +82,7 @@ class Table:
 
     async def _type_ahead(self, action, key_seconds):
         for key in action.typed_first:
-            self.players[action.seat].type(key)
+            self.players[action.handle].type(key)
             await asyncio.sleep(key_seconds)
 
     async def _press(self, action):
@@ -90,7 +90,7 @@ class Table:
         for player in self.players:
             player.heard.clear()
         self.pressed.append((perf_counter(), action))
-        self.players[action.seat].type(self.server.keys_for(action))
+        self.players[action.handle].type(self.server.keys_for(action))
         with suppress(TimeoutError):
             async with asyncio.timeout(SHOW_SECONDS):
                 for player in self.players:

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from engine import options
 from engine.game.rules import PRESETS, Rules
-from engine.live.settings import TableSettings, new_password
 from engine.refusal import Code, Refused
+from engine.table.settings import TableSettings, new_password
 from tests.engine.game.playing import refused
 
 

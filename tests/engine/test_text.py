@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.live.table_names import new_table_name
+from engine.lobby.table_names import new_table_name
 from engine.refusal import Code, Refused
 from engine.text import clean_chat, fold, player_name, printable, quoted, table_name, tidy_name, unused_name
 from tests.engine.game.playing import refused

@@ -20,7 +20,7 @@ class FakeTimer:
 
 
 class FakeClock:
-    """Implements `engine.live.protocols.Clock`."""
+    """Implements `engine.table.protocols.Clock`."""
 
     def __init__(self, now=1_800_000_000.0):
         self._now = now

@@ -6,8 +6,8 @@ from itertools import count
 import pyte
 
 from engine.game.moves import Move
-from engine.live.lobby import Lobby
-from engine.live.people import Person
+from engine.lobby.lobby import Lobby
+from engine.table.client_info import ClientInfo
 from server.storage import Store
 from tests.support.clock import FakeClock
 from tests.support.dice import ScriptedDice
@@ -64,10 +64,10 @@ class Stage:
         )
         self._connections = count()
 
-    def visitor(self, name, *, guest=False):
+    def client(self, name, *, guest=False):
         key = None if guest else f"SHA256:{name}"
         return self.lobby.enter(
-            Person(name=name, key=key, connection=str(next(self._connections)), trusted=True)
+            ClientInfo(name=name, key=key, connection=str(next(self._connections)), trusted=True)
         )
 
     def arrival(self, table=None, **details):
@@ -75,22 +75,22 @@ class Stage:
         return Arrival(table=table, **details)
 
     def player(self, name, table=None, *, guest=False, **details):
-        ui = Ui(self.visitor(name, guest=guest), self.arrival(table, **details))
+        ui = Ui(self.client(name, guest=guest), self.arrival(table, **details))
         ui.begin()
         return Player(ui, self.size)
 
     def table(self, *names, rules=(), settings=(), guests=(), start=True):
         """Players at `kitchen`. The first owns it and opens."""
         players = [self.player(name, "kitchen", guest=name in guests) for name in names]
-        players[0].ui.seat.set_options(dict(rules), {"first": names[0], **dict(settings)})
+        players[0].ui.handle.set_options(dict(rules), {"first": names[0], **dict(settings)})
         if start:
             players[0].type("s")
         return players
 
     def turn(self, player, rolls, claims):
         self.dice.load(rolls)
-        player.ui.seat.act(Move("roll"))
-        player.ui.seat.act(Move("claim", claims))
+        player.ui.handle.act(Move("roll"))
+        player.ui.handle.act(Move("claim", claims))
 
     def settle(self, *players):
         """Lets animations finish."""

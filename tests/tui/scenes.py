@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from tests.support.pictures import picture, sheet
 from tests.support.stage import Stage
-from tui.words.language import LANGUAGES
+from tui.text.language import LANGUAGES
 
 SIZES = ((40, 16), (80, 24), (140, 45))
 LOCALES = {language: f"{language}.UTF-8" for language in LANGUAGES}
@@ -40,8 +40,8 @@ def scene(build):
 def staged(name, size, language, **details):
     stage = Stage(size, {"LANG": LOCALES[language]}, **details)
     with (
-        patch("engine.live.credentials.new_code", lambda: "7K2M9QXW4B"),
-        patch("engine.live.visitor.new_table_name", lambda: "bakotu-rimena"),
+        patch("engine.table.credentials.new_code", lambda: "7K2M9QXW4B"),
+        patch("engine.lobby.client.new_table_name", lambda: "bakotu-rimena"),
         patch("tui.table.animation.Animation.affordable", lambda _: True),
     ):
         return SCENES[name](stage)
@@ -74,9 +74,9 @@ def _finished(stage):
 
 @scene
 def lobby(stage):
-    stage.table("ana", "ben")[0].ui.visitor.close()
-    stage.visitor("cem").join("friday", rules={"preset": "maexchen"}, settings={"listed": True})
-    stage.visitor("dora").join("garden", rules={"preset": "maya"}, settings={"listed": True, "password": "x"})
+    stage.table("ana", "ben")[0].ui.client.close()
+    stage.client("cem").join("friday", rules={"preset": "maexchen"}, settings={"listed": True})
+    stage.client("dora").join("garden", rules={"preset": "maya"}, settings={"listed": True, "password": "x"})
     return stage.player("ana")
 
 
@@ -138,14 +138,14 @@ def options(stage):
 @scene
 def people(stage):
     ana = stage.table("ana", "ben", start=False)[0].type("a")
-    stage.visitor("cem").watch("kitchen")
+    stage.client("cem").watch("kitchen")
     return ana.type("k")
 
 
 @scene
 def hand_over(stage):
     ana, ben = stage.table("ana", "ben", guests=["ben"])
-    ben.ui.visitor.close()
+    ben.ui.client.close()
     stage.player("cem", "kitchen")
     return ana.type("k↓\r")
 
@@ -225,7 +225,7 @@ def twelve_players(stage):
     players = stage.table(*DOZEN, rules={"preset": "maexchen"}, guests=["ana"])
     for player, value in zip(players, ("32", "42", "51", "54", "11"), strict=False):
         stage.turn(player, "41", value)
-    players[7].ui.visitor.close()
+    players[7].ui.client.close()
     players[9].type("q")
     players[5].type("tこんにちは、みなさん\r")
     return players[0]
@@ -233,7 +233,7 @@ def twelve_players(stage):
 
 @scene
 def watching(stage):
-    _mid_game(stage)[2].ui.visitor.close()
+    _mid_game(stage)[2].ui.client.close()
     stage.clock.advance(52)
     return stage.player("eve", "kitchen")
 
@@ -276,7 +276,7 @@ def leaderboard(stage):
 @scene
 def kicked(stage):
     ana, ben = stage.table("ana", "ben", start=False)
-    ana.ui.seat.kick("ben")
+    ana.ui.handle.kick("ben")
     stage.lobby.announce("Back in a minute.")
     return ben
 
@@ -291,7 +291,7 @@ def _looks(size):
         ("vt100", {}),
     ):
         cem = staged("choosing_a_claim", size, "en", term=term)
-        cem.ui.visitor.set_preferences(replace(cem.ui.visitor.preferences, **preferences))
+        cem.ui.client.set_preferences(replace(cem.ui.client.preferences, **preferences))
         yield cem
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.live.people import Preferences
+from engine.table.client_info import Preferences
 from tests.tui.scenes import SCENES, staged
 from tui.arrival import Arrival
 from tui.draw import clusters
@@ -60,7 +60,7 @@ def test_wrapping_loses_nothing_and_fits(text, width, indent):
 @pytest.mark.parametrize("name", SCENES)
 def test_the_plainest_terminal_gets_only_ascii_and_no_colour(name):
     player = staged(name, (80, 24), "de", term="vt100")
-    player.ui.visitor.set_preferences(Preferences(symbols="ascii"))
+    player.ui.client.set_preferences(Preferences(symbols="ascii"))
     frame = difference(None, player.canvas, player.ui.look.pens)
     assert frame.isascii()
     assert set(";".join(re.findall(r"\x1b\[([\d;]*)m", frame)).split(";")) <= {"0", "1", "4", "7"}

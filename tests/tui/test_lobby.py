@@ -11,18 +11,18 @@ def stage():
 
 
 def test_the_list_has_my_seats_first_then_listed_tables_and_no_others(stage):
-    stage.visitor("cem").join("hideout")
-    stage.visitor("ben").join("agora", settings={"listed": True})
-    stage.player("ana", "kitchen").ui.visitor.close()
+    stage.client("cem").join("hideout")
+    stage.client("ben").join("agora", settings={"listed": True})
+    stage.player("ana", "kitchen").ui.client.close()
     text = stage.player("ana").text
     assert text.index("kitchen") < text.index("agora")
     assert "hideout" not in text
 
 
 def test_the_cursor_stays_on_its_table_while_the_list_changes(stage):
-    stage.visitor("ben").join("zoo", settings={"listed": True})
+    stage.client("ben").join("zoo", settings={"listed": True})
     ana = stage.player("ana").type("↑↑↑")
-    stage.visitor("cem").join("agora", settings={"listed": True})
+    stage.client("cem").join("agora", settings={"listed": True})
     assert ana.type("w").ui.table.name == "zoo"
     assert ana.ui.table.you is None
     assert ana.type("j").ui.table.you == "ana"
@@ -39,7 +39,7 @@ def test_a_password_is_asked_until_it_is_right_and_not_again(stage):
     assert "not the table's password" in ben.text
     assert "sesame" not in ben.type("sesame").text
     assert ben.type("\r").ui.table.you == "ben"
-    ben.ui.visitor.close()
+    ben.ui.client.close()
     assert stage.player("ben", "kitchen").ui.table.you == "ben"
 
 
@@ -55,15 +55,15 @@ def test_a_wrong_code_is_explained_in_the_lobby(stage):
 
 def test_a_guest_can_return_from_the_lobby_by_code(stage):
     _ana, ben = stage.table("ana", "ben", guests=["ben"])
-    code = ben.ui.seat.view.code
-    ben.ui.visitor.close()
+    code = ben.ui.handle.view.code
+    ben.ui.client.close()
     assert stage.player("who", guest=True).type(f"jkitchen+{code.lower()}\r").ui.table.you == "ben"
 
 
 def test_preferences_stay_with_a_key_and_follow_a_new_name(stage):
     ana = stage.player("ana").type("m↓→\x1bn\b\b\bzoe\r")
-    assert ana.ui.visitor.person.name == "zoe"
-    again = stage.lobby.enter(ana.ui.visitor.person)
+    assert ana.ui.client.info.name == "zoe"
+    again = stage.lobby.enter(ana.ui.client.info)
     assert again.preferences.theme == "light"
 
 
@@ -81,7 +81,7 @@ def test_a_quick_game_is_running_after_two_keys(stage):
 
 def test_the_guided_game_has_a_tip_at_every_step_and_ends_within_minutes(stage):
     ana, began = stage.player("ana").type("l"), stage.clock.now()
-    while ana.ui.seat.view.phase == "playing":
+    while ana.ui.handle.view.phase == "playing":
         stage.settle(ana)
         assert ana.text.splitlines()[17][41:].strip() or "lifts the cup..." in ana.text
         game = ana.ui.table.game
@@ -112,9 +112,9 @@ def test_below_the_smallest_size_there_is_a_note_and_keys_still_work(stage):
 
 
 def test_the_look_follows_whatever_changes_the_preferences(stage):
-    person = stage.player("ana").type("m→→\x1b").ui.visitor.person
+    person = stage.player("ana").type("m→→\x1b").ui.client.info
     ui = Ui(stage.lobby.enter(replace(person, name="", connection="again")), stage.arrival())
     ui.begin()
     assert Player(ui, stage.size).type("ana\r").ui.look.words.language == "de"
-    ui.visitor.forget_me()
+    ui.client.forget_me()
     assert ui.look.words.language == "en"

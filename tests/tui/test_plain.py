@@ -9,7 +9,7 @@ from tui.plain.session import PlainSession
 
 
 def talker(stage, name, table=None, **options):
-    session = PlainSession(stage.visitor(name, **options), stage.arrival(table, term=None))
+    session = PlainSession(stage.client(name, **options), stage.arrival(table, term=None))
     session.begin()
 
     def says(*lines):

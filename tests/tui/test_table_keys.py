@@ -14,7 +14,7 @@ def stage():
 
 
 def claim(player):
-    standing = player.ui.seat.view.game.claim
+    standing = player.ui.handle.view.game.claim
     return standing and standing.value
 
 
@@ -71,9 +71,9 @@ def test_a_mistyped_value_is_refused_however_often_enter_is_pressed(stage, slip)
 def test_a_key_that_does_not_apply_says_why(stage, who, keys, reason):
     players = stage.table("ana", "ben")
     players[who].type(keys[:-1])
-    step = players[0].ui.seat.view.step
+    step = players[0].ui.handle.view.step
     assert reason in players[who].type(keys[-1]).text
-    assert players[0].ui.seat.view.step == step
+    assert players[0].ui.handle.view.step == step
 
 
 def test_the_second_roll_and_the_pass_have_their_keys(stage):
@@ -107,7 +107,7 @@ def test_half_typed_chat_makes_no_move_and_survives_the_turn_arriving(stage):
 def test_pasted_text_is_never_keys(stage):
     ana, _ben = stage.table("ana", "ben")
     ana.ui.paste("r54\rq")
-    assert not ana.ui.seat.view.game.rolled
+    assert not ana.ui.handle.view.game.rolled
     ana.type("t").ui.paste("one\r\ntwo\x1b[31m " + "x" * 300)
     assert "The limit is 200 characters." in ana.text
     assert "<ana> one two[31m" in ana.type("\r").text
@@ -116,9 +116,9 @@ def test_pasted_text_is_never_keys(stage):
 def test_what_was_being_typed_goes_nowhere_after_a_kick(stage):
     ana, ben = stage.table("ana", "ben")
     ben.type("twai")
-    ana.ui.seat.kick("ben")
+    ana.ui.handle.kick("ben")
     assert "You were removed" in ben.type("t, please lq").text
-    assert ben.ui.visitor.seat is None
+    assert ben.ui.client.handle is None
     assert ben.ui.farewell is None
 
 
@@ -139,7 +139,7 @@ def test_with_my_dice_hidden_no_cell_depends_on_them(size, guided):
 
 def test_hiding_masks_the_code(stage):
     ana, _ben = stage.table("ana", "ben", guests=["ana"])
-    code = ana.ui.seat.view.code
+    code = ana.ui.handle.view.code
     assert code in ana.text
     assert code not in ana.type("h").text
     assert code in ana.type("h").text
@@ -182,8 +182,8 @@ def test_an_idle_screen_sets_no_timer_and_a_clock_ticks_for_others_only_near_its
     ana, ben = stage.table("ana", "ben")
     assert "Your turn" in ana.text
     assert ana.ui.repaint_in() is None
-    ana.ui.seat.end()
-    ana.ui.seat.set_options({}, {"turn_seconds": 60})
+    ana.ui.handle.end()
+    ana.ui.handle.set_options({}, {"turn_seconds": 60})
     assert "60 s" in ana.type("s").text
     assert "60 s" not in ben.text
     assert (ana.ui.repaint_in(), ben.ui.repaint_in()) == (1, 50)
@@ -194,9 +194,9 @@ def test_the_owner_sets_every_rule_in_the_dialog_and_everyone_sees_it(stage):
     assert "Maya, 6 sips." in (ana.type("o→") and ben.text)
     assert "Direction: counterclockwise." in (ana.type("↑\r") and ben.text)
     assert "Only the owner" in ben.type("o→").text
-    before = ana.ui.seat.view.rules
+    before = ana.ui.handle.view.rules
     ana.type("↑→" * 14)
-    after = ana.ui.seat.view.rules
+    after = ana.ui.handle.view.rules
     same = {key for key in before.__struct_fields__ if getattr(before, key) == getattr(after, key)}
     assert same == {"preset", "direction"}
 
@@ -204,13 +204,13 @@ def test_the_owner_sets_every_rule_in_the_dialog_and_everyone_sees_it(stage):
 def test_a_digit_after_adding_a_bot_sets_its_level(stage):
     (ana,) = stage.table("ana", start=False)
     ana.type("a3aa1")
-    assert [seat.bot for seat in ana.ui.seat.view.seats] == [None, "hard", "normal", "easy"]
+    assert [seat.bot for seat in ana.ui.handle.view.seats] == [None, "hard", "normal", "easy"]
 
 
 def test_the_owner_reorders_and_removes_in_the_list_of_players(stage):
     ana, *_others = stage.table("ana", "ben", "cem", start=False)
-    assert [seat.name for seat in ana.type("k→").ui.seat.view.seats] == ["ben", "ana", "cem"]
-    assert [seat.name for seat in ana.type("↓\r↑\r").ui.seat.view.seats] == ["ben", "ana"]
+    assert [seat.name for seat in ana.type("k→").ui.handle.view.seats] == ["ben", "ana", "cem"]
+    assert [seat.name for seat in ana.type("↓\r↑\r").ui.handle.view.seats] == ["ben", "ana"]
 
 
 def test_the_others_call_the_stand_in_and_take_over_after_a_minute(stage):
@@ -218,7 +218,7 @@ def test_the_others_call_the_stand_in_and_take_over_after_a_minute(stage):
     stage.clock.advance(61)
     assert "i call the stand-in" in ben.text
     assert "A stand-in plays for ana" in ben.type("i").text
-    assert ben.type("u").ui.seat.view.owner == "ben"
+    assert ben.type("u").ui.handle.view.owner == "ben"
 
 
 def test_the_coach_is_private_and_can_be_forbidden(stage):
@@ -228,8 +228,8 @@ def test_the_coach_is_private_and_can_be_forbidden(stage):
     assert "The solver's choice" in ben.type("c").text
     assert "14 rolls in 36" in ben.text
     assert ana.text == before
-    ana.ui.seat.end()
-    ana.ui.seat.set_options({}, {"coach": False})
+    ana.ui.handle.end()
+    ana.ui.handle.set_options({}, {"coach": False})
     stage.turn(ana.type("s"), "43", "62")
     assert "in 36" not in ben.type("\x1b").text
     assert "does not allow the coach" in ben.type("c").text
@@ -238,7 +238,7 @@ def test_the_coach_is_private_and_can_be_forbidden(stage):
 def test_chat_scrolls_back(stage):
     ana, ben = stage.table("ana", "ben")
     for number in range(60):
-        ana.ui.seat.say(f"line {number}.")
+        ana.ui.handle.say(f"line {number}.")
     ben.ui.press("pageup")
     assert "line 59." in ben.text
     ben.ui.press("home")
@@ -263,8 +263,8 @@ def test_no_run_of_keys_at_any_size_breaks_a_screen(seed):
     for _ in range(400):
         player = rng.choice(players[:3])
         if player.ui.farewell:
-            player.ui.visitor.close()
-            players[players.index(player)] = stage.player(player.ui.visitor.person.name, "kitchen")
+            player.ui.client.close()
+            players[players.index(player)] = stage.player(player.ui.client.info.name, "kitchen")
             continue
         player.type([rng.choice(keys)])
         player.size = rng.choice([(80, 24), (40, 16), (rng.randint(1, 170), rng.randint(1, 60))])
@@ -284,7 +284,7 @@ def test_alerts_mark_the_turn_in_the_title(stage):
 
 def test_without_animation_the_verdict_is_there_at_once(stage):
     ana, ben = stage.table("ana", "ben")
-    ben.ui.visitor.set_preferences(replace(ben.ui.visitor.preferences, animation=False))
+    ben.ui.client.set_preferences(replace(ben.ui.client.preferences, animation=False))
     stage.turn(ana, "65", "54")
     assert "TRUE!" in ben.type("l").text
     assert ben.ui.repaint_in() is None
@@ -329,11 +329,11 @@ def test_a_phone_with_room_explains_the_verdict():
 
 def test_a_guest_who_presses_q_twice_in_a_game_keeps_a_way_back(stage):
     ana, _ben = stage.table("ana", "ben", guests=["ana"])
-    code = ana.ui.seat.view.code
+    code = ana.ui.handle.view.code
     assert "Enter sit" in ana.type("q").text
     assert f"ana+kitchen+{code}@" in ana.type("q").ui.farewell
-    ana.ui.visitor.close()
-    assert stage.visitor("other").join("kitchen", code=code).view.you == "ana"
+    ana.ui.client.close()
+    assert stage.client("other").join("kitchen", code=code).view.you == "ana"
 
 
 def test_no_way_back_is_offered_to_a_seat_that_was_given_up(stage):

@@ -116,7 +116,7 @@ async def test_a_closed_session_is_freed_without_the_garbage_collector(server):
     await ana.until("Rules and keys")
     (app,) = running_apps()
     front_end = next(each for each in gc.get_objects() if type(each) is ScreenFrontEnd and each._app is app)
-    watched = [weakref.ref(each) for each in (app, app.stage, app.ui, app.ui.visitor, front_end)]
+    watched = [weakref.ref(each) for each in (app, app.stage, app.ui, app.ui.client, front_end)]
     del app, front_end
     gc.disable()
     try:
@@ -131,7 +131,7 @@ async def test_an_app_cancelled_at_any_point_restores_the_terminal_and_leaves_no
     stage, written, errors = Stage(), bytearray(), []
     asyncio.get_running_loop().set_exception_handler(lambda _loop, context: errors.append(context))
     link = SimpleNamespace(write=written.extend, stalled=False)
-    front_end = ScreenFrontEnd(stage.visitor("ana"), link, stage.arrival("kitchen"))
+    front_end = ScreenFrontEnd(stage.client("ana"), link, stage.arrival("kitchen"))
     before = asyncio.all_tasks()
     running = asyncio.create_task(front_end.run())
     await eventually(lambda: b"kitchen" in written)

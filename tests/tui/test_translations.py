@@ -15,8 +15,8 @@ from babel.messages.catalog import Catalog
 from engine.bots import LEVELS
 from engine.game.moves import Move
 from engine.game.rules import PRESETS, Rules
-from engine.live.people import Preferences
 from engine.options import choices
+from engine.table.client_info import Preferences
 from tests.support.stage import Player, Stage
 from tests.tui import catalogues
 from tests.tui.catalogues import TRANSLATED, forms
@@ -24,10 +24,10 @@ from tests.tui.scenes import DOZEN, LOCALES, SCENES, SIZES, staged
 from tui.draw.canvas import Canvas
 from tui.plain import commands
 from tui.plain.session import PlainSession
-from tui.words import guide
-from tui.words.language import LANGUAGES, Words
-from tui.words.rulebook import RULES
-from tui.words.settings import PREFERENCES, SETTINGS
+from tui.text import guide
+from tui.text.language import LANGUAGES, Words
+from tui.text.rulebook import RULES
+from tui.text.settings import PREFERENCES, SETTINGS
 
 
 @pytest.fixture(scope="module")
@@ -173,7 +173,7 @@ class Pseudo(NullTranslations):
 @pytest.fixture
 def _pseudo_language(messages):
     pseudo = Pseudo(messages)
-    with patch("tui.words.language.catalogue", lambda _language: pseudo):
+    with patch("tui.text.language.catalogue", lambda _language: pseudo):
         yield
 
 
@@ -202,13 +202,13 @@ def _command_words():
 @pytest.mark.usefixtures("_pseudo_language")
 @pytest.mark.parametrize("name", SCENES)
 def test_a_screen_has_no_text_of_its_own(name):
-    with _recording(Player, "type") as typed, _recording(Stage, "visitor") as people:
+    with _recording(Player, "type") as typed, _recording(Stage, "client") as people:
         ui = staged(name, SIZES[0], "en").ui
     ui.catch_up()
     with _recording(Canvas, "put") as drawn:
         for size in SIZES:
             ui.draw(*size)
-    named = [*ui.visitor.listings(), *(ui.view.seats if ui.view else ())]
+    named = [*ui.client.listings(), *(ui.view.seats if ui.view else ())]
     players_text = " ".join([PROPS, *typed, *people, *(each.name for each in named)])
     assert any("ж" in text for text in drawn)
     assert {word for word in _latin_words(drawn) if word not in players_text} == set()
@@ -225,7 +225,7 @@ def _random_move(rng, legal):
 def test_plain_mode_has_no_text_of_its_own(preset):
     stage, rng, heard = Stage(), random.Random(preset), []
     sessions = {
-        name: PlainSession(stage.visitor(name), stage.arrival("kitchen", term=None))
+        name: PlainSession(stage.client(name), stage.arrival("kitchen", term=None))
         for name in ("ana", "ben", "cem")
     }
     ana, ben, cem = sessions.values()
@@ -280,11 +280,11 @@ class Overflows:
                 self._found[f"{width}x{height}", text].add(ui.look.words.language)
 
     def check_every_look(self, ui):
-        own = ui.visitor.preferences
+        own = ui.client.preferences
         for language, symbols in LOOKS:
-            ui.visitor.preferences = Preferences(language=language, symbols=symbols)
+            ui.client.preferences = Preferences(language=language, symbols=symbols)
             self.check(ui)
-        ui.visitor.preferences = own
+        ui.client.preferences = own
 
     def assert_none(self):
         assert self.frames
@@ -352,7 +352,7 @@ def test_every_quick_game_fits(overflows):
 
 
 def test_every_tip_of_the_guide_fits(messages, overflows):
-    tips = {message for message, files in messages.items() if "tui/words/guide.py" in files}
+    tips = {message for message, files in messages.items() if "tui/text/guide.py" in files}
     stage, rng = Stage(), random.Random(0)
     ana = stage.player("ana").type("l")
     for _step in range(2000):
@@ -367,7 +367,7 @@ def test_every_tip_of_the_guide_fits(messages, overflows):
         if game.turn is None:
             ana.type("s")
         elif game.turn == "ana":
-            ana.ui.seat.act(_random_move(rng, game.choices))
+            ana.ui.handle.act(_random_move(rng, game.choices))
     assert tips == set(), "never shown"
     overflows.assert_none()
 
@@ -398,7 +398,7 @@ def test_a_random_game_fits(preset, count, overflows):
             overflows.check_every_look(player.ui)
         if view.phase == "over":
             break
-        player.ui.seat.act(_random_move(rng, view.game.choices))
+        player.ui.handle.act(_random_move(rng, view.game.choices))
     overflows.assert_none()
 
 
@@ -428,10 +428,10 @@ def test_every_kind_of_seat_fits(count, overflows):
     others.pop().type("q")
     ana.type("a")
     for level in LEVELS:
-        ana.ui.seat.set_level(ana.ui.table.seats[-1].name, level)
+        ana.ui.handle.set_level(ana.ui.table.seats[-1].name, level)
         overflows.check_every_look(ana.ui)
     ana.type("s")
     others[0].type("q")
-    others[1].ui.visitor.close()
+    others[1].ui.client.close()
     overflows.check_every_look(ana.ui)
     overflows.assert_none()

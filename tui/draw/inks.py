@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 from functools import cache
 from typing import NamedTuple
 
-from engine.live.people import Colours
+from engine.table.client_info import Colours
 
 
 class Ink(IntEnum):

@@ -6,11 +6,11 @@ from engine.game.rules import Rules
 from tui.draw.canvas import Run
 from tui.draw.inks import Ink
 from tui.pages.reader import Reader, plain
-from tui.words import rulebook
-from tui.words.language import N_
-from tui.words.settings import notable_settings
-from tui.words.status import invitation
-from tui.words.values import game_name
+from tui.text import rulebook
+from tui.text.language import N_
+from tui.text.settings import notable_settings
+from tui.text.status import invitation
+from tui.text.values import game_name
 
 if TYPE_CHECKING:
     from tui.ui import Ui

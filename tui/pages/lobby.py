@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.live.views import Listing
+from engine.table.views import Listing
 from engine.text import TABLE_NAME_LENGTH
 from tui.draw import art, chrome
 from tui.draw.canvas import Box, Canvas
@@ -19,7 +19,7 @@ from tui.pages.preferences import PreferencesDialog
 from tui.pages.prompt import Prompt
 from tui.pages.quick import QuickGame
 from tui.pages.records import MyRecords, leaderboard_page
-from tui.words.values import game_name, table_state
+from tui.text.values import game_name, table_state
 
 if TYPE_CHECKING:
     from tui.ui import Ui
@@ -34,13 +34,13 @@ class LobbyPage(Page):
         self._menu = Menu()
 
     def _items(self) -> list[Item]:
-        _, ui, listings = self._, self.ui, self.ui.visitor.listings()
+        _, ui, listings = self._, self.ui, self.ui.client.listings()
         mine = [self._table_item(each) for each in listings if each.mine]
         listed = [self._table_item(each) for each in listings if not each.mine]
         items = [Item("mine", _("Your seats")), *mine, Item("gap", "")] if mine else []
         items += [
             self._action("p", _("Quick game against bots"), lambda: ui.open(QuickGame(ui))),
-            self._action("l", _("Learn in two minutes"), ui.visitor.guided_game),
+            self._action("l", _("Learn in two minutes"), ui.client.guided_game),
             self._action("o", _("Open a table"), self._ask_new_table),
         ]
         if ui.arrival.address is None:
@@ -73,7 +73,7 @@ class LobbyPage(Page):
 
     def _ask_new_table(self) -> None:
         def answer(name: str) -> None:
-            self.ui.visitor.open_table(name or None)
+            self.ui.client.open_table(name or None)
 
         _ = self._
         question = _("Name the table, or just press Enter for a name that is hard to guess.")
@@ -116,7 +116,7 @@ class LobbyPage(Page):
             ui.say(self._("Choose with the arrows and Enter."))
 
     def draw(self, canvas: Canvas, frame: Chrome) -> None:
-        _, person, body = self._, self.ui.visitor.person, frame.body
+        _, person, body = self._, self.ui.client.info, frame.body
         rest = chrome.header(canvas, frame.header, "Mia", _("Lobby"))
         name = person.name if person.key or not person.name else _("{name} (guest)", name=person.name)
         canvas.text(rest, name, Ink.BAR_ACCENT, "right", may_cut=True)

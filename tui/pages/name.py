@@ -15,10 +15,10 @@ def ask_name(ui: "Ui", then: Callable[[], None] | None = None) -> None:
     """Whoever has no name yet, and gives none, is disconnected."""
 
     def answer(name: str) -> None:
-        ui.visitor.rename(name)
+        ui.client.rename(name)
         if then:
             then()
 
-    _, name = ui.look.words, ui.visitor.person.name
+    _, name = ui.look.words, ui.client.info.name
     question, line = _("What should the others call you?"), Line(PLAYER_NAME_LENGTH, name)
     ui.open(Prompt(ui, _("Your name"), question, line, answer, cancel=None if name else ui.quit))

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.game.rules import Rules
-from engine.live.settings import PASSWORD_LENGTH, TableSettings
 from engine.options import choices
+from engine.table.settings import PASSWORD_LENGTH, TableSettings
 from tui.line import Line
 from tui.pages.menu import Item, MenuDialog, stepped
 from tui.pages.prompt import Prompt
-from tui.words.rulebook import RULES, rule_meaning, rule_value
-from tui.words.settings import SETTINGS, setting_value
+from tui.text.rulebook import RULES, rule_meaning, rule_value
+from tui.text.settings import SETTINGS, setting_value
 
 _SECONDS: dict[str, Sequence[object]] = {
     "turn_seconds": (0, 10, 15, 20, 30, 45, 60, 90, 120, 300),
@@ -44,7 +44,7 @@ class Options(MenuDialog):
 
     def _step_rule(self, key: str, step: int) -> None:
         value = stepped(choices(Rules, key), getattr(self.ui.table.rules, key), step)
-        self.ui.seat.set_options({key: value}, {})
+        self.ui.handle.set_options({key: value}, {})
 
     def _step_setting(self, key: str, step: int) -> None:
         view = self.ui.table
@@ -56,11 +56,11 @@ class Options(MenuDialog):
             values = [None, *(seat.name for seat in view.seats)]
         elif key == "seats":
             values = [count for count in values if isinstance(count, int) and count >= len(view.seats)]
-        self.ui.seat.set_options({}, {key: stepped(values, getattr(view.settings, key), step)})
+        self.ui.handle.set_options({}, {key: stepped(values, getattr(view.settings, key), step)})
 
     def _ask_password(self) -> None:
         def answer(text: str) -> None:
-            self.ui.seat.set_options({}, {"password": text})
+            self.ui.handle.set_options({}, {"password": text})
 
         _ = self._
         question = _("Type a password for this table, or nothing for none.")

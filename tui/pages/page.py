@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from tui.draw.canvas import Canvas
 from tui.draw.chrome import Chrome, Hint
-from tui.words.language import Words
+from tui.text.language import Words
 
 if TYPE_CHECKING:
     from tui.ui import Ui

@@ -5,10 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.bots import LEVELS
-from engine.live.views import SeatView
+from engine.table.views import SeatView
 from tui.draw.chrome import Hint
 from tui.pages.menu import Item, MenuDialog
-from tui.words.values import LEVEL_NAMES, presence
+from tui.text.values import LEVEL_NAMES, presence
 
 if TYPE_CHECKING:
     from tui.ui import Ui
@@ -52,7 +52,7 @@ class People(MenuDialog):
         place = (names.index(name) + step) % len(names)
         names.remove(name)
         names.insert(place, name)
-        self.ui.seat.reorder(names)
+        self.ui.handle.reorder(names)
 
     def _open(self, name: str) -> None:
         self.ui.open(Manage(self.ui, name))
@@ -69,7 +69,7 @@ class Manage(MenuDialog):
         return self._name
 
     def items(self) -> list[Item]:
-        _, table = self._, self.ui.seat
+        _, table = self._, self.ui.handle
         seat = next((seat for seat in self.ui.table.seats if seat.name == self._name), None)
         return [
             Item("back", _("Back"), choose=partial(self.ui.close, self)),
@@ -78,7 +78,7 @@ class Manage(MenuDialog):
         ]
 
     def _seat_items(self, seat: SeatView) -> list[Item]:
-        _, table = self._, self.ui.seat
+        _, table = self._, self.ui.handle
         if seat.bot:
             return [
                 self._action(

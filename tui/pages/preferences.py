@@ -4,10 +4,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from engine.live.people import Preferences
 from engine.options import choices
+from engine.table.client_info import Preferences
 from tui.pages.menu import Item, MenuDialog, stepped
-from tui.words.settings import PREFERENCES, preference_value
+from tui.text.settings import PREFERENCES, preference_value
 
 
 class PreferencesDialog(MenuDialog):
@@ -15,13 +15,13 @@ class PreferencesDialog(MenuDialog):
         return self._("My preferences")
 
     def items(self) -> list[Item]:
-        _, preferences = self._, self.ui.visitor.preferences
+        _, preferences = self._, self.ui.client.preferences
         return [
             Item(key, _(label), preference_value(_, preferences, key), _(hint), step=partial(self._step, key))
             for key, (label, hint) in PREFERENCES.items()
         ]
 
     def _step(self, key: str, step: int) -> None:
-        preferences = self.ui.visitor.preferences
+        preferences = self.ui.client.preferences
         value = stepped(choices(Preferences, key), getattr(preferences, key), step)
-        self.ui.visitor.set_preferences(replace(preferences, **{key: value}))
+        self.ui.client.set_preferences(replace(preferences, **{key: value}))

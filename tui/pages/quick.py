@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from engine.bots import LEVELS
 from engine.game.rules import PRESETS
-from engine.live.settings import BOT_COUNTS
+from engine.table.settings import BOT_COUNTS
 from tui.pages.menu import Item, MenuDialog, stepped
-from tui.words.rulebook import rule_meaning
-from tui.words.values import LEVEL_NAMES, game_name
+from tui.text.rulebook import rule_meaning
+from tui.text.values import LEVEL_NAMES, game_name
 
 if TYPE_CHECKING:
     from tui.ui import Ui
@@ -53,4 +53,4 @@ class QuickGame(MenuDialog):
 
     def _play(self) -> None:
         chosen = self._chosen
-        self.ui.visitor.quick_game(chosen["level"], chosen["bots"], {"preset": chosen["preset"]})
+        self.ui.client.quick_game(chosen["level"], chosen["bots"], {"preset": chosen["preset"]})

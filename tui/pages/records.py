@@ -3,14 +3,14 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.live.views import Recap
+from engine.table.views import Recap
 from tui.draw import chrome
 from tui.draw.canvas import Run
 from tui.draw.cells import cut, width_of
 from tui.draw.inks import Ink
 from tui.pages.menu import Confirm, Item, MenuDialog
 from tui.pages.reader import Reader, plain
-from tui.words import records
+from tui.text import records
 
 if TYPE_CHECKING:
     from tui.ui import Ui
@@ -25,7 +25,7 @@ def recap_page(ui: "Ui", recap: Recap) -> Reader:
 
 
 def leaderboard_page(ui: "Ui") -> Reader:
-    _, standings = ui.look.words, ui.visitor.leaderboard()
+    _, standings = ui.look.words, ui.client.leaderboard()
     if not standings:
         return Reader(ui, _("Leaderboard"), plain(records.no_standings(_)), width=50)
     heads = (_("Wins"), _("Games"), _("Lifts +/-"))
@@ -55,7 +55,7 @@ def leaderboard_page(ui: "Ui") -> Reader:
 class MyRecords(MenuDialog):
     def __init__(self, ui: "Ui") -> None:
         super().__init__(ui)
-        self._records = ui.visitor.records()
+        self._records = ui.client.records()
 
     def title(self) -> str:
         return self._("My records")
@@ -73,9 +73,9 @@ class MyRecords(MenuDialog):
         return [*games, Item("forget", _("Forget me"), choose=partial(self.ui.open, confirm))]
 
     def _recap(self, game_id: str) -> None:
-        self.ui.open(recap_page(self.ui, self.ui.visitor.past_recap(game_id)))
+        self.ui.open(recap_page(self.ui, self.ui.client.past_recap(game_id)))
 
     def _forget(self) -> None:
-        self.ui.visitor.forget_me()
+        self.ui.client.forget_me()
         self.ui.close(self)
         self.ui.say(self._("You are forgotten."))

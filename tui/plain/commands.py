@@ -11,15 +11,15 @@ from engine.bots import LEVELS
 from engine.game.dice import parse_value
 from engine.game.moves import Move, MoveKind
 from engine.game.rules import PRESETS, Rules
-from engine.live.settings import BOT_COUNTS
 from engine.options import changed
 from engine.refusal import Code, Refused
+from engine.table.settings import BOT_COUNTS
 from engine.text import quoted
 from tui.plain import narration
-from tui.words import coach, records, rulebook
-from tui.words.events import describe
-from tui.words.language import LANGUAGES, N_
-from tui.words.settings import PREFERENCES, SETTINGS
+from tui.text import coach, records, rulebook
+from tui.text.events import describe
+from tui.text.language import LANGUAGES, N_
+from tui.text.settings import PREFERENCES, SETTINGS
 
 if TYPE_CHECKING:
     from tui.plain.session import PlainSession
@@ -37,7 +37,7 @@ class Command(NamedTuple):
 
 
 def _move(kind: MoveKind, session: "PlainSession", text: str) -> None:
-    session.visitor.at_table().act(Move(kind, parse_value(text) if text else None))
+    session.client.at_table().act(Move(kind, parse_value(text) if text else None))
 
 
 def _roll(session: "PlainSession", text: str) -> None:
@@ -69,7 +69,7 @@ def _set(session: "PlainSession", text: str) -> None:
     if key in ("password", "first"):
         typed = None if value.lower() in ("none", "off", "no") else value
     change = {key: typed}
-    session.visitor.at_table().set_options(*(({}, change) if key in SETTINGS else (change, {})))
+    session.client.at_table().set_options(*(({}, change) if key in SETTINGS else (change, {})))
 
 
 def _option(key: str, value: object, meaning: str) -> str:
@@ -90,8 +90,8 @@ def _options(session: "PlainSession", _text: str) -> None:
 def _prefer(session: "PlainSession", text: str) -> None:
     if text:
         key, value = _key_and_value(text)
-        session.visitor.set_preferences(changed(session.visitor.preferences, {key: _typed(value)}))
-    _, preferences = session.look.words, session.visitor.preferences
+        session.client.set_preferences(changed(session.client.preferences, {key: _typed(value)}))
+    _, preferences = session.look.words, session.client.preferences
     session.say(
         *(_option(key, getattr(preferences, key), _(PREFERENCES[key][1])) for key in PLAIN_PREFERENCES)
     )
@@ -117,21 +117,21 @@ def _chat(session: "PlainSession", _text: str) -> None:
 
 
 def _recap(session: "PlainSession", text: str) -> None:
-    visitor = session.visitor
-    if text or visitor.seat is None:
-        games = {str(number): game for number, game in enumerate(visitor.records().past_games, 1)}
+    client = session.client
+    if text or client.handle is None:
+        games = {str(number): game for number, game in enumerate(client.records().past_games, 1)}
         if (text or "1") not in games:
             raise Refused(Code.BAD_REQUEST, "Type records to see which games have a recap.")
-        recap = visitor.past_recap(games[text or "1"].id)
+        recap = client.past_recap(games[text or "1"].id)
     else:
-        recap = visitor.seat.recap()
+        recap = client.handle.recap()
     session.say(
         *(line for line, _heading in records.recap_lines(session.look.words, recap, hide_dice=session.hidden))
     )
 
 
 def _give(session: "PlainSession", text: str) -> None:
-    session.visitor.at_table().hand_over(text.split()[0], text.split()[-1])
+    session.client.at_table().hand_over(text.split()[0], text.split()[-1])
 
 
 def _join(session: "PlainSession", text: str) -> None:
@@ -150,7 +150,7 @@ def _quick(session: "PlainSession", text: str) -> None:
             key=quoted(unknown),
             allowed=allowed,
         )
-    session.visitor.quick_game(
+    session.client.quick_game(
         next((level for level in LEVELS if level in words), "normal"),
         next((int(word) for word in words if word in counts), 2),
         {"preset": next((word for word in words if word in PRESETS), "mia")},
@@ -158,21 +158,21 @@ def _quick(session: "PlainSession", text: str) -> None:
 
 
 def _rename(session: "PlainSession", text: str) -> None:
-    session.visitor.rename(text)
-    session.say(session.look.words("You are now {name}.", name=session.visitor.person.name))
+    session.client.rename(text)
+    session.say(session.look.words("You are now {name}.", name=session.client.info.name))
 
 
 def _best(session: "PlainSession", _text: str) -> None:
     _ = session.look.words
     lines = [
         f"{place}. {each.name}. " + " ".join(records.standing(_, each))
-        for place, each in enumerate(session.visitor.leaderboard(), 1)
+        for place, each in enumerate(session.client.leaderboard(), 1)
     ]
     session.say(*lines or [records.no_standings(_)])
 
 
 def _records(session: "PlainSession", _text: str) -> None:
-    _, mine = session.look.words, session.visitor.records()
+    _, mine = session.look.words, session.client.records()
     session.say(*records.figures(_, mine))
     for number, game in enumerate(mine.past_games, 1):
         session.say(f"recap {number}: " + ", ".join(records.past_game(_, game)))
@@ -181,7 +181,7 @@ def _records(session: "PlainSession", _text: str) -> None:
 def _forget(session: "PlainSession", text: str) -> None:
     _ = session.look.words
     if text.lower() == "me":
-        session.visitor.forget_me()
+        session.client.forget_me()
         session.say(_("You are forgotten."))
     else:
         session.say(records.forget_warning(_), _("Type: {commands}", commands="forget me"))
@@ -202,7 +202,7 @@ AT_TABLE = (
     Command("peek", N_("Look after a blind roll"), partial(_move, "peek"), ("look",)),
     Command("reroll", N_("Roll again, unseen"), partial(_move, "reroll")),
     Command("pass VALUE", N_("Pass the cup on unseen"), partial(_move, "pass"), ("p",)),
-    Command("say TEXT", N_("Talk"), lambda s, text: s.visitor.at_table().say(text), ("t",)),
+    Command("say TEXT", N_("Talk"), lambda s, text: s.client.at_table().say(text), ("t",)),
     Command("chat", N_("Read the latest chat"), _chat),
     Command(
         "status",
@@ -218,11 +218,11 @@ AT_TABLE = (
     ),
     Command("hide", N_("Hide my dice and my code"), partial(_hide, True)),
     Command("show", N_("Show them again"), partial(_hide, False)),
-    Command("start", N_("Start, or play again (owner)"), lambda s, _: s.visitor.at_table().start(), ("s",)),
+    Command("start", N_("Start, or play again (owner)"), lambda s, _: s.client.at_table().start(), ("s",)),
     Command(
         "bot [easy|normal|hard]",
         N_("Add a bot (owner)"),
-        lambda s, text: s.visitor.at_table().add_bot(text.lower() or "normal"),
+        lambda s, text: s.client.at_table().add_bot(text.lower() or "normal"),
         ("a", "add_bot"),
     ),
     Command("options", N_("Table options"), _options, ("o",)),
@@ -230,30 +230,30 @@ AT_TABLE = (
     Command(
         "order NAMES",
         N_("Change the seat order (owner)"),
-        lambda s, text: s.visitor.at_table().reorder(text.replace(",", " ").split()),
+        lambda s, text: s.client.at_table().reorder(text.replace(",", " ").split()),
     ),
-    Command("kick NAME", N_("Remove someone (owner)"), lambda s, text: s.visitor.at_table().kick(text)),
+    Command("kick NAME", N_("Remove someone (owner)"), lambda s, text: s.client.at_table().kick(text)),
     Command("give GUEST NEWCOMER", N_("Hand over the seat of a guest who is away (owner)"), _give),
-    Command("end", N_("End the game early (owner)"), lambda s, _: s.visitor.at_table().end()),
+    Command("end", N_("End the game early (owner)"), lambda s, _: s.client.at_table().end()),
     Command(
         "standin",
         N_("Call the stand-in for an idle player"),
-        lambda s, _: s.visitor.at_table().call_stand_in(),
+        lambda s, _: s.client.at_table().call_stand_in(),
     ),
-    Command("takeover", N_("Take over from an idle owner"), lambda s, _: s.visitor.at_table().take_over()),
-    Command("sit", N_("Ask for a seat, when watching"), lambda s, _: s.visitor.join(s.table.name)),
-    Command("leave", N_("Leave the table"), lambda s, _: s.visitor.at_table().leave()),
+    Command("takeover", N_("Take over from an idle owner"), lambda s, _: s.client.at_table().take_over()),
+    Command("sit", N_("Ask for a seat, when watching"), lambda s, _: s.client.join(s.table.name)),
+    Command("leave", N_("Leave the table"), lambda s, _: s.client.at_table().leave()),
 )
 IN_LOBBY = (
     Command("quick [easy|normal|hard] [1-11] [maya]", N_("Quick game against bots"), _quick),
-    Command("learn", N_("Learn in two minutes"), lambda s, _: s.visitor.guided_game()),
-    Command("open [table]", N_("Open a table"), lambda s, text: s.visitor.open_table(text or None)),
+    Command("learn", N_("Learn in two minutes"), lambda s, _: s.client.guided_game()),
+    Command("open [table]", N_("Open a table"), lambda s, text: s.client.open_table(text or None)),
     Command("join TABLE [code]", N_("Join a table by name"), _join),
     Command("watch TABLE", N_("Watch a table"), lambda s, text: s.go_to(text, watch=True)),
     Command(
         "tables",
         N_("Listed tables"),
-        lambda s, _: s.say(*narration.lobby(s.look.words, s.visitor.listings())),
+        lambda s, _: s.say(*narration.lobby(s.look.words, s.client.listings())),
     ),
     Command("name NAME", N_("Change my name"), _rename),
     Command("best", N_("Leaderboard"), _best),

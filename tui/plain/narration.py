@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from engine.game.events import Conceded, Lifted, Lost
 from engine.game.moves import MoveKind
 from engine.game.view import GameView
-from engine.live.events import Happened
-from engine.live.inbox import TableUpdate
-from engine.live.views import Listing, TableView
-from tui.words import coach, events, guide, status
-from tui.words.language import Words
-from tui.words.settings import changed_options, table_summary
-from tui.words.values import game_name, holdings, presence, spoken, table_state
+from engine.table.events import Happened
+from engine.table.inbox import TableUpdate
+from engine.table.views import Listing, TableView
+from tui.text import coach, events, guide, status
+from tui.text.language import Words
+from tui.text.settings import changed_options, table_summary
+from tui.text.values import game_name, holdings, presence, spoken, table_state
 
 if TYPE_CHECKING:
     from tui.plain.session import PlainSession
@@ -98,7 +98,7 @@ def table(session: "PlainSession", view: TableView) -> Iterator[str]:
 
 
 def situation(session: "PlainSession", view: TableView) -> Iterator[str]:
-    _, game, seat = session.look.words, view.game, session.visitor.seat
+    _, game, seat = session.look.words, view.game, session.client.handle
     if view.phase == "waiting" and seat and seat.view.phase == "playing":
         return  # already out of date, as when a quick game is set up and started in one go
     if game and game.dice and game.rolled and not session.hidden:
@@ -109,10 +109,10 @@ def situation(session: "PlainSession", view: TableView) -> Iterator[str]:
         yield status.score(_, view)
     text, offers = status.status(_, view), []
     if game and view.my_turn:
-        if view.settings.coach and session.visitor.preferences.coach and not game.rolled:
+        if view.settings.coach and session.client.preferences.coach and not game.rolled:
             yield coach.odds(_, game)
         if view.deadline:
-            text += " " + _("You have {seconds} s.", seconds=round(view.deadline - session.visitor.now()))
+            text += " " + _("You have {seconds} s.", seconds=round(view.deadline - session.client.now()))
         offers = _moves(game)
     elif view.phase != "playing":
         offers = ["start"] * (len(view.seats) > 1) + ["bot", "options"] if view.i_own else []

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.live.inbox import Announcement, Departed, TableUpdate
-from engine.live.views import TableView
-from engine.live.visitor import Visitor
+from engine.lobby.client import Client
 from engine.refusal import Refused
+from engine.table.inbox import Announcement, Departed, TableUpdate
+from engine.table.views import TableView
 from tui.arrival import Arrival
 from tui.conversation import Conversation
 from tui.plain import commands, narration
@@ -21,14 +21,14 @@ class Question(NamedTuple):
 
 
 class PlainSession(Conversation):
-    def __init__(self, visitor: Visitor, arrival: Arrival) -> None:
+    def __init__(self, visitor: Client, arrival: Arrival) -> None:
         super().__init__(visitor, arrival)
         self.question: Question | None = None
         self._said: list[str] = []
 
     @property
     def table(self) -> TableView:
-        return self.visitor.at_table().view
+        return self.client.at_table().view
 
     def say(self, *lines: str) -> None:
         self._said += filter(None, lines)
@@ -40,32 +40,32 @@ class PlainSession(Conversation):
         return said
 
     def begin(self) -> None:
-        if self.visitor.person.name:
+        if self.client.info.name:
             self._follow_address()
         else:
             self.ask(Question(self.look.words("What should the others call you?"), self._take_name))
 
     def _take_name(self, name: str) -> None:
-        self.visitor.rename(name.strip())
+        self.client.rename(name.strip())
         self._follow_address()
 
     def _follow_address(self) -> None:
         _ = self.look.words
-        self.say(_("Welcome to Mia, {name}. Type help for the commands.", name=self.visitor.person.name))
+        self.say(_("Welcome to Mia, {name}. Type help for the commands.", name=self.client.info.name))
         try:
             if self.arrival.table:
                 self.go_to(self.arrival.table, code=self.arrival.code, create=True)
                 return
         except Refused as refused:
             self.say(_.refusal(refused))
-        self.say(*narration.lobby(_, self.visitor.listings()))
+        self.say(*narration.lobby(_, self.client.listings()))
 
     def ask_password(self, table: str, answer: Callable[[str], None]) -> None:
         def answer_or_go_back(password: str) -> None:
             if password:
                 answer(password)
             else:
-                self.say(*narration.lobby(self.look.words, self.visitor.listings()))
+                self.say(*narration.lobby(self.look.words, self.client.listings()))
 
         text = self.look.words("Type the password for {table}, or nothing to go back.", table=table)
         self.ask(Question(text, answer_or_go_back, secret=True))
@@ -75,8 +75,8 @@ class PlainSession(Conversation):
         self.say(question.text)
 
     def enter(self, line: str) -> None:
-        if self.visitor.seat:
-            self.visitor.seat.touch()
+        if self.client.handle:
+            self.client.handle.touch()
         self._catch_up()
         question, self.question = self.question, None
         try:
@@ -92,7 +92,7 @@ class PlainSession(Conversation):
 
     def _catch_up(self) -> None:
         _ = self.look.words
-        for message in self.visitor.inbox.drain():
+        for message in self.client.inbox.drain():
             match message:
                 case TableUpdate():
                     before, self.view = self.view, message.view
@@ -101,7 +101,7 @@ class PlainSession(Conversation):
                     self.note_departure(message)
                 case Departed():
                     self.say(self.note_departure(message))
-                    if self.visitor.seat is None:  # not on the way to another table
-                        self.say(*narration.lobby(_, self.visitor.listings()))
+                    if self.client.handle is None:  # not on the way to another table
+                        self.say(*narration.lobby(_, self.client.listings()))
                 case Announcement():
                     self.say(_("From the host: {text}", text=message.text))

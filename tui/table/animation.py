@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from engine.game.events import Lifted
 from engine.game.moves import Choices
-from engine.live.limits import Rate
-from engine.live.views import TableView
+from engine.lobby.limits import Rate
+from engine.table.views import TableView
 
 FRAME_SECONDS = 0.08
 SHAKE = (1, -1, 1)  # columns

@@ -14,9 +14,9 @@ from tui.draw.inks import Ink
 from tui.draw.parts import part
 from tui.table.layout import Layout
 from tui.table.scene import Scene
-from tui.words import status
-from tui.words.language import Words
-from tui.words.values import nickname
+from tui.text import status
+from tui.text.language import Words
+from tui.text.values import nickname
 
 
 class Zones(NamedTuple):

@@ -6,8 +6,8 @@ from engine.game.moves import MoveKind
 from engine.game.view import GameView
 from tui.draw.chrome import Hint
 from tui.table.scene import Scene
-from tui.words.coach import MOVE_NAMES
-from tui.words.values import LEVEL_NAMES
+from tui.text.coach import MOVE_NAMES
+from tui.text.values import LEVEL_NAMES
 
 _MOVE_KEYS: dict[MoveKind, str] = {
     "roll": "r",

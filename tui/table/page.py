@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from engine.bots import LEVELS
 from engine.game.events import Lifted, Rerolled, Rolled
 from engine.game.moves import Move, MoveKind
-from engine.live.inbox import TableUpdate
-from engine.live.views import TableView
 from engine.refusal import Code, Refused
+from engine.table.inbox import TableUpdate
+from engine.table.views import TableView
 from engine.text import CHAT_LENGTH
 from tui.draw import chrome
 from tui.draw.canvas import Box, Canvas, Run
@@ -33,8 +33,8 @@ from tui.table.hints import hints
 from tui.table.picker import Picker
 from tui.table.scene import Scene
 from tui.table.screen import HURRY_SECONDS, draw_clock, draw_table
-from tui.words import coach
-from tui.words.events import describe
+from tui.text import coach
+from tui.text.events import describe
 
 if TYPE_CHECKING:
     from tui.ui import Ui
@@ -67,12 +67,12 @@ class TablePage(Page):
             self._new_bot = None
             if not (view.game and revealed(view.game)):
                 self._animation = None
-        if not self.ui.visitor.preferences.animation:
+        if not self.ui.client.preferences.animation:
             return
         for event in update.events:
             mine = isinstance(event, Rolled | Rerolled) and event.by == view.you
             if mine or isinstance(event, Lifted):
-                animation = Animation("shake" if mine else "lift", self.ui.visitor.now())
+                animation = Animation("shake" if mine else "lift", self.ui.client.now())
                 self._animation = animation if animation.affordable() else None
 
     # Keys
@@ -84,7 +84,7 @@ class TablePage(Page):
         elif self._draft:
             self._type(self._draft, key)
         elif new_bot and key in ("1", "2", "3"):
-            self.ui.seat.set_level(new_bot, LEVELS[int(key) - 1])
+            self.ui.handle.set_level(new_bot, LEVELS[int(key) - 1])
         elif key in _STEPS or key in ("enter", "backspace") or (key.isascii() and key.isdigit()):
             self._pick(key)
         elif action := self._actions().get(key.lower()):
@@ -94,7 +94,7 @@ class TablePage(Page):
 
     def _actions(self) -> dict[str, Callable[[], object]]:
         ui, view = self.ui, self.ui.table
-        seat, rolled = ui.seat, bool(view.game and view.game.rolled)
+        seat, rolled = ui.handle, bool(view.game and view.game.rolled)
         return {
             "r": ui.roll_or_look,
             "b": lambda: self._act("reroll" if rolled and view.rules.reroll else "roll_blind"),
@@ -120,14 +120,14 @@ class TablePage(Page):
         }
 
     def _act(self, kind: MoveKind) -> None:
-        self.ui.seat.act(Move(kind), self.ui.table.step)
+        self.ui.handle.act(Move(kind), self.ui.table.step)
 
     def _pick(self, key: str) -> None:
         game, picker = self._shown_view().game, self._picker
         if game is None or not picker.values(game):
             self._act("claim")  # there is nothing to claim, so this is refused, with the reason
         elif key == "enter":
-            self.ui.seat.act(picker.submit(game), self.ui.table.step)
+            self.ui.handle.act(picker.submit(game), self.ui.table.step)
         elif key == "backspace":
             picker.erase()
         elif key in _STEPS:
@@ -154,21 +154,21 @@ class TablePage(Page):
         )
 
     def _add_bot(self) -> None:
-        self.ui.seat.add_bot()
-        self._new_bot = self.ui.seat.view.seats[-1].name
+        self.ui.handle.add_bot()
+        self._new_bot = self.ui.handle.view.seats[-1].name
 
     def _end(self) -> None:
         _, view = self._, self.ui.table
         if view.i_own and view.phase == "playing":
             question = _("End it now? Those with most left win.")
-            self.ui.open(Confirm(self.ui, _("End the game"), question, self.ui.seat.end))
+            self.ui.open(Confirm(self.ui, _("End the game"), question, self.ui.handle.end))
         else:
-            self.ui.seat.end()  # refused, with the reason
+            self.ui.handle.end()  # refused, with the reason
 
     def _ask_for_seat(self) -> None:
         if self.ui.table.you:
             raise Refused(Code.NOT_ALLOWED, "You have a seat.")
-        self.ui.visitor.join(self.ui.table.name)
+        self.ui.client.join(self.ui.table.name)
 
     # Chat
 
@@ -180,7 +180,7 @@ class TablePage(Page):
             self._show_chat()
         elif key in ("enter", "escape"):
             if key == "enter" and draft.text.strip():
-                self.ui.seat.say(draft.text)
+                self.ui.handle.say(draft.text)
             self._draft = None
         elif not draft.press(key):
             raise too_long(draft)
@@ -232,7 +232,7 @@ class TablePage(Page):
             arrival=ui.arrival,
             hidden=ui.hidden,
             hiding_dice=game != ui.table.game,
-            coach=view.settings.coach and ui.visitor.preferences.coach,
+            coach=view.settings.coach and ui.client.preferences.coach,
             pickable=picker.values(game) if game else (),
             picked=picker.value(game) if game else None,
             typed=picker.typed,

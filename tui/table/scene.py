@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from engine.game.dice import Value
-from engine.live.views import TableView
+from engine.table.views import TableView
 from tui.arrival import Arrival
-from tui.words.language import Words
+from tui.text.language import Words
 
 
 @dataclass(slots=True, kw_only=True, repr=False)

@@ -15,9 +15,9 @@ from tui.table.layout import Layout, layout
 from tui.table.scene import Scene
 from tui.table.seats import draw_seats
 from tui.table.talk import draw_talk
-from tui.words import events, status
-from tui.words.language import Words
-from tui.words.values import game_name
+from tui.text import events, status
+from tui.text.language import Words
+from tui.text.values import game_name
 
 HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
 _CLOCK_WIDTH = 7

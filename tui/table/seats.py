@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.game.dice import Value
 from engine.game.events import Claimed, Passed
 from engine.game.rules import Rules
-from engine.live.views import SeatView
+from engine.table.views import SeatView
 from tui.draw import art
 from tui.draw.canvas import Box, Canvas, Run
 from tui.draw.cells import cut, first_fit
@@ -13,8 +13,8 @@ from tui.draw.inks import Ink
 from tui.draw.parts import part
 from tui.table.layout import Layout
 from tui.table.scene import Scene
-from tui.words.language import Words
-from tui.words.values import amount, presence
+from tui.text.language import Words
+from tui.text.values import amount, presence
 
 _ROOM_FOR_A_DIE = 20
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from engine.game.events import Lifted
 from engine.game.public import Outcome
 from engine.game.view import GameView
-from engine.live.events import Happened
-from engine.live.views import TableView
+from engine.table.events import Happened
+from engine.table.views import TableView
 from tui.draw.canvas import Box, Canvas, Run
 from tui.draw.cells import wrap
 from tui.draw.inks import Ink
 from tui.draw.parts import part
 from tui.table.felt import revealed
 from tui.table.scene import Scene
-from tui.words import coach, events, status
-from tui.words.settings import table_summary
+from tui.text import coach, events, status
+from tui.text.settings import table_summary
 
 _BANNERS = (Ink.PICK, Ink.BANNER_GOOD, Ink.BANNER_BAD)
 _GAP: Run = (" ", Ink.FELT)

@@ -5,7 +5,7 @@ from itertools import islice
 
 from engine.game.events import Claimed, Conceded, Lifted, Lost, Opened, Passed, Peeked, Rerolled, Rolled
 from engine.game.rules import Rules
-from engine.live.events import Chat, Happened, TableEvent
+from engine.table.events import Chat, Happened, TableEvent
 from tui.draw.canvas import Box, Canvas, Run
 from tui.draw.cells import wrap
 from tui.draw.inks import Ink
@@ -14,9 +14,9 @@ from tui.table.felt import revealed
 from tui.table.layout import Layout
 from tui.table.scene import Scene
 from tui.table.story import shows_rules
-from tui.words import guide
-from tui.words.events import describe, explanation, lifting
-from tui.words.language import Words
+from tui.text import guide
+from tui.text.events import describe, explanation, lifting
+from tui.text.language import Words
 
 _INKS: dict[type, Ink] = {
     Claimed: Ink.TEXT,

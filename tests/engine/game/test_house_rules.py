@@ -6,8 +6,8 @@ from engine.game import play
 from engine.game.events import Lost
 from engine.game.public import Player
 from engine.game.rules import PRESETS, Rules
-from engine.live.settings import TableSettings
 from engine.refusal import Code
+from engine.table.settings import TableSettings
 from tests.engine.game.playing import VALUES, played, refused
 
 LIE = "A rolls 31, claims 54; B lifts"

@@ -145,7 +145,7 @@ async def test_a_bot_that_sends_only_refused_requests_cannot_hold_up_the_table(a
     await ben.ask("call_stand_in")
     await ana.refused("move", move="lift")
     assert (await ben.ask("chat", text="hello?"))["owner_idle"]
-    assert server.host.lobby.find("kitchen").seating.chair_named("ana").stand_in
+    assert server.host.lobby.find("kitchen").seating.seat_named("ana").stand_in
 
 
 async def test_an_away_guests_seat_is_handed_over(server):

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.game.rules import Rules
-from engine.live.lobby import Lobby
-from engine.live.people import Person
-from engine.live.settings import TableSettings
+from engine.lobby.lobby import Lobby
 from engine.refusal import Code
+from engine.table.client_info import ClientInfo
+from engine.table.settings import TableSettings
 from server.api import ApiFrontEnd
 from server.api.lines import Lines
 from server.api.requests import OPS
@@ -91,7 +91,7 @@ def test_any_requests_are_answered_in_json_and_raise_nothing(playing, lines):
     async def converse():
         store, links = Store.in_memory(), [Collected(), Collected()]
         lobby = Lobby(FakeClock(), store.journal, store.profiles, roll=ScriptedDice())
-        visitors = [lobby.enter(Person(name=name, key=None, connection=name)) for name in ("ana", "ben")]
+        visitors = [lobby.enter(ClientInfo(name=name, key=None, connection=name)) for name in ("ana", "ben")]
         owner, _ = [visitor.join("kitchen") for visitor in visitors]
         if playing:
             owner.start()

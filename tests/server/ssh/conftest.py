@@ -10,8 +10,8 @@ from tests.support.waiting import eventually
 class Recorder:
     """A terminal's front end that only notes what the session does to it."""
 
-    def __init__(self, mode, visitor, link, arrival):
-        self.mode, self.visitor, self.link, self.arrival = mode, visitor, link, arrival
+    def __init__(self, mode, client, link, arrival):
+        self.mode, self.client, self.link, self.arrival = mode, client, link, arrival
         self.pieces, self.sizes, self.reasons = [], [], []
         self.resumed = 0
         self.input_ended = False
@@ -50,10 +50,10 @@ def recorded(monkeypatch):
     """`terminal, recorder = await recorded(server, "ana")`. The API stays the real one."""
     made, real = [], front_ends.create
 
-    def create(mode, visitor, link, arrival, settings):
+    def create(mode, client, link, arrival, settings):
         if mode == "api":
-            return real(mode, visitor, link, arrival, settings)
-        made.append(Recorder(mode, visitor, link, arrival))
+            return real(mode, client, link, arrival, settings)
+        made.append(Recorder(mode, client, link, arrival))
         return made[-1]
 
     async def connect(server, login, **options):

@@ -59,7 +59,7 @@ async def test_a_client_with_several_keys_gets_in_by_the_listed_one(start_server
     server = await start_server(password=password)
     terminal = await server.program("openssh", "ana", command=["api"], keys=keys)
     await terminal.until('"hello"')
-    assert [each.person.key for each in server.host.connections] == [keys[2].get_fingerprint()]
+    assert [each.info.key for each in server.host.connections] == [keys[2].get_fingerprint()]
 
 
 @pytest.mark.parametrize(

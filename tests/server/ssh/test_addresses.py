@@ -27,7 +27,7 @@ from tui.arrival import PublicAddress
 )
 async def test_the_login_says_who_and_where(server, recorded, login, name, table, code):
     _, front_end = await recorded(server, login)
-    assert (front_end.visitor.person.name, front_end.arrival.table, front_end.arrival.code) == (
+    assert (front_end.client.info.name, front_end.arrival.table, front_end.arrival.code) == (
         name,
         table,
         code,
@@ -64,7 +64,7 @@ async def test_the_invitation_uses_the_keys_last_name(server, recorded):
     key = new_key()
     await server.api("ana", key=key)
     _, front_end = await recorded(server, "+kitchen", key=key)
-    assert front_end.visitor.person.name == "ana"
+    assert front_end.client.info.name == "ana"
 
 
 async def test_the_api_takes_only_the_name_from_the_login(server):

@@ -82,7 +82,7 @@ async def test_a_password_server_asks_and_still_knows_the_key(start_server, prog
     await terminal.until("Password:")
     terminal.type("sésame\r")
     await terminal.until('"hello"')
-    assert [each.person.key for each in server.host.connections] == [key.get_fingerprint()]
+    assert [each.info.key for each in server.host.connections] == [key.get_fingerprint()]
 
 
 @pytest.mark.parametrize("program", PROGRAMS)

@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from engine.live.people import Person
+from engine.table.client_info import ClientInfo
 from tests.support.clock import FakeClock
 from tests.support.servers import LOOPBACK, asyncssh, new_key
 from tests.support.waiting import eventually, patiently
@@ -151,7 +151,9 @@ async def test_300_players_reconnect_at_once_after_a_restart(start_server):
 
     before = await start_server()
     for number in range(300):
-        person = Person(name=f"p{number}", key=key.get_fingerprint(), connection=str(number), trusted=True)
+        person = ClientInfo(
+            name=f"p{number}", key=key.get_fingerprint(), connection=str(number), trusted=True
+        )
         before.host.lobby.enter(person).join(f"t{number // 6}")
     await before.close()
 

@@ -87,4 +87,4 @@ async def test_guests_on_one_connection_are_separate_players(server):
     connection = await server.connect("ana")
     for _ in range(2):
         await (await connection.create_process("api")).stdout.readline()
-    assert len({each.person.id for each in server.host.connections}) == 2
+    assert len({each.info.id for each in server.host.connections}) == 2

@@ -53,7 +53,7 @@ async def test_a_client_that_stays_stalled_is_dropped(start_server, recorded, st
     await draw_until_stalled(front_end)
     server.clock.advance(server.host.settings.stalled_seconds)
     await eventually(lambda: front_end.reasons == [None])
-    assert not server.host.lobby.visitors and not server.host.connections
+    assert not server.host.lobby.clients and not server.host.connections
 
 
 async def test_output_is_bounded_even_if_a_front_end_ignores_the_stall(start_server, recorded):
@@ -102,7 +102,7 @@ async def test_a_10_mb_paste_ends_the_session_with_a_reason(server, recorded):
     terminal.type(b"x" * 10_000_000)
     await terminal.until("too much input")
     assert len(front_end.typed) <= server.host.settings.paste_bytes
-    await eventually(lambda: not server.host.lobby.visitors)
+    await eventually(lambda: not server.host.lobby.clients)
 
 
 async def test_the_rest_of_a_long_paste_does_not_spill_into_the_players_shell(server, recorded):

@@ -69,15 +69,15 @@ async def test_the_front_ends_last_words_and_status_reach_the_client(server, rec
     front_end.result.set_result(7)
     assert await terminal.exit_status() == 7
     assert terminal.output == b"goodbye"
-    assert not server.host.lobby.visitors
+    assert not server.host.lobby.clients
 
 
-async def test_a_dead_link_frees_the_visitor_before_the_front_end_has_stopped(server, recorded):
+async def test_a_dead_link_frees_the_client_before_the_front_end_has_stopped(server, recorded):
     terminal, front_end = await recorded(server, "ana")
     front_end.stop = front_end.reasons.append
     terminal.drop()
     await eventually(lambda: front_end.reasons == [None])
-    assert not server.host.lobby.visitors
+    assert not server.host.lobby.clients
     front_end.link.write(b"nobody reads this")
     front_end.result.set_result(0)
 
@@ -116,7 +116,7 @@ async def test_keepalives_find_a_dead_link(start_server):
     server = await start_server(keepalive_seconds=0.02)
     ana = await server.api("ana")
     ana.connection._transport.pause_reading()
-    await eventually(lambda: not server.host.lobby.visitors)
+    await eventually(lambda: not server.host.lobby.clients)
 
 
 async def test_the_log_has_arrivals_but_no_secrets(start_server, caplog):
@@ -141,7 +141,7 @@ async def test_a_closed_session_is_freed_without_the_cycle_collector(server):
         await ana.ask("join", table="kitchen")
         (session,) = server.host.connections
         parts = [session, session.connection, session.connection.wire, session._channel, session._visit]
-        parts += [session._visit._front_end, session._visit.visitor]
+        parts += [session._visit._front_end, session._visit.client]
         alive = [weakref.ref(part) for part in parts]
         del session, parts
         ana.drop()

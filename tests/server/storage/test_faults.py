@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.live.pace import SAVE_RETRY_SECONDS
+from engine.table.pace import SAVE_RETRY_SECONDS
 from tests.server.storage.world import locked
 from tests.support.clock import FakeClock
 from tests.support.servers import MIA, ROOT, new_key

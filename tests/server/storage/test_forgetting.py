@@ -6,12 +6,12 @@ from tests.server.storage.world import act, key_of
 
 
 def both_roll(world):
-    visitor = world.enter("ana")
-    ana, ben = world.game(visitor, "ben", settings={"show_rolls_after": True})
+    client = world.enter("ana")
+    ana, ben = world.game(client, "ben", settings={"show_rolls_after": True})
     world.dice.load("31", "42")
     act(ana, "roll", "claim 61")
     act(ben, "roll", "claim 62")
-    return visitor, ana, ben
+    return client, ana, ben
 
 
 def rollers(world):
@@ -25,19 +25,19 @@ def has_key(world, name):
 
 @pytest.mark.parametrize("going", ["leave", "drop"])
 async def test_a_table_whose_game_is_over_loses_my_key_seat_and_rolls(world, going):
-    visitor, ana, ben = both_roll(world)
+    client, ana, ben = both_roll(world)
     ana.end()
     getattr(ana, going)()
-    visitor.forget_me()
+    client.forget_me()
     assert (has_key(world, "ana"), has_key(world, "ben"), rollers(world)) == (False, True, ["ben"])
     assert [seat.name for seat in ben.view.seats] == ["ben"]
     assert [line.dice for line in ben.recap().lines if line.dice] == [(4, 2)]
 
 
 async def test_a_game_that_i_left_goes_on_and_starts_no_new_record(world):
-    visitor, ana, _ = both_roll(world)
+    client, ana, _ = both_roll(world)
     ana.leave()
-    visitor.forget_me()
+    client.forget_me()
     assert (has_key(world, "ana"), rollers(world)) == (False, ["ben"])
     await world.restart()
     world.enter("ben").join("kitchen").end()
@@ -45,9 +45,9 @@ async def test_a_game_that_i_left_goes_on_and_starts_no_new_record(world):
 
 
 async def test_my_seat_in_a_running_game_still_waits_for_me(world):
-    visitor, ana, _ = both_roll(world)
+    client, ana, _ = both_roll(world)
     ana.drop()
-    visitor.forget_me()
+    client.forget_me()
     assert rollers(world) == ["ben"]
     await world.restart()
     assert world.enter("ana").join("kitchen").view.you == "ana"

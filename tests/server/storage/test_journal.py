@@ -4,8 +4,8 @@ import pytest
 
 from engine.game.moves import Move
 from engine.game.rules import PRESETS
-from engine.live import match, pace
 from engine.refusal import Code, Refused
+from engine.table import match, pace
 from server.storage import journal
 from tests.server.storage.world import act
 

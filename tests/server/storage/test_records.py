@@ -3,9 +3,9 @@ import zlib
 import pytest
 
 from engine.game.moves import Move
-from engine.live.people import Preferences
-from engine.live.records import Bluffing, Standing
+from engine.lobby.records import Bluffing, Standing
 from engine.refusal import Code, Refused
+from engine.table.client_info import Preferences
 from server.storage import archive, players, profiles
 from tests.server.storage.world import act, key_of
 
@@ -18,8 +18,8 @@ def board(world, viewer="nobody"):
     return [(each.name, each.games, each.wins) for each in world.enter(viewer).leaderboard()]
 
 
-def dice_in_recap(visitor, game_id):
-    return [(line.event.by, line.dice) for line in visitor.past_recap(game_id).lines if line.dice]
+def dice_in_recap(client, game_id):
+    return [(line.event.by, line.dice) for line in client.past_recap(game_id).lines if line.dice]
 
 
 def three_rolls(world, **settings):
@@ -176,7 +176,7 @@ async def test_forget_me_removes_my_key_rolls_and_records_and_leaves_the_others(
     ana = world.enter("ana")
     ana.set_preferences(Preferences(theme="light"))
     ana.forget_me()
-    assert world.store.profiles.last_name(ana.person.key) is None
+    assert world.store.profiles.last_name(ana.info.key) is None
     assert world.sql("SELECT name FROM plays") == world.sql("SELECT name FROM players") == [("ben",)]
     ((record,),) = world.sql("SELECT record FROM games")
     assert b"SHA256" not in zlib.decompress(record)
@@ -197,11 +197,11 @@ async def test_a_new_name_takes_everything_along(world):
 
 
 async def test_a_game_that_ends_after_a_change_of_name_counts_for_the_new_one(world):
-    visitor = world.enter("ana")
-    ana, ben = world.game(visitor, "ben", lives=1)
+    client = world.enter("ana")
+    ana, ben = world.game(client, "ben", lives=1)
     act(ana, "roll", "claim 31")
     ana.leave()
-    visitor.rename("Anna")
+    client.rename("Anna")
     act(ben, "lift")
     assert board(world) == [("Anna", 1, 1), ("ben", 1, 0)]
 
@@ -215,7 +215,7 @@ async def test_a_name_is_taken_only_by_another_player_of_the_same_key(world):
     assert refusal.value.code == Code.NAME_TAKEN
     for name in "cem", "Cem":
         ana.rename(name)
-        assert world.store.profiles.last_name(ana.person.key) == name
+        assert world.store.profiles.last_name(ana.info.key) == name
 
 
 async def test_the_last_name_is_the_last_even_if_the_clock_went_back(world):

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from engine.live.people import Preferences
 from engine.refusal import Refused
+from engine.table.client_info import Preferences
 from server.storage.opening import open_memory
 from server.storage.schema import MIGRATIONS
 from tests.fixtures import write_format

@@ -125,7 +125,7 @@ async def test_no_request_reads_a_whole_table_that_grows(world):
         connection.set_trace_callback(statements.append)
         game_id, ana = world.duel("ana", "ben"), world.enter("ana")
         ana.leaderboard(), ana.records(), ana.past_recap(game_id), ana.rename("anna"), ana.forget_me()
-        world.store.profiles.last_name(ana.person.key)
+        world.store.profiles.last_name(ana.info.key)
         archive.Archive(1).prune(connection)
         connection.set_trace_callback(None)
         steps = {

@@ -6,8 +6,8 @@ import uuid
 from contextlib import closing, contextmanager
 
 from engine.game.moves import Move
-from engine.live.lobby import Lobby
-from engine.live.people import Person
+from engine.lobby.lobby import Lobby
+from engine.table.client_info import ClientInfo
 from server.storage import Store
 from tests.support.clock import FakeClock
 from tests.support.dice import ScriptedDice
@@ -20,7 +20,7 @@ def key_of(owner):
 def person(name, key=True):
     """With a key of their own, with the key of the owner named, or with None as a guest."""
     fingerprint = key and key_of(name.lower() if key is True else key)
-    return Person(name=name, key=fingerprint, connection=uuid.uuid4().hex, trusted=True)
+    return ClientInfo(name=name, key=fingerprint, connection=uuid.uuid4().hex, trusted=True)
 
 
 def act(seat, *moves):
@@ -55,11 +55,11 @@ class World:
     def enter(self, name, key=True):
         return self.lobby.enter(person(name, key))
 
-    def game(self, *visitors, table="kitchen", bots=0, settings=None, **rules):
+    def game(self, *clients, table="kitchen", bots=0, settings=None, **rules):
         """A running game, which the first of them opens. Returns their seats."""
-        visitors = [self.enter(each) if isinstance(each, str) else each for each in visitors]
-        settings = {"first": visitors[0].person.name, **(settings or {})}
-        seats = [each.join(table, rules=rules, settings=settings) for each in visitors]
+        clients = [self.enter(each) if isinstance(each, str) else each for each in clients]
+        settings = {"first": clients[0].info.name, **(settings or {})}
+        seats = [each.join(table, rules=rules, settings=settings) for each in clients]
         for _ in range(bots):
             seats[0].add_bot("easy")
         seats[0].start()

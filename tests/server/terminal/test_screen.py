@@ -182,7 +182,7 @@ async def test_the_lobby_is_live(server):
 async def test_a_stalled_client_is_repainted_only_when_it_reads_again(server, monkeypatch):
     ana, ben = await seated(server, "ana", "ben")
     await ana.until("ben sits down")
-    slow = next(each for each in server.host.connections.sessions if each.person.name == "ana")._visit
+    slow = next(each for each in server.host.connections.sessions if each.info.name == "ana")._visit
     monkeypatch.setattr(slow._output, "_patience", server.clock.call_later(99, print))
     before = len(ana.output)
     ben.type("tanyone?\r")

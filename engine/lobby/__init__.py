@@ -1,0 +1,1 @@
+"""Tables by name, connected clients, profiles and limits."""

@@ -1,0 +1,40 @@
+"""Who is connected, and how they like their screen."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.text import fold
+
+Colours = Literal["truecolor", "256", "16", "none"]
+
+
+class ClientInfo(Struct, frozen=True, kw_only=True):
+    name: str  # valid, or "" until they have chosen one
+    key: str | None  # the fingerprint of a key that they have proven; None for a guest
+    connection: str  # unique to this connection, and never reused after a restart
+    origin: str = ""  # the address, or IPv6 network, that limits are counted against
+    trusted: bool = False
+
+    @property
+    def id(self) -> str:
+        """A player is a key plus a name. A guest is known only while connected."""
+        return f"{self.key} {fold(self.name)}" if self.key else f"guest {self.connection}"
+
+    @property
+    def account(self) -> str:
+        """What per-player limits are counted against, since names cost nothing."""
+        return self.key or self.id
+
+
+class Preferences(Struct, frozen=True, kw_only=True):
+    """With "auto", the client's locale or terminal decides."""
+
+    language: Literal["auto", "en", "de", "fr"] = "auto"
+    theme: Literal["dark", "light"] = "dark"
+    colours: Literal["auto", Colours] = "auto"
+    symbols: Literal["auto", "unicode", "ascii"] = "auto"
+    alerts: bool = True
+    animation: bool = True
+    mouse: bool = False
+    coach: bool = True

@@ -1,0 +1,118 @@
+"""Events and outcomes as sentences."""
+
+from engine.game.dice import value_of
+from engine.game.events import (
+    Claimed,
+    Conceded,
+    Lifted,
+    Lost,
+    Opened,
+    Passed,
+    Peeked,
+    Rerolled,
+    Rolled,
+    RollOff,
+)
+from engine.game.rules import Rules
+from engine.table.events import Chat, HandedOver, Happened, Happening, Kicked, TableEvent
+from tui.text.language import N_, Words
+from tui.text.values import game_name, spoken
+
+_HAPPENINGS: dict[Happening, str] = {
+    "joined": N_("{name} sits down"),
+    "watching": N_("{name} is watching"),
+    "left": N_("{name} leaves"),
+    "away": N_("{name} is away"),
+    "back": N_("{name} is back"),
+    "owner": N_("{name} now owns the table"),
+    "options": N_("{name} changes the options"),
+    "reordered": N_("{name} changes the seat order"),
+    "started": N_("{name} starts the game"),
+    "ended": N_("{name} ends the game"),
+    "won": N_("{name} wins"),
+    "stand_in": N_("A stand-in plays for {name}"),
+    "timed_out": N_("{name} runs out of time"),
+}
+
+
+def describe(_: Words, rules: Rules, event: TableEvent) -> str:
+    name = event.by
+    match event:
+        case Claimed():
+            return _("{name} claims {value}", name=name, value=spoken(_, rules, event.value))
+        case Rolled(blind=True):
+            return _("{name} rolls without looking", name=name)
+        case Rolled():
+            return _("{name} rolls", name=name)
+        case Peeked():
+            return _("{name} looks after all", name=name)
+        case Rerolled():
+            return _("{name} rolls again, unseen", name=name)
+        case Passed():
+            return _("{name} passes {value} unseen", name=name, value=spoken(_, rules, event.value))
+        case Lifted(truthful=True):
+            return _("{name} lifts the cup: {value}, true", name=name, value=value_of(event.dice))
+        case Lifted():
+            return _("{name} lifts the cup: {value}, a lie", name=name, value=value_of(event.dice))
+        case Conceded():
+            return _("{name} gives up to the {top}", name=name, top=game_name(_, rules))
+        case Lost():
+            return loss(_, rules, event)
+        case Opened():
+            return _("Round {round}: {name} opens", name=name, round=event.round)
+        case RollOff():
+            return _("{name} rolls {value} to go first", name=name, value=value_of(event.dice))
+        case Chat():
+            return f"<{name}> {event.text}"
+        case Happened():
+            return _(_HAPPENINGS[event.what], name=name)
+        case Kicked():
+            return _("{owner} removes {name}", owner=name, name=event.name)
+        case HandedOver():
+            return _("{name} gets the seat of {guest}", name=event.to, guest=event.name)
+
+
+def loss(_: Words, rules: Rules, lost: Lost) -> str:
+    if lost.emptied and lost.amount == 1:
+        text = _("{name} takes the last sip", name=lost.by)
+    elif lost.emptied:
+        text = _("{name} empties the glass", name=lost.by)
+    elif rules.stakes == "sips":
+        text = _.plural("{name} takes a sip", "{name} takes {n} sips", lost.amount, name=lost.by)
+    else:
+        text = _.plural("{name} loses a life", "{name} loses {n} lives", lost.amount, name=lost.by)
+    return _("{loss} and is out", loss=text) if lost.out else text
+
+
+def verdict(_: Words, call: Lifted | Conceded) -> str:
+    if isinstance(call, Conceded):
+        return _("GIVEN UP!")
+    return _("TRUE!") if call.truthful else _("A LIE!")
+
+
+def explanation(_: Words, rules: Rules, call: Lifted | Conceded) -> str:
+    """Who was wrong, and why."""
+    if isinstance(call, Conceded):
+        return _("{name} believed {claimant}. The dice stay secret.", name=call.by, claimant=call.claimant)
+    rolled = value_of(call.dice)
+    details = {"name": call.claimant, "lifter": call.by, "claim": call.value, "dice": rolled}
+    if rolled == call.value:
+        return _("{name} really had {dice}, so {lifter} was wrong.", **details)
+    if call.truthful:
+        return _("{name} said {claim} and had even more, {dice}, so {lifter} was wrong.", **details)
+    if rules.rank(rolled) > rules.rank(call.value):
+        return _("{name} said {claim} but had {dice}. A claim must be exact.", **details)
+    return _("{name} said {claim} but had only {dice}.", **details)
+
+
+def result(_: Words, winners: tuple[str, ...]) -> str:
+    if len(winners) == 1:
+        return _("{name} wins!", name=winners[0])
+    if len(winners) == 2:
+        return _("{name} and {other} win!", name=winners[0], other=winners[1])
+    return _("{n} players share the win!", n=len(winners))
+
+
+def lifting(_: Words, name: str) -> str:
+    """While the cup is still rising."""
+    return _("{name} lifts the cup...", name=name)

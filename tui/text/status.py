@@ -1,0 +1,102 @@
+"""The one sentence that says where a table stands, and what I should do about it."""
+
+from engine.game.dice import TOP, Dice, value_of
+from engine.game.view import GameView
+from engine.lobby.client import Client
+from engine.table.inbox import Departed
+from engine.table.views import TableView
+from tui.arrival import Arrival
+from tui.text.events import result
+from tui.text.language import N_, Words
+from tui.text.values import game_name, spoken
+
+_DEPARTURES = {
+    "left": N_("You have left {table}."),
+    "kicked": N_("You were removed from {table}."),
+    "replaced": N_("You have connected from another terminal, which now has your seat at {table}."),
+    "closed": N_("The table {table} was closed."),
+    "expired": N_("The table {table} was closed, because nobody was playing."),
+}
+
+
+def status(_: Words, view: TableView) -> str:
+    game = view.game
+    if game and game.turn:
+        return _my_turn(_, game) if view.my_turn else _their_turn(_, view, game.turn)
+    if game and view.phase == "over":
+        return _("Game over.") + " " + result(_, game.winners)
+    if len(view.seats) < 2:
+        return _("Waiting for a second player.")
+    if view.i_own:
+        return _("Start when everyone is here.")
+    return _("Waiting for {name} to start.", name=view.owner or "-")
+
+
+def _my_turn(_: Words, game: GameView) -> str:
+    if game.rolled:
+        return _("Your turn: make your claim.")
+    if game.claim is None:
+        return _("Your turn: roll to open.")
+    if game.choices.moves == ("lift",):
+        return _("Your turn: you must lift.")
+    value = game_name(_, game.rules) if game.claim.value == TOP else game.claim.value
+    return _("Your turn: believe {value}, or lift?", value=value)
+
+
+def _their_turn(_: Words, view: TableView, name: str) -> str:
+    if view.paused:
+        return _("Paused until a player is back.")
+    seat = next(seat for seat in view.seats if seat.name == name)
+    if seat.away and not seat.stand_in:
+        return _("Waiting for {name}, who is away.", name=name)
+    return _("{name}'s turn.", name=name)
+
+
+def watching(_: Words, view: TableView) -> str:
+    if view.you:
+        return ""
+    if any(each.waiting and each.name == view.me for each in view.spectators):
+        return _("You are watching until a seat is free.")
+    return _("You are watching.")
+
+
+def score(_: Words, view: TableView) -> str:
+    best_first = sorted(view.seats, key=lambda seat: (-seat.wins, seat.losses))
+    return _("Wins: {scores}", scores=", ".join(f"{seat.name} {seat.wins}" for seat in best_first))
+
+
+def about_my_dice(_: Words, game: GameView, dice: Dice) -> str:
+    value = value_of(dice)
+    if game.choices.claims and not any(game.rules.is_true(claim, value) for claim in game.choices.claims):
+        return _("{value}: you must bluff", value=value)
+    return spoken(_, game.rules, value)
+
+
+def departure(_: Words, departed: Departed) -> str:
+    return _(_DEPARTURES[departed.reason], table=departed.table)
+
+
+def unsaved(_: Words) -> str:
+    return _("The server cannot save this game.")
+
+
+def invitation(arrival: Arrival, view: TableView) -> str:
+    return arrival.address.command(f"+{view.name}") if arrival.address else ""
+
+
+def way_back(_: Words, arrival: Arrival, view: TableView, code: str) -> str:
+    """A guest's command for returning to their seat."""
+    command = arrival.address.command(f"{view.me}+{view.name}+{code}") if arrival.address else code
+    return _("Your way back: {command}", command=command)
+
+
+def farewell(_: Words, arrival: Arrival, visitor: Client, view: TableView | None) -> str:
+    """What stays in the terminal. `view` is of my last table, where a game may still hold my seat."""
+    if view is None or view.you is None or arrival.address is None:
+        return _("Thanks for playing.")
+    if not (visitor.handle or any(table.mine and table.name == view.name for table in visitor.listings())):
+        return _("Thanks for playing.")
+    name = visitor.info.name
+    # A key's seat belongs to its own name, which the table may have numbered.
+    login = f"{view.me}+{view.name}+{view.code}" if view.code else f"{name}+{view.name}"
+    return _("Your seat is kept. To return: {command}", command=arrival.address.command(login))
