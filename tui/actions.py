@@ -1,0 +1,170 @@
+"""Everything that a player can do at a table. Bindings, the key bar, help and plain commands all read this.
+
+Whether an action is allowed is the table's decision, which arrives in the view. An action that is not on
+offer can still be asked for, and the table then says why not.
+"""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+
+from engine.game.moves import MoveKind
+from engine.game.rules import Rules
+from engine.table.views import TableView
+from tui.text.language import N_
+
+Offered = Callable[[TableView], bool]
+
+
+def _always(_: object) -> bool:
+    return True
+
+
+def _never(_: object) -> bool:
+    return False
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    name: str
+    key: str  # as it is printed on a keyboard; "" for what a dialog does on a screen
+    label: str  # a word or two, for the key bar
+    help: str
+    command: str  # in plain mode, or "". A word in capitals is needed, and one in brackets optional
+    _: KW_ONLY
+    aliases: tuple[str, ...] = ()  # other words for the command
+    offered: Offered = _always
+    prominent: Offered = _never  # when offered, it is on the key bar's first page
+    in_rules: Callable[[Rules], bool] = _always
+
+
+def _move(kind: MoveKind) -> Offered:
+    return lambda view: view.game is not None and kind in view.game.choices.moves
+
+
+def _allowed(name: str) -> Offered:
+    return lambda view: name in _actions(view)
+
+
+def _actions(view: TableView) -> set[str]:
+    between = view.i_own and view.phase != "playing"
+    waiting = any(each.waiting and each.name == view.me for each in view.spectators)
+    allowed = {
+        "start": between and len(view.seats) > 1,
+        "add_bot": between and len(view.seats) < view.settings.seats,
+        "set_options": between,
+        "reorder": between,
+        "kick": view.i_own,
+        "end": view.i_own and view.phase == "playing",
+        "call_stand_in": view.turn_idle and bool(view.you) and not view.my_turn,
+        "take_over": view.owner_idle and bool(view.you) and not view.i_own,
+        "sit": not view.you and not waiting,
+        "recap": view.phase == "over",
+    }
+    return {name for name, is_allowed in allowed.items() if is_allowed}
+
+
+def _between_games(view: TableView) -> bool:
+    return view.phase != "playing"
+
+
+def _waiting(view: TableView) -> bool:
+    return view.phase == "waiting"
+
+
+def _over(view: TableView) -> bool:
+    return view.phase == "over"
+
+
+def _others_play(view: TableView) -> bool:
+    return view.phase == "playing" and not view.my_turn
+
+
+# fmt: off
+MOVES = (
+    Action("roll", "r", N_("roll"), N_("Roll and look"), "roll", aliases=("r", "believe"),
+           offered=_move("roll"), prominent=_always),
+    Action("claim", "Enter", N_("claim"), N_("Claim a value: type its two digits, or pick it"), "claim VALUE",
+           offered=_move("claim"), prominent=_always),
+    Action("lift", "l", N_("lift"), N_("Lift the cup"), "lift", aliases=("l", "doubt"),
+           offered=_move("lift"), prominent=_always),
+    Action("concede", "g", N_("give up"), N_("Give up to 21"), "concede", aliases=("g",),
+           offered=_move("concede"), prominent=_always, in_rules=lambda rules: rules.on_top == "concede"),
+    Action("roll_blind", "b", N_("roll blind"), N_("Roll without looking"), "blind",
+           aliases=("b", "roll_blind"),
+           offered=_move("roll_blind"), prominent=_always, in_rules=lambda rules: rules.blind),
+    Action("peek", "r", N_("look"), N_("Look after a blind roll"), "peek", aliases=("look",),
+           offered=_move("peek"), prominent=_always, in_rules=lambda rules: rules.blind),
+    Action("reroll", "b", N_("roll again"), N_("Roll again, unseen"), "reroll",
+           offered=_move("reroll"), prominent=_always, in_rules=lambda rules: rules.reroll),
+    Action("pass", "p", N_("pass"), N_("Pass the cup on unseen"), "pass VALUE", aliases=("p",),
+           offered=_move("pass"), prominent=_always, in_rules=lambda rules: rules.pass_on),
+)
+REACTIONS = (
+    Action("laugh", ")", N_("haha"), N_("React: laugh"), "laugh", offered=_allowed("react")),
+    Action("gasp", "!", N_("wow"), N_("React: gasp"), "gasp", offered=_allowed("react")),
+    Action("suspect", ",", N_("hmm"), N_("React: look doubtful"), "hmm", offered=_allowed("react")),
+    Action("applaud", "*", N_("bravo"), N_("React: applaud"), "bravo", offered=_allowed("react")),
+)
+# The most useful first, which is the order of the key bar and of the help.
+ACTIONS = (
+    *MOVES,
+    Action("answer", "f", N_("give the seat back"), N_("Let someone who asks back into their seat (owner)"),
+           "allow", offered=_allowed("answer"), prominent=_always),
+    Action("start", "s", N_("start"), N_("Start, or play again (owner)"), "start", aliases=("s",),
+           offered=_allowed("start"), prominent=_always),
+    Action("call_stand_in", "i", N_("call the stand-in"), N_("Call the stand-in for an idle player"),
+           "standin", offered=_allowed("call_stand_in"), prominent=_always),
+    Action("sit", "j", N_("take a seat"), N_("Ask for a seat, when watching"), "sit",
+           offered=_allowed("sit"), prominent=_always),
+    Action("call_true", "y", N_("it's true"), N_("When out or watching: call the claim true"), "true",
+           offered=_allowed("call"), prominent=_always),
+    Action("call_lie", "n", N_("it's a lie"), N_("When out or watching: call the claim a lie"), "lie",
+           offered=_allowed("call"), prominent=_always),
+    Action("deal_in", "d", N_("deal in"), N_("Deal a latecomer in at the next round (owner)"), "deal NAME",
+           aliases=("deal_in",), offered=_allowed("deal_in"), prominent=_always),
+    Action("show_bluff", "z", N_("show my best bluff"), N_("After a game: show everyone my best bluff"),
+           "bluff", offered=_allowed("show_bluff"), prominent=_always),
+    Action("add_bot", "a", N_("add a bot"), N_("Add a bot (owner)"), "bot [level]", aliases=("a", "add_bot"),
+           offered=_allowed("add_bot"), prominent=_waiting),
+    Action("take_over", "u", N_("take over"), N_("Take over from an idle owner"), "takeover",
+           offered=_allowed("take_over"), prominent=_between_games),
+    Action("recap", "v", N_("recap"), N_("Recap of the last game"), "recap [number]", aliases=("v",),
+           offered=_allowed("recap"), prominent=_always),
+    Action("standings", "w", N_("standings"), N_("The standings at this table"), "standings", aliases=("w",),
+           prominent=_over),
+    Action("options", "o", N_("options"), N_("Table options"), "options", aliases=("o",), prominent=_waiting),
+    Action("talk", "t", N_("talk"), N_("Talk"), "say TEXT", aliases=("t",), prominent=_always),
+    Action("react", "x", N_("react"), N_("Show the keys for reactions"), "",
+           offered=_allowed("react"), prominent=_others_play),
+    *REACTIONS,
+    Action("coach", "c", N_("coach"), N_("Ask the coach"), "coach", aliases=("c",),
+           offered=lambda view: view.my_turn and view.settings.coach),
+    Action("hide", "h", N_("hide"), N_("Hide or show my dice and my code"), "hide",
+           offered=lambda view: view.you is not None),
+    Action("invite", "+", N_("QR code"), N_("Show the invitation, with a QR code for phones"), "invite"),
+    Action("people", "k", N_("players"), N_("Who is here: seat order, removing, handing over a seat"),
+           "status", aliases=("who",)),
+    Action("chat", "PgUp", N_("earlier chat"), N_("Read the latest chat"), "chat"),
+    Action("preferences", "m", N_("preferences"), N_("My language, colours and alerts"), ""),
+    Action("end", "e", N_("end the game"), N_("End the game early (owner)"), "end", offered=_allowed("end")),
+    Action("leave", "q", N_("leave"), N_("Leave the table"), "leave"),
+    Action("set", "", "", N_("Change an option (owner)"), "set OPTION=VALUE",
+           offered=_allowed("set_options")),
+    Action("order", "", "", N_("Change the seat order (owner)"), "order NAMES", offered=_allowed("reorder")),
+    Action("kick", "", "", N_("Remove someone (owner)"), "kick NAME", offered=_allowed("kick")),
+    Action("hand_over", "", "", N_("Hand over the seat of a guest who is away (owner)"),
+           "give GUEST NEWCOMER", offered=_allowed("hand_over")),
+    Action("more", "Tab", N_("more"), N_("Show the other keys that apply now"), "", prominent=_always),
+    Action("help", "?", N_("help"), N_("The rules and the keys"), "help", aliases=("?",), prominent=_always),
+)
+# fmt: on
+BY_NAME = {action.name: action for action in ACTIONS}
+
+
+def offered(view: TableView) -> list[Action]:
+    return [action for action in ACTIONS if action.offered(view)]
+
+
+def with_keys(rules: Rules) -> list[Action]:
+    """For the help: the keys that can ever apply under `rules`."""
+    return [action for action in ACTIONS if action.key and action.in_rules(rules)]
