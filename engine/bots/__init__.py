@@ -1,5 +1,6 @@
-"""View in, move out. Bots remember nothing, so one can take a seat at any moment of any game."""
+"""View in, move out. A bot can take a seat at any moment of any game."""
 
 from engine.bots.levels import LEVELS, Level, choose
+from engine.bots.memory import Memory
 
-__all__ = ["LEVELS", "Level", "choose"]
+__all__ = ["LEVELS", "Level", "Memory", "choose"]

@@ -4,6 +4,7 @@ from random import Random
 from typing import Literal
 
 from engine.bots import easy, hard, normal
+from engine.bots.memory import Memory
 from engine.bots.mix import LIFT, PEEK, ROLL, Mix, Strategy
 from engine.bots.odds import still_in
 from engine.game.moves import Move
@@ -35,7 +36,7 @@ def chances(level: Level, view: GameView) -> Mix:
     return _STRATEGIES[level].answer(view, view.claim.value)
 
 
-def choose(level: Level, view: GameView, rng: Random) -> Move:
+def choose(level: Level, view: GameView, rng: Random, memory: Memory | None = None) -> Move:
     """One move on the viewer's turn: a roll now, and its claim in a later call."""
     mix = chances(level, view)
     return rng.choices(tuple(mix), tuple(mix.values()))[0]
