@@ -1,4 +1,4 @@
-"""What happens in a game. Every event is public: none has a field that could hold a hidden roll.
+"""What happens in a game. Every `GameEvent` is public: none has a field that could hold a hidden roll.
 
 Tags and field names are the API's and the journal's, so released ones stay as they are.
 """
@@ -58,3 +58,14 @@ class Lost(Event, frozen=True, tag="lost"):
 
 
 GameEvent = RollOff | Opened | Rolled | Peeked | Rerolled | Claimed | Passed | Lifted | Conceded | Lost
+
+
+class Bluff(Event, frozen=True, tag="bluff_shown"):
+    """An untrue claim that was never lifted. Only `view.best_bluff` makes one, and only for its own player.
+
+    It becomes an event at the table if that player chooses to show it.
+    """
+
+    round: int
+    value: Value
+    dice: Dice

@@ -38,3 +38,12 @@ class Records(Struct, frozen=True, kw_only=True):
     standing: Standing
     bluffing: Bluffing
     past_games: tuple[PastGame, ...]  # the latest first
+
+
+class Device(Struct, frozen=True, kw_only=True):
+    """An SSH key or a browser that counts as one player."""
+
+    id: str  # the key's fingerprint, or "browser:" and the hash of the cookie
+    label: str
+    added_at: float
+    current: bool = False

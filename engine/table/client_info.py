@@ -11,10 +11,12 @@ Colours = Literal["truecolor", "256", "16", "none"]
 
 class ClientInfo(Struct, frozen=True, kw_only=True):
     name: str  # valid, or "" until they have chosen one
-    key: str | None  # the fingerprint of a key that they have proven; None for a guest
+    key: str | None  # of a proven SSH key or browser, or of the account it is linked to; None for a guest
     connection: str  # unique to this connection, and never reused after a restart
     origin: str = ""  # the address, or IPv6 network, that limits are counted against
     trusted: bool = False
+    device: str | None = None  # the key that was proven. The lobby fills it in
+    admission: int | None = None  # the invitation that let them in
 
     @property
     def id(self) -> str:
@@ -38,3 +40,5 @@ class Preferences(Struct, frozen=True, kw_only=True):
     animation: bool = True
     mouse: bool = False
     coach: bool = True
+    confirm_lift: bool = False
+    rules_offered: bool = False  # the rules in a few lines, which a newcomer is offered once

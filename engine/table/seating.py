@@ -42,6 +42,8 @@ class Seat:
     left: bool = False  # on purpose
     wins: int = 0
     losses: int = 0
+    member: int = 0
+    colour: int = 0
     # Not stored:
     viewer: Viewer | None = None
     code: str | None = None  # unknown after a restart, until the guest brings it back
