@@ -148,14 +148,11 @@ class Connection(asyncssh.SSHServer):
             self.house.crowd.stranger_log.note("key not listed", address=self.address, key=self._offered_key)
 
     def session_requested(self) -> tuple[Channel, Session]:
-        limit = self.house.settings.sessions_per_connection
         try:
-            if self.wire.channel_count >= limit:
-                raise Refused(Code.LIMIT_REACHED, "One connection can have {limit} sessions.", limit=limit)
             if self._sessions_opened:
                 self.house.crowd.check_pace(self.peer)
         except Refused as refused:
             raise asyncssh.ChannelOpenError(asyncssh.OPEN_RESOURCE_SHORTAGE, str(refused)) from None
         self._sessions_opened += 1
-        channel = self.wire.new_channel()
+        channel = self.wire.create_server_channel()
         return channel, Session(self, channel)

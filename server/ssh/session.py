@@ -14,7 +14,7 @@ from server.peer import plain_address
 from server.ssh import front_ends, printouts
 from server.ssh.login_name import LoginName
 from server.ssh.visit import Visit
-from server.ssh.workarounds import VARIABLE_LENGTH, Channel
+from server.ssh.workarounds import Channel
 from tui.arrival import Arrival, PublicAddress
 from tui.text.language import Words, language_of
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 NAMELESS_PROGRAM = "guest"
 COMMAND_LENGTH = 100
+VARIABLE_LENGTH = 64
 
 
 def banned() -> Refused:
@@ -126,7 +127,10 @@ class Session(asyncssh.SSHServerSession[bytes]):
             code=self._login.code if table else None,
             term=None if term is None else printable(term[:VARIABLE_LENGTH]),
             size=(columns or 80, rows or 24),
-            env=dict(channel.get_environment()),
+            env={
+                name.decode(): printable(value[:VARIABLE_LENGTH].decode(errors="replace"))
+                for name, value in channel.get_environment_bytes().items()
+            },
         )
 
     def _held_seat(self, person: ClientInfo) -> str | None:

@@ -10,14 +10,14 @@ from asyncssh.constants import MSG_IGNORE, MSG_KEXINIT, MSG_USERAUTH_REQUEST
 from asyncssh.kex import get_kex_algs
 from asyncssh.packet import SSHPacket
 
-from engine.text import printable
 from server.settings import Settings
 from tui.arrival import CLIENT_VARIABLES
+
+Channel = asyncssh.SSHServerChannel[bytes]
 
 SERVER_VERSION = "Mia"
 KEEPALIVES_MISSED = 3
 WINDOW_BYTES = 64 * 1024  # the most that a client can send on a channel that is not being read
-VARIABLE_LENGTH = 64
 KEY_EXCHANGE_PACKETS = 100  # what one costs, compared with an ordinary packet
 _DEFERRED_PACKET_BYTES = 4096  # a guess, because adding them up on each write would be quadratic
 
@@ -43,6 +43,15 @@ def server_options(settings: Settings, host_key: asyncssh.SSHKey) -> asyncssh.SS
         gss_host=None,
         host_based_auth=False,
         x509_trusted_certs=None,
+        pubkey_signature_algs="*",  # SHA-1 too: PuTTY before 0.75 can sign with an RSA key in no other way
+        accept_env=sorted(CLIENT_VARIABLES),
+        line_editor=False,  # it holds keys back
+        encoding=None,  # decoding hangs up on broken UTF-8
+        window=WINDOW_BYTES,
+        max_pktsize=WINDOW_BYTES // 4,
+        max_sessions=settings.sessions_per_connection,
+        max_auth_tries=settings.login_attempts,
+        max_startups=None,  # it would refuse the newcomer, where our limit drops the oldest
         login_timeout=0,  # ours runs until a session starts
         keepalive_interval=settings.keepalive_seconds,
         keepalive_count_max=KEEPALIVES_MISSED,
@@ -114,10 +123,7 @@ class Wire(asyncssh.SSHServerConnection):
 
     def _finish_recv_packet(self, pkttype: int, seq: int, _task: Any = None, is_async: bool = False) -> None:
         self._packets += KEY_EXCHANGE_PACKETS if pkttype == MSG_KEXINIT else 1
-        if self._transport:
-            super()._finish_recv_packet(pkttype, seq, _task, is_async)
-        else:
-            self._inpbuf = b""  # or it would go on to the requests behind the one that was hung up on
+        super()._finish_recv_packet(pkttype, seq, _task, is_async)
 
     @property
     def unsent(self) -> int:
@@ -150,9 +156,11 @@ class Wire(asyncssh.SSHServerConnection):
         MSG_USERAUTH_REQUEST: _attempt_login,
     }
 
-    async def validate_public_key(self, username: str, key_data: bytes, msg: bytes, signature: bytes) -> bool:
+    async def validate_public_key(
+        self, username: str, alg: bytes, key_data: bytes, msg: bytes, signature: bytes
+    ) -> bool:
         """An SSHServer hears of a key before its signature is checked, and never hears the result."""
-        accepted = await super().validate_public_key(username, key_data, msg, signature)
+        accepted = await super().validate_public_key(username, alg, key_data, msg, signature)
         if not (accepted and msg and self._mia_owner):
             return accepted
         self._partly_logged_in = not self._mia_owner.key_proven()
@@ -161,35 +169,3 @@ class Wire(asyncssh.SSHServerConnection):
     def send_userauth_failure(self, partial_success: bool) -> None:
         partly, self._partly_logged_in = self._partly_logged_in, False
         super().send_userauth_failure(partly)
-
-    # Channels
-
-    @property
-    def channel_count(self) -> int:
-        return len(self._channels)
-
-    def new_channel(self) -> "Channel":
-        """Carries bytes: the line editor holds keys back, and decoding hangs up on broken UTF-8."""
-        return Channel(
-            self,
-            self._loop,
-            allow_pty=True,
-            line_editor=False,
-            line_echo=False,
-            line_history=0,
-            max_line_length=0,
-            encoding=None,
-            errors="strict",
-            window=WINDOW_BYTES,
-            max_pktsize=WINDOW_BYTES // 4,
-        )
-
-
-class Channel(asyncssh.SSHServerChannel[bytes]):
-    def _process_env_request(self, packet: SSHPacket) -> bool:
-        """asyncssh would keep any number of variables, of any size."""
-        name, value = packet.get_string(), packet.get_string()
-        allowed = name.decode(errors="replace") in CLIENT_VARIABLES
-        if allowed:
-            self._env[name] = printable(value[:VARIABLE_LENGTH].decode(errors="replace")).encode()
-        return allowed

@@ -9,11 +9,10 @@ import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from server.host import Host  # before asyncssh, whose import warnings it silences
+import asyncssh
+
+from server.host import Host
 from server.settings import Settings
-
-import asyncssh  # isort: skip
-
 from tests.support import programs
 from tests.support.api_client import ApiClient
 from tests.support.dice import ScriptedDice

@@ -85,7 +85,7 @@ async def test_a_connection_has_few_channels(start_server):
     connection = await server.connect("ana")
     for _ in range(2):
         await connection.create_process("api")
-    with pytest.raises(asyncssh.ChannelOpenError, match="can have 2 sessions"):
+    with pytest.raises(asyncssh.ChannelOpenError, match="Too many open sessions"):
         await connection.create_process("api")
 
 
