@@ -73,5 +73,9 @@ class Words:
     def refusal(self, refused: Refused) -> str:
         return self(refused.template, **refused.details)
 
+    def spelled(self, text: str) -> str:
+        """Text of this language, such as a date, in the letters that the terminal has."""
+        return _in_ascii(text) if self.ascii_only else text
+
     def _filled(self, template: str, details: Mapping[str, object]) -> str:
-        return (_in_ascii(template) if self.ascii_only else template).format_map(details)
+        return self.spelled(template).format_map(details)

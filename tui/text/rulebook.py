@@ -1,10 +1,10 @@
 """The house rules in words. Help, the options dialog and `mia rules` are all made from this."""
 
 from collections.abc import Mapping
+from textwrap import wrap
 from typing import NamedTuple
 
 from engine.game.rules import PRESETS, Rules
-from tui.draw.cells import wrap
 from tui.text.language import N_, Words
 from tui.text.values import PRESET_NAMES, amount, game_name, labelled, on_off
 
@@ -212,5 +212,5 @@ def rules_text(rules: Rules, language: str = "en") -> str:
     for paragraph in basics(_, rules):
         lines += [*wrap(paragraph, 78), ""]
     for rule in in_force(_, rules):
-        lines += wrap(f"- {rule}", 78, indent=2)
+        lines += wrap(f"- {rule}", 78, subsequent_indent="  ")
     return "\n".join(lines) + "\n"
