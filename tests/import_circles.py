@@ -1,0 +1,27 @@
+"""A contract for import-linter: no module imports itself, by however long a way.
+
+The stock `acyclic_siblings` compares whole packages, and overlooks circles through an `__init__.py`.
+"""
+
+from graphlib import CycleError, TopologicalSorter
+
+from importlinter import Contract, ContractCheck, fields, output
+
+
+class NoCircles(Contract):
+    not_yet = fields.ListField(subfield=fields.StringField())
+
+    def check(self, graph, verbose):
+        imports = {
+            module: graph.find_modules_directly_imported_by(module)
+            for module in graph.modules
+            if not module.startswith(tuple(self.not_yet))
+        }
+        try:
+            TopologicalSorter(imports).prepare()
+        except CycleError as error:
+            return ContractCheck(kept=False, metadata={"circle": reversed(error.args[1])})
+        return ContractCheck(kept=True)
+
+    def render_broken_contract(self, check):
+        output.print_error(" -> ".join(check.metadata["circle"]))
