@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+FIRST_RELEASE = c8b9256
 
-.PHONY: run test test-installed lint bench catalogues snapshots pictures pins
+.PHONY: run test test-installed test-vps lint bench catalogues snapshots pictures pins
 
 run: $(VENV)/.run
 	$(BIN)/mia serve --home . $(ARGS)
@@ -12,7 +13,15 @@ test: $(VENV)/.test
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 test-installed: $(VENV)/.test
-	$(BIN)/pytest tests/end_to_end/installed.py
+	$(BIN)/pytest tests/end_to_end/installed.py $(ARGS)
+
+# Needs root, debootstrap and qemu-system-x86. The disks are built once, and kept in build/vps.
+test-vps: $(VENV)/.test build/vps/by-hand.img
+	$(BIN)/pytest -sv tests/vps/installer.py $(ARGS)
+
+build/vps/by-hand.img: tests/vps/build-images | $(BIN)/pip
+	mkdir -p $(@D)
+	PYTHON=$(BIN)/python tests/vps/build-images $(@D) $(FIRST_RELEASE)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -42,6 +51,10 @@ pins:
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
 		{ echo "Mia needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { \
+		echo "Debian and Ubuntu ship Python without its venv module. Installing that with apt-get."; \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); $$sudo apt-get update -qq; \
+		$$sudo apt-get install -y -qq "python$$($(PYTHON) -c 'import sys; print("%d.%d" % sys.version_info[:2])')-venv"; }
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/pip

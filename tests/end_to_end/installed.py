@@ -1,41 +1,78 @@
-"""Installs Mia outside the checkout, from a wheel and from a git URL, and plays on it.
+"""Installs Mia in each way that users do, with no constraints and outside the checkout, and plays on it.
 
-It needs a package index and the committed tree, so only `make test-installed` runs it.
+It needs a package index, and the git URL holds only what is committed, so only `make test-installed` runs it.
+INSTALL_PYTHON names the Python to install with.
 """
 
+import os
 import subprocess
 import sys
+import zipfile
+from pathlib import Path
 
 import pytest
 
+from tests.support.duel import Duel
 from tests.support.servers import ROOT
 
-
-def run(*words, cwd):
-    return subprocess.run(list(map(str, words)), cwd=cwd, check=True, capture_output=True, text=True).stdout
+PYTHON = os.environ.get("INSTALL_PYTHON") or sys.executable
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-async def test_an_installed_mia_hosts_a_game(source, spawn_server, tmp_path, monkeypatch):
-    run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
-    pip, mia = tmp_path / "venv/bin/pip", tmp_path / "venv/bin/mia"
-    package = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
-        run(pip, "wheel", "--no-deps", ROOT, cwd=tmp_path)
-        (package,) = tmp_path.glob("*.whl")
-    run(pip, "install", "-c", ROOT / "constraints.txt", package, cwd=tmp_path)
+def run(*words, cwd=None):
+    result = subprocess.run(list(map(str, words)), cwd=cwd, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
 
-    assert "Pasch" in run(mia, "rules", "--language", "de", cwd=tmp_path)
+
+@pytest.fixture(autouse=True)
+def _outside_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tests.support.servers.ROOT", tmp_path)  # the server's working folder
+    for name in ("PYTHONPATH", "PIP_CONSTRAINT"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+def with_pip(package):
+    run(PYTHON, "-m", "venv", "venv")
+    run("venv/bin/pip", "install", package)
+    return Path("venv/bin/mia").absolute()
+
+
+def with_pipx(folder, monkeypatch):
+    for name in ("HOME", "BIN_DIR", "MAN_DIR"):
+        monkeypatch.setenv(f"PIPX_{name}", str(folder / name.lower()))
+    run(sys.executable, "-m", "pipx", "install", "--python", PYTHON, ".", cwd=ROOT)
+    return folder / "bin_dir/mia"
+
+
+@pytest.fixture(params=["pipx", "wheel", "git"])
+def mia(request, tmp_path, monkeypatch):
+    if request.param == "pipx":
+        return with_pipx(tmp_path, monkeypatch)
+    return with_pip(request.getfixturevalue("wheel") if request.param == "wheel" else f"git+{ROOT.as_uri()}")
+
+
+def test_the_wheel_holds_every_file_of_the_packages(wheel):
+    """Stylesheets, web pages, translations and the bots' tables are not Python, and are easily left out."""
+    tracked = run("git", "ls-files", "engine", "tui", "server", cwd=ROOT).splitlines()
+    with zipfile.ZipFile(wheel) as archive:
+        assert tracked
+        assert set(tracked) <= set(archive.namelist())
+
+
+async def test_an_installed_mia_hosts_a_whole_game(mia, spawn_server):
+    assert "Pasch" in run(mia, "rules", "--language", "de")
+    assert "hard" in run(mia, "arena", "hard", "easy", "--games", "2")
     server = await spawn_server(mia=[mia])
-    ana = await server.program("openssh", "ana+kitchen")
-    await ana.until("ana sits down")
-    owner = await server.api("ben")
-    await owner.ask("join", table="bots", rules={"lives": 1}, settings={"bot_seconds": 0, "first": "ben"})
-    await owner.ask("add_bot", level="hard")
-    await owner.ask("start")
-    await owner.move("roll")
-    owner.send("move", move="claim", value="21")
-    assert (await owner.until(phase="over"))["winners"]
-    ana.type("as")
-    await ana.until("opens")
+    duel = Duel(server)
+    await duel.sit_down()
+    await duel.start()
+    await duel.play_to_the_end()
+    assert "Traceback" not in server.log
