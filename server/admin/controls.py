@@ -84,7 +84,7 @@ class Controls:
             "storage": database.fault or "ok",
             "database_mb": round(database.size / 2**20, 1),
             "unsaved_tables": sum(table.unsaved for table in tables),
-            "tables_set_aside": host.store.journal.set_aside,
+            "tables_set_aside": host.store.journal.count_set_aside(),
         }
 
     def _places(self) -> dict[str, tuple[Table, str]]:

@@ -10,12 +10,12 @@ from server.peer import plain_address
 from server.storage.database import Database
 
 BANS_KEPT = 10_000
-_FINGERPRINT = re.compile(r"SHA256:[A-Za-z0-9+/]{43}")
+_KEY = re.compile(r"SHA256:[A-Za-z0-9+/]{43}|browser:[0-9a-f]{64}")
 
 
 def spelled(target: str) -> str:
-    """A fingerprint, or a network. One IPv6 address stands for its /64, as its holder has all of that."""
-    if _FINGERPRINT.fullmatch(target):
+    """A key, or a network. One IPv6 address stands for its /64, as its holder has all of that."""
+    if _KEY.fullmatch(target):
         return target
     try:
         if "/" in target:
@@ -24,7 +24,7 @@ def spelled(target: str) -> str:
         return str(ipaddress.ip_network((address, 32 if address.version == 4 else 64), strict=False))
     except ValueError:
         raise ValueError(
-            f"{quoted(target, 64)} is no key (SHA256:...), address or network. "
+            f"{quoted(target, 64)} is no key (SHA256:... or browser:...), address or network. "
             "`mia admin players` shows everyone's key and address."
         ) from None
 

@@ -3,6 +3,8 @@
 import sqlite3
 from pathlib import Path
 
+RESTORE = "Stop the server and restore a backup."
+
 
 class StorageError(Exception):
     """One line for the host: what is wrong, and what to do."""
@@ -30,7 +32,7 @@ def cause(error: Exception) -> str:
 
 def remedy(error: Exception) -> str:
     if is_damage(error):
-        return "Stop the server and restore a backup."
+        return RESTORE
     if is_lock(error):
         return "Close the other program that is using it."
     return "Check that the disk has room, and that this user may write there."
@@ -38,8 +40,8 @@ def remedy(error: Exception) -> str:
 
 def damaged(path: Path, detail: str) -> StorageError:
     return StorageError(
-        f"{path} is damaged ({detail}) and was left as it is. Move it away with its -wal and -shm files, "
-        "then copy a backup into its place or start without one."
+        f"{path} is damaged ({detail}) and was left as it is. Put a backup in its place with "
+        "`mia admin restore`, or move it away with its -wal and -shm files to start empty."
     )
 
 

@@ -48,6 +48,10 @@ def connect(path: Path, *, read_only: bool = False, wait: float = 0) -> sqlite3.
     return sqlite3.connect(address, uri=True, timeout=wait, isolation_level=None)
 
 
+def is_sound(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
+
+
 def backup_name() -> str:
     return f"{DATABASE_NAME}.backup-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
 
@@ -74,7 +78,7 @@ def _copy(path: Path, target: Path) -> None:
             source.execute("SELECT count(*) FROM sqlite_master").fetchall()
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, with no -wal beside it
-            sound = copy.execute("PRAGMA quick_check(1)").fetchone() == ("ok",)
+            sound = is_sound(copy)
     except sqlite3.Error as error:
         if is_damage(error):
             raise unusable(path, error) from None

@@ -1,153 +1,141 @@
-"""Keeps every open table in the database, and brings them back after a restart."""
+"""Stores every table, and finds the stored ones. A read sees each save, even one that is not written yet."""
 
+import json
 import logging
-import sqlite3
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import takewhile
-from typing import NamedTuple
-
-import msgspec
+import sys
+from collections.abc import Callable, Sequence
 
 from engine.game.state import Entry, Game
 from engine.game.view import view
-from engine.lobby.lobby import Lobby
-from engine.refusal import Refused
-from engine.table.stored import FinishedGame, StoredTable
-from engine.text import fold
-from server.storage.archive import Archive
+from engine.table.stored import FinishedGame, StoredEvening, StoredTable
+from engine.text import fold, printable
+from server.storage import tables
+from server.storage.backlog import Backlog
 from server.storage.database import Database
+from server.storage.tables import Unreadable
 
 log = logging.getLogger("mia.storage")
 
-SET_ASIDE_KEPT = 10_000
+TABLES_OF_A_PLAYER = 50
 
-_encode = msgspec.json.Encoder().encode
-_decode_table = msgspec.json.Decoder(StoredTable).decode
-_decode_entry = msgspec.json.Decoder(Entry).decode
-
-
-class _Saved(NamedTuple):
-    """How far the database has followed one table."""
-
-    row: int
-    game_id: str | None
-    last_entry: int
+_CURRENT = "set_aside IS NULL AND folded_name NOT IN (SELECT value FROM json_each(:overridden))"
+_HELD = "id IN (SELECT table_id FROM holders WHERE player = :player)"
 
 
 class SqliteJournal:
-    def __init__(self, database: Database, archive: Archive) -> None:
+    """Writes never raise. A read that a fault prevents is refused as UNAVAILABLE."""
+
+    def __init__(self, database: Database, backlog: Backlog) -> None:
         self._database = database
-        self._archive = archive
-        self.set_aside = 0  # tables that this start, or an earlier one, could not restore
-        # Both by folded name.
-        self._saved: dict[str, _Saved] = {}
-        self._undeleted: dict[str, int] = {}  # rows of tables that closed during an outage
+        self._backlog = backlog
 
     def save(self, table: StoredTable, history: Sequence[Entry], finished: Sequence[FinishedGame]) -> bool:
-        name = fold(table.name)
-        try:
-            with self._database.writing() as connection:
-                if name in self._undeleted:
-                    _delete(connection, self._undeleted[name])
-                saved = _write(connection, self._saved.get(name), table, history)
-                for game in finished:
-                    self._archive.add(connection, game)
-        except Refused:
-            return False
-        self._saved[name] = saved
-        self._undeleted.pop(name, None)
-        self.catch_up()
-        return True
+        return self._backlog.save(table, history, finished)
 
     def delete(self, table_name: str) -> None:
+        self._backlog.remove(fold(table_name))
+
+    def set_aside(self, table_name: str, reason: str) -> None:
+        log.warning("table not restored, but kept aside table=%s reason=%s", printable(table_name), reason)
+        self._backlog.remove(fold(table_name), reason)
+
+    # One table
+
+    def peek(self, table_name: str) -> StoredTable | None:
+        found = self._read(table_name, whole=False)
+        return found[0] if found else None
+
+    def load(self, table_name: str) -> tuple[StoredTable, list[Entry]] | None:
+        return self._read(table_name, whole=True)
+
+    def _read(self, table_name: str, *, whole: bool) -> tuple[StoredTable, list[Entry]] | None:
         name = fold(table_name)
-        if saved := self._saved.pop(name, None):
-            self._undeleted[name] = saved.row
-            self.catch_up()
-
-    def catch_up(self) -> bool:
-        """Deletes the table that closed last, if any is left to delete, and says whether it did."""
-        if not self._undeleted:
-            return False
-        try:
-            with self._database.writing() as connection:
-                _delete(connection, next(reversed(self._undeleted.values())))
-        except Refused:
-            return False
-        self._undeleted.popitem()
-        return True
-
-    def restore_into(self, lobby: Lobby) -> None:
+        if unsaved := self._backlog.overriding(name):
+            return (unsaved.table, list(unsaved.history if whole else ())) if unsaved.table else None
         with self._database.reading() as connection:
-            rows = connection.execute(
-                """SELECT id, CAST(name AS BLOB), CAST(state AS BLOB) FROM tables
-                WHERE set_aside IS NULL ORDER BY id DESC"""
-            ).fetchall()
-            self.set_aside = connection.execute("SELECT count(set_aside) FROM tables").fetchone()[0]
-        for row, name, state in rows:
-            with self._database.reading() as connection:
-                entries = connection.execute(
-                    "SELECT CAST(entry AS BLOB) FROM history WHERE table_id = ? ORDER BY number", (row,)
-                ).fetchall()
             try:
-                table, history = _decode_table(state), [_decode_entry(entry) for (entry,) in entries]
-                if lobby.find(table.name):
-                    raise _Unplayable("a newer table has its name")
-                if table.game:
+                table = tables.read_state(connection, name)
+                if table and table.game and whole:
                     _check(table.game)
-                lobby.restore(table, history)
-            except Exception as error:
-                self._set_aside(row, name.decode(errors="replace"), _without_data(error))
-            else:
-                self._saved[fold(table.name)] = _Saved(row, table.game_id, _last_number(history))
-        if self._saved:
-            log.info("tables restored count=%d", len(self._saved))
+                return (table, tables.read_history(connection, name) if whole else []) if table else None
+            except Unreadable as error:
+                reason = str(error)
+        self.set_aside(table_name, reason)
+        return None
 
-    def _set_aside(self, row: int, name: str, reason: str) -> None:
-        self.set_aside += 1
-        log.warning("table not restored, but kept aside table=%s id=%d reason=%s", name, row, reason)
-        with suppress(Refused), self._database.writing() as connection:
-            connection.execute("UPDATE tables SET set_aside = ? WHERE id = ?", (reason, row))
-            connection.execute(
-                """DELETE FROM tables WHERE id IN
-                (SELECT id FROM tables WHERE set_aside IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET ?)""",
-                (SET_ASIDE_KEPT,),
+    def evenings(self, table_name: str, limit: int, before: int | None = None) -> list[StoredEvening]:
+        name, before = fold(table_name), sys.maxsize if before is None else before
+        unsaved, stored = self._backlog.overriding(name), []
+        if not (unsaved and unsaved.removed):
+            with self._database.reading() as connection:
+                stored = tables.read_evenings(connection, name, limit, before)
+        if not (unsaved and unsaved.table):
+            return stored
+        known = {each.number: each for each in stored} | unsaved.evenings
+        numbers = [number for number in known if unsaved.table.first_evening <= number < before]
+        return [known[number] for number in sorted(numbers, reverse=True)[:limit]]
+
+    # Many tables
+
+    def tables_of(self, player_id: str) -> list[StoredTable]:
+        names = self._names(_HELD, lambda table: player_id in table.holders, player=player_id)
+        return [table for name in names[::-1][:TABLES_OF_A_PLAYER] if (table := self.peek(name))]
+
+    def names_of(self, player_id: str) -> list[str]:
+        """Where the player has a place, and those that count against their account."""
+        key, _, _ = player_id.partition(" ")
+        account = player_id if key == "guest" else key
+        return self._names(
+            """id IN (SELECT table_id FROM holders WHERE player = :player
+            UNION SELECT id FROM tables WHERE opened_by = :account
+            UNION SELECT id FROM tables WHERE kept_by = :account)""",
+            lambda table: player_id in table.holders or account in (table.opened_by, table.kept_by),
+            player=player_id,
+            account=account,
+        )
+
+    def idle(self, kept: bool, before: float, limit: int) -> list[str]:
+        return self._names(
+            "kept = :kept AND visited_at < :before",
+            lambda table: table.kept == kept and table.visited_at < before,
+            limit,
+            kept=kept,
+            before=before,
+        )
+
+    def count(self, kept: bool, by: str | None = None, origin: str | None = None) -> int:
+        wanted = {"kept_by" if kept else "opened_by": by, "kept_from": origin, "kept": kept}
+        wanted = {column: value for column, value in wanted.items() if value is not None}
+        # "+" keeps SQLite from the index of all kept tables, where there is a narrower one.
+        tests = [f"{'+' * (each == 'kept' and len(wanted) > 1)}{each} = :{each}" for each in wanted]
+        with self._database.reading() as connection:
+            (stored,) = connection.execute(
+                f"SELECT count(*) FROM tables WHERE {' AND '.join(tests)} AND {_CURRENT}",
+                {**wanted, "overridden": json.dumps(self._backlog.overridden_names())},
+            ).fetchone()
+        return int(stored) + sum(
+            all(getattr(table, column) == value for column, value in wanted.items())
+            for table in self._backlog.tables()
+        )
+
+    def count_set_aside(self) -> int:
+        with self._database.reading() as connection:
+            return int(
+                connection.execute("SELECT count(*) FROM tables WHERE set_aside IS NOT NULL").fetchone()[0]
             )
 
-
-def _last_number(history: Sequence[Entry]) -> int:
-    return history[-1].number if history else 0
-
-
-def _delete(connection: sqlite3.Connection, row: int) -> None:
-    connection.execute("DELETE FROM tables WHERE id = ?", (row,))
-
-
-def _write(
-    connection: sqlite3.Connection, saved: _Saved | None, table: StoredTable, history: Sequence[Entry]
-) -> _Saved:
-    state, update = _encode(table).decode(), "UPDATE tables SET state = ? WHERE id = ?"
-    if saved is None or not connection.execute(update, (state, saved.row)).rowcount:
-        added = connection.execute("INSERT INTO tables (name, state) VALUES (?, ?)", (table.name, state))
-        assert added.lastrowid
-        saved = _Saved(added.lastrowid, table.game_id, 0)
-    row, last_entry = saved.row, saved.last_entry
-    if saved.game_id != table.game_id:
-        connection.execute("DELETE FROM history WHERE table_id = ?", (row,))
-        last_entry = 0
-    elif history and history[0].number > 1:
-        connection.execute("DELETE FROM history WHERE table_id = ? AND number < ?", (row, history[0].number))
-    new = list(takewhile(lambda entry: entry.number > last_entry, reversed(history)))
-    connection.executemany(
-        "INSERT INTO history VALUES (?, ?, ?)",
-        [(row, entry.number, _encode(entry).decode()) for entry in reversed(new)],
-    )
-    return _Saved(row, table.game_id, _last_number(history))
-
-
-class _Unplayable(Exception):
-    """Its message is ours, and quotes no data."""
+    def _names(
+        self, test: str, passes: Callable[[StoredTable], bool], limit: int = sys.maxsize, **values: object
+    ) -> list[str]:
+        """The longest unvisited first. `test` is for stored tables what `passes` is for unsaved ones."""
+        with self._database.reading() as connection:
+            found = connection.execute(
+                f"""SELECT visited_at, name FROM tables WHERE {test} AND {_CURRENT}
+                ORDER BY visited_at LIMIT :n""",
+                {**values, "overridden": json.dumps(self._backlog.overridden_names()), "n": limit},
+            ).fetchall()
+        found += [(table.visited_at, table.name) for table in self._backlog.tables() if passes(table)]
+        return [name for _, name in sorted(found)[:limit]]
 
 
 def _check(game: Game) -> None:
@@ -155,16 +143,10 @@ def _check(game: Game) -> None:
     if game.turn is None:
         return
     if game.turn not in (player.name for player in game.players):
-        raise _Unplayable("the player on turn is not in the game")
+        raise Unreadable("the player on turn is not in the game")
     if game.cup is None and (game.claim or game.stage != "start"):
-        raise _Unplayable("the dice are missing")
-    view(game, game.turn)
-
-
-def _without_data(error: Exception) -> str:
-    if isinstance(error, _Unplayable):
-        return str(error)
-    _, found, field = str(error).rpartition(" - at ")
-    if found and isinstance(error, msgspec.ValidationError):
-        return f"bad value at {field}"
-    return type(error).__name__
+        raise Unreadable("the dice are missing")
+    try:
+        view(game, game.turn)
+    except Exception as error:
+        raise Unreadable(type(error).__name__) from None

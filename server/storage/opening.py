@@ -1,4 +1,4 @@
-"""Opens `mia.db`. Nothing is written to it until it is known to be sound, ours, and not too new."""
+"""Opens `mia.db`. Nothing is written to it until it is known to be ours, and not too new."""
 
 import logging
 import sqlite3
@@ -7,7 +7,8 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from server.storage.errors import StorageError, cause, damaged, unusable
-from server.storage.files import PRIVATE, back_up, backup_name, connect
+from server.storage.files import PRIVATE, back_up, backup_name, connect, is_sound
+from server.storage.integrity import is_large
 from server.storage.schema import APPLICATION_ID, MIGRATIONS, Migration, migrate, version_of
 
 log = logging.getLogger("mia.storage")
@@ -45,7 +46,7 @@ def _tune(connection: sqlite3.Connection) -> None:
     for setting in (
         "busy_timeout = 0",
         "synchronous = NORMAL",
-        "wal_autocheckpoint = 0",  # `Upkeep` does that, off the event loop
+        "wal_autocheckpoint = 0",  # see checkpoint.py
         f"journal_size_limit = {16 * 2**20}",
         "foreign_keys = ON",
         "secure_delete = ON",  # what a player asked us to forget must not linger in free pages
@@ -94,7 +95,7 @@ def _examine(reader: sqlite3.Connection, path: Path, migrations: Sequence[Migrat
             f"{path} is from a newer Mia (format {version}; this one reads up to {len(migrations)}) and was "
             "left as it is. Upgrade Mia, or restore a backup from before the newer one ran."
         )
-    if reader.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+    if not is_large(path) and not is_sound(reader):
         raise damaged(path, "it fails SQLite's check")
     with closing(open_memory(migrations[:version])) as model:
         if missing := _layout(model) - layout:

@@ -1,7 +1,10 @@
 """The database's layout, as the migrations that build it. A released migration never changes."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Sequence
+
+from engine.text import fold
 
 APPLICATION_ID = int.from_bytes(b"Mia!")
 
@@ -76,8 +79,125 @@ _FIRST: Migration = (
     "CREATE TABLE bans (target TEXT PRIMARY KEY, note TEXT NOT NULL) WITHOUT ROWID",
 )
 
+
+def _index_tables(connection: sqlite3.Connection) -> None:
+    """Fills the columns and rows by which a table is found without reading its state."""
+    names = set()
+    for row, name, state, set_aside in connection.execute(
+        "SELECT id, CAST(name AS BLOB), CAST(state AS BLOB), set_aside FROM tables ORDER BY id DESC"
+    ).fetchall():
+        folded = fold(name.decode(errors="replace"))
+        if set_aside is None:
+            set_aside = "a newer table has its name" if folded in names else None
+            names.add(folded)
+        try:
+            table = json.loads(state)
+            game, opened_by = f"{table['game_id']} 0", str(table["opened_by"])
+            holders = {str(seat["holder"]) for seat in table["chairs"] if seat["holder"]}
+        except (ValueError, LookupError, TypeError):  # it is set aside when it is first read
+            game, opened_by, holders = None, None, set()
+        connection.execute(
+            """INSERT INTO new_tables (id, name, folded_name, set_aside, opened_by, game, state)
+            SELECT id, name, ?, ?, ?, ?, state FROM tables WHERE id = ?""",
+            (folded, set_aside, opened_by, game, row),
+        )
+        connection.executemany("INSERT INTO holders VALUES (?, ?)", [(row, each) for each in holders])
+
+
+_SECOND: Migration = (
+    # The state comes last, so that reading another column never follows it into overflow pages.
+    """CREATE TABLE new_tables (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        folded_name TEXT NOT NULL,
+        set_aside TEXT,
+        kept INTEGER NOT NULL DEFAULT 0,
+        opened_by TEXT,
+        kept_by TEXT,
+        kept_from TEXT,
+        visited_at REAL NOT NULL DEFAULT 0,
+        game TEXT,
+        digest BLOB,
+        state TEXT NOT NULL
+    )""",
+    """CREATE TABLE holders (
+        table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+        player TEXT NOT NULL,
+        PRIMARY KEY (table_id, player)
+    ) WITHOUT ROWID""",
+    _index_tables,
+    "DROP TABLE tables",
+    "ALTER TABLE new_tables RENAME TO tables",
+    "CREATE UNIQUE INDEX tables_by_name ON tables (folded_name) WHERE set_aside IS NULL",
+    "CREATE INDEX tables_by_visit ON tables (kept, visited_at, folded_name, set_aside)",
+    "CREATE INDEX tables_by_opener ON tables (opened_by)",
+    "CREATE INDEX tables_by_keeper ON tables (kept_by)",
+    "CREATE INDEX tables_by_origin ON tables (kept_from)",
+    "CREATE INDEX tables_set_aside ON tables (id) WHERE set_aside IS NOT NULL",
+    "CREATE INDEX holders_by_player ON holders (player)",
+    """CREATE TABLE members (
+        table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+        member INTEGER NOT NULL,
+        PRIMARY KEY (table_id, member)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE evenings (
+        table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        began_at REAL NOT NULL,
+        ended_at REAL NOT NULL,
+        games INTEGER NOT NULL,
+        PRIMARY KEY (table_id, number)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE scores (
+        table_id INTEGER NOT NULL,
+        evening INTEGER NOT NULL,
+        member INTEGER NOT NULL,
+        score TEXT NOT NULL,
+        PRIMARY KEY (table_id, evening, member),
+        FOREIGN KEY (table_id, evening) REFERENCES evenings ON DELETE CASCADE,
+        FOREIGN KEY (table_id, member) REFERENCES members ON DELETE CASCADE
+    ) WITHOUT ROWID""",
+    "CREATE INDEX scores_by_member ON scores (table_id, member)",
+    """CREATE TABLE devices (
+        device TEXT PRIMARY KEY,
+        account TEXT NOT NULL,
+        own_account TEXT NOT NULL,
+        label TEXT NOT NULL,
+        added_at REAL NOT NULL
+    ) WITHOUT ROWID""",
+    "CREATE INDEX devices_by_account ON devices (account, added_at)",
+    """CREATE TRIGGER last_player_gone AFTER DELETE ON players
+    WHEN NOT EXISTS (SELECT 1 FROM players WHERE key = old.key)
+    BEGIN
+        DELETE FROM devices WHERE account = old.key AND own_account = device;
+        UPDATE devices SET account = own_account, label = '', added_at = 0 WHERE account = old.key;
+    END""",
+    # AUTOINCREMENT never uses a number twice: hosts type these, and guests' codes refer to admissions.
+    """CREATE TABLE invitations (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        token_hash TEXT NOT NULL UNIQUE,
+        table_name TEXT,
+        note TEXT NOT NULL,
+        expires_at REAL NOT NULL,
+        uses INTEGER NOT NULL,
+        used INTEGER NOT NULL DEFAULT 0 CHECK (used <= uses),
+        revoked INTEGER NOT NULL DEFAULT 0
+    )""",
+    """CREATE TABLE admissions (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        invitation INTEGER NOT NULL REFERENCES invitations,
+        device TEXT,
+        name TEXT NOT NULL,
+        admitted_at REAL NOT NULL,
+        revoked INTEGER NOT NULL DEFAULT 0
+    )""",
+    "CREATE INDEX admissions_by_device ON admissions (device)",
+    "CREATE INDEX admissions_by_invitation ON admissions (invitation)",
+    "ALTER TABLE totals ADD COLUMN checks INTEGER NOT NULL DEFAULT 0",
+)
+
 # A database's version is the number of these that it has been through.
-MIGRATIONS: Sequence[Migration] = (_FIRST,)
+MIGRATIONS: Sequence[Migration] = (_FIRST, _SECOND)
 
 
 def version_of(connection: sqlite3.Connection) -> int:

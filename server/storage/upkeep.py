@@ -1,104 +1,94 @@
-"""Background work: checkpoints, pruning, and deletes that failed. An idle server wakes once an hour.
-
-Only the event loop ever writes. A writer in a thread would hold the lock that the next move needs.
-"""
+"""Background work: the backlog, checkpoints and pruning. An idle server wakes once an hour."""
 
 import asyncio
 import sqlite3
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import suppress
 
 from engine.refusal import Refused
 from server.storage.archive import Archive
+from server.storage.backlog import Backlog
+from server.storage.checkpoint import checkpoint
 from server.storage.database import Database
-from server.storage.files import connect
-from server.storage.journal import SqliteJournal
+from server.storage.errors import is_lock
 
 IDLE_SECONDS = 3600.0
 CHECKPOINT_SECONDS = 20.0  # after a write; also the most play that a power cut can undo
-CHECKPOINT_WRITES = 500
-CHECKPOINT_PASSES = 4
-LONG_WAL_PAGES = 8192
+CHECKPOINT_WRITES = 250
+RETRY_SECONDS = 1.0
 STEP_PAUSE = 0.02
 
 
 class Upkeep:
-    def __init__(self, database: Database, journal: SqliteJournal, archive: Archive) -> None:
+    def __init__(self, database: Database, backlog: Backlog, archive: Archive) -> None:
         self._database = database
-        self._journal = journal
+        self._backlog = backlog
         self._archive = archive
         self._writes = 0
         self._written = asyncio.Event()
         self._due = asyncio.Event()
-        self._stopping = False
+        self._failed = asyncio.Event()
+        self._stopping = asyncio.Event()
         database.on_write = self._note_write
-        self._task = asyncio.create_task(self._run(), name="storage upkeep")
+        self._tasks = [
+            asyncio.create_task(self._run(), name="storage upkeep"),
+            asyncio.create_task(self._retry(), name="storage backlog"),
+        ]
 
     async def stop(self) -> None:
         """Waits rather than cancels, so that no thread still has the database open."""
-        self._stopping = True
-        self._written.set()
-        self._due.set()
-        await self._task
+        for event in self._stopping, self._written, self._due, self._failed:
+            event.set()
+        await asyncio.gather(*self._tasks)
 
     def _note_write(self) -> None:
-        self._writes += 1
+        self._writes += not self._database.fault
         self._written.set()
         if self._writes >= CHECKPOINT_WRITES:
             self._due.set()
+        if self._backlog and self._database.fault:
+            self._failed.set()
+
+    async def _retry(self) -> None:
+        while not self._stopping.is_set():
+            if not self._backlog or self._database.damaged:
+                self._failed.clear()
+                await self._failed.wait()
+            elif self._backlog.catch_up():
+                await asyncio.sleep(0)
+            else:
+                await _wait(self._stopping, RETRY_SECONDS)
 
     async def _run(self) -> None:
-        while not self._stopping:
-            while not self._stopping and not self._due.is_set() and self._tidy_step():
+        while not self._stopping.is_set():
+            while not self._due.is_set() and self._prune_step():
                 await asyncio.sleep(STEP_PAUSE)
             if await _wait(self._written, IDLE_SECONDS):
                 await _wait(self._due, CHECKPOINT_SECONDS)
-                if not self._stopping:
+                if not self._stopping.is_set():
                     await self._checkpoint()
 
-    def _tidy_step(self) -> bool:
-        with suppress(Refused):
-            if self._journal.catch_up():
-                return True
-            with self._database.writing() as connection:
-                return self._archive.prune(connection)
+    def _prune_step(self) -> bool:
+        with suppress(Refused), self._database.writing() as connection:
+            return self._archive.prune(connection)
         return False
 
     async def _checkpoint(self) -> None:
-        database, quiet = self._database, not self._writes
+        database = self._database
         self._writes = 0
         self._written.clear()
         self._due.clear()
         if database.path is None or database.damaged:
             return
+        erase, database.holds_forgotten, done = database.holds_forgotten, False, False
         try:
-            pages, moving = await asyncio.to_thread(_copy_wal, database.path)
+            done = await asyncio.to_thread(checkpoint, database.path, database.write_lock, erase=erase)
         except sqlite3.Error as error:
-            database.note_failure(error)
-            return
-        with suppress(Refused), database.reading() as connection:
-            if moving and database.holds_forgotten and quiet and not self._writes:
-                # Emptying the -wal takes the write lock and some milliseconds, so it waits for a lull.
-                busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-                database.holds_forgotten = bool(busy)
-            elif moving and pages > LONG_WAL_PAGES:
-                # The -wal starts again from the top only once all of it is copied. If moves never leave
-                # a gap for that, the loop copies the last few pages itself.
-                connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
-        if database.holds_forgotten:
-            self._written.set()
-
-
-def _copy_wal(path: Path) -> tuple[int, bool]:
-    """Returns the length of the -wal in pages, and False if another program's read holds the copying up."""
-    pages = copied = 0
-    with closing(connect(path)) as connection:
-        for _ in range(CHECKPOINT_PASSES):
-            before = copied
-            _, pages, copied = connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
-            if copied == before:
-                return pages, copied == pages
-    return pages, True
+            if not is_lock(error):  # which the next write reports, if it lasts
+                database.note_failure(error)
+        if not done:
+            database.holds_forgotten |= erase
+            if not self._stopping.is_set():
+                self._written.set()
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> bool:

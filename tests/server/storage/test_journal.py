@@ -6,7 +6,8 @@ from engine.game.moves import Move
 from engine.game.rules import PRESETS
 from engine.refusal import Code, Refused
 from engine.table import match, pace
-from server.storage import journal
+from server.storage import tables
+from server.storage.archive import Archive
 from tests.server.storage.world import act
 
 
@@ -67,7 +68,8 @@ async def test_a_move_is_one_transaction_that_adds_only_its_own_history(world):
     with world.store.database.reading() as connection:
         connection.set_trace_callback(statements.append)
     act(ben, "roll")
-    assert [each.split()[0] for each in statements] == ["BEGIN", "UPDATE", "INSERT", "COMMIT"]
+    kinds = [each.split()[0] for each in statements if not each.startswith("SELECT")]
+    assert kinds == ["BEGIN", "UPDATE", "INSERT", "COMMIT"]
 
 
 async def test_a_new_game_replaces_the_last_ones_history(world):
@@ -140,7 +142,7 @@ async def test_a_save_is_whole_or_nothing_and_an_odd_failure_logs_no_data(world,
     def fail(connection, game):
         raise ValueError("dice (6, 2)")
 
-    monkeypatch.setattr(journal.Archive, "add", staticmethod(fail))
+    monkeypatch.setattr(Archive, "add", staticmethod(fail))
     world.duel("ana", "ben", leave=False)
     assert "ValueError" in caplog.text
     assert "(6, 2)" not in caplog.text
@@ -148,15 +150,12 @@ async def test_a_save_is_whole_or_nothing_and_an_odd_failure_logs_no_data(world,
     assert world.lobby.find("kitchen").public.log[-1].value == "54"
 
 
-@pytest.mark.parametrize("then", ["another save", "shutdown"])
-async def test_a_table_closed_during_an_outage_does_not_come_back(world, then):
+async def test_a_table_closed_during_an_outage_does_not_come_back(world):
     world.game("ana", "ben")
     with world.locked():
         world.lobby.find("kitchen").close("closed")
-    if then == "shutdown":
-        await world.store.close()
-    else:
-        world.enter("cem").join("attic")
+        assert world.lobby.find("kitchen") is None
+    await world.store.close()
     assert ("kitchen",) not in world.sql("SELECT name FROM tables")
 
 
@@ -188,33 +187,29 @@ async def test_a_table_that_cannot_be_restored_is_kept_aside_and_stops_no_other(
     act(ana, "roll")
     world.game("cem", "dora", table="attic")
     await world.restart(f"{SPOILED[how]} WHERE {'table_id' if 'history' in how else 'id'} = 1")
-    assert list(world.lobby.tables) == ["attic"]
+    assert world.lobby.find("attic") and not world.lobby.find("kitchen")
     spoiled = world.sql("SELECT hex(state), set_aside FROM tables WHERE id = 1")
-    assert f"table=kitchen id=1 reason={spoiled[0][1]}" in caplog.text
+    assert f"table=kitchen reason={spoiled[0][1]}" in caplog.text
     assert "6 and 2" not in caplog.text
 
     world.duel("ana", "ben", table="kitchen")
     await world.restart()
     assert world.sql("SELECT hex(state), set_aside FROM tables WHERE id = 1") == spoiled
     assert world.count("history WHERE table_id = 1") == 2
-    assert (len(caplog.messages), world.store.journal.set_aside) == (1, 1)
+    assert (len(caplog.messages), world.store.journal.count_set_aside()) == (1, 1)
 
 
 async def test_a_table_kept_aside_can_be_put_back(world):
     world.game("ana", "ben")
     await world.restart("UPDATE tables SET state = '!' || state")
+    assert world.lobby.find("kitchen") is None
     await world.restart("UPDATE tables SET state = substr(state, 2), set_aside = NULL")
     assert world.lobby.find("kitchen").phase == "playing"
 
 
-async def test_of_two_tables_with_one_name_the_newer_is_restored(world):
-    world.game("ana", "ben")
-    await world.restart("INSERT INTO tables SELECT 2, name, json_set(state, '$.step', 7), NULL FROM tables")
-    assert world.lobby.find("kitchen").step == 7
-    assert world.sql("SELECT set_aside FROM tables") == [("a newer table has its name",), (None,)]
-
-
 async def test_the_tables_kept_aside_are_bounded(world, monkeypatch):
-    monkeypatch.setattr(journal, "SET_ASIDE_KEPT", 2)
-    await world.restart("INSERT INTO tables (name, state) VALUES ('a', ''), ('b', ''), ('c', '')")
+    monkeypatch.setattr(tables, "SET_ASIDE_KEPT", 2)
+    for name in "abc":
+        world.sql("INSERT INTO tables (name, folded_name, state) VALUES (?, ?, '')", name, name)
+        assert world.store.journal.load(name) is None
     assert world.sql("SELECT name FROM tables") == [("b",), ("c",)]

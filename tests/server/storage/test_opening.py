@@ -120,10 +120,7 @@ def test_a_wal_without_its_database_is_not_thrown_away(tmp_path):
 
 async def test_damage_found_while_running_ends_all_writing_but_no_game(world, caplog):
     await world.restart()
-    ((page,),) = world.sql("SELECT rootpage FROM sqlite_master WHERE name = 'players_by_rank'")
-    with world.path.open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xa5" * 4096)
+    world.spoil("players_by_rank")
     world.duel("ana", "ben")
     tables = world.sql("SELECT * FROM tables")
     cem, _ = world.game("cem", "dora", table="attic")

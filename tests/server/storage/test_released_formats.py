@@ -17,7 +17,7 @@ from tests.fixtures.write_format import CODE, PASSWORD
 from tests.server.storage.world import World, act, key_of
 
 
-@pytest.fixture(params=range(1, len(MIGRATIONS) + 1))
+@pytest.fixture(params=range(1, len(MIGRATIONS)))
 async def world(request, tmp_path):
     dump = Path(write_format.__file__).with_name(f"format-{request.param}.sql")
     with closing(sqlite3.connect(tmp_path / "mia.db")) as connection:

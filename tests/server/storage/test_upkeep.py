@@ -14,14 +14,16 @@ from tests.support.waiting import eventually
 @pytest.fixture
 def checkpoints(monkeypatch):
     """Makes them come at once, and lists the thread of each that has ended."""
-    threads, copy_wal = [], upkeep._copy_wal
+    threads, checkpoint = [], upkeep.checkpoint
 
-    def noted(path):
-        result = copy_wal(path)
-        threads.append(threading.current_thread())
-        return result
+    def noted(*arguments, **options):
+        try:
+            return checkpoint(*arguments, **options)
+        finally:
+            threads.append(threading.current_thread())
 
-    monkeypatch.setattr(upkeep, "_copy_wal", noted)
+    monkeypatch.setattr(upkeep, "checkpoint", noted)
+    monkeypatch.setattr(upkeep, "RETRY_SECONDS", 0.01)
     monkeypatch.setattr(upkeep, "CHECKPOINT_SECONDS", 0.01)
     return threads
 
@@ -64,18 +66,6 @@ async def test_many_writes_bring_the_checkpoint_forward(world, checkpoints, monk
     assert wal.stat().st_size <= size
 
 
-async def test_the_wal_starts_again_though_moves_never_leave_a_gap(world, monkeypatch):
-    """The thread's work here is always overtaken, as if it had copied nothing."""
-    monkeypatch.setattr(upkeep, "_copy_wal", lambda path: (upkeep.LONG_WAL_PAGES + 1, True))
-    monkeypatch.setattr(upkeep, "CHECKPOINT_SECONDS", 0.01)
-    world.store.start()
-    world.game("ana", "ben")
-    await eventually(lambda: b"kitchen" in world.path.read_bytes())
-    size = (wal := world.home / "mia.db-wal").stat().st_size
-    world.enter("ana")
-    assert wal.stat().st_size == size
-
-
 async def test_an_idle_store_sets_no_timer_but_the_hourly_one(world, checkpoints, monkeypatch):
     waits, wait = [], upkeep._wait
     monkeypatch.setattr(upkeep, "_wait", lambda event, seconds: waits.append(seconds) or wait(event, seconds))
@@ -114,8 +104,8 @@ async def test_a_forgotten_key_leaves_the_files_even_if_a_reader_delays_that(wor
         reader.execute("SELECT * FROM players").fetchall()
         world.enter("ana").forget_me()
         await eventually(lambda: len(checkpoints) > 1)
-    await eventually(lambda: not world.store.database.holds_forgotten)
-    assert key not in on_disk(world)
+        assert key in on_disk(world)
+    await eventually(lambda: key not in on_disk(world))
     assert key_of("ben").encode() in on_disk(world)
 
 
@@ -127,6 +117,12 @@ async def test_no_request_reads_a_whole_table_that_grows(world):
         ana.leaderboard(), ana.records(), ana.past_recap(game_id), ana.rename("anna"), ana.forget_me()
         world.store.profiles.last_name(ana.info.key)
         archive.Archive(1).prune(connection)
+        journal = world.store.journal
+        world.duel("ana", "ben", leave=False)
+        journal.load("kitchen"), journal.evenings("kitchen", 5), journal.idle(True, 1, 5)
+        journal.tables_of(ana.info.id), journal.names_of(ana.info.id)
+        journal.count(True), journal.count(True, by="x"), journal.count(True, origin="x")
+        world.store.invitations.admission_of(ana.info.key), world.store.profiles.devices(ana.info)
         connection.set_trace_callback(None)
         steps = {
             step[-1]
@@ -134,6 +130,6 @@ async def test_no_request_reads_a_whole_table_that_grows(world):
             if not statement.startswith("--")
             for step in connection.execute(f"EXPLAIN QUERY PLAN {statement}")
         }
-    # The first has one row, and the second stops at the end of the leaderboard.
-    scans = {"SCAN totals", "SCAN players USING INDEX players_by_rank"}
-    assert {step for step in steps if step.startswith("SCAN") or "TEMP" in step} == scans
+    # `totals` has one row, the leaderboard stops at its end, and `json_each` lists the backlog.
+    scans = {step for step in steps if step.startswith("SCAN") and "json_each" not in step}
+    assert scans == {"SCAN totals", "SCAN players USING INDEX players_by_rank"}

@@ -84,6 +84,12 @@ class World:
     def count(self, table):
         return self.sql(f"SELECT count(*) FROM {table}")[0][0]
 
+    def spoil(self, index):
+        ((page,),) = self.sql("SELECT rootpage FROM sqlite_master WHERE name = ?", index)
+        with self.path.open("r+b") as file:
+            file.seek((page - 1) * 4096)
+            file.write(b"\xa5" * 4096)
+
     def locked(self):
         return locked(self.path)
 

@@ -1,0 +1,154 @@
+"""What tables have handed over and the database does not have yet. It is empty unless storage fails."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+from engine.game.state import Entry
+from engine.refusal import Refused
+from engine.table.stored import FinishedGame, StoredEvening, StoredTable
+from engine.text import fold
+from server.storage import tables
+from server.storage.archive import Archive
+from server.storage.database import Database
+
+log = logging.getLogger("mia.storage")
+
+TABLES_KEPT = 2000
+GAMES_KEPT = 1000
+EVENTS_KEPT = 250_000  # in those games
+GAMES_AT_ONCE = 16
+
+
+@dataclass(slots=True, repr=False)
+class Unsaved:
+    """All that waits under one table's name."""
+
+    removed: bool = False  # the stored table of this name is no more
+    reason: str | None = None  # with this, it is set aside rather than deleted
+    table: StoredTable | None = None
+    history: Sequence[Entry] = ()
+    evenings: dict[int, StoredEvening] = field(default_factory=dict)
+    games: dict[str, FinishedGame] = field(default_factory=dict)
+
+    def drop_table(self) -> None:
+        self.table, self.history, self.evenings = None, (), {}
+
+
+class Backlog:
+    def __init__(self, database: Database, archive: Archive) -> None:
+        self._database = database
+        self._archive = archive
+        self._waiting: dict[str, Unsaved] = {}  # by folded name, next to be tried first
+        self.lost = 0  # tables and games for which there was no room
+
+    def __len__(self) -> int:
+        return sum(bool(each.removed or each.table) + len(each.games) for each in self._waiting.values())
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting)
+
+    def overriding(self, name: str) -> Unsaved | None:
+        """What waits under this folded name, if the database is out of date about that table."""
+        unsaved = self._waiting.get(name)
+        return unsaved if unsaved and (unsaved.removed or unsaved.table) else None
+
+    def overridden_names(self) -> list[str]:
+        return [name for name in self._waiting if self.overriding(name)]
+
+    def tables(self) -> Iterator[StoredTable]:
+        return (each.table for each in self._waiting.values() if each.table)
+
+    def save(self, table: StoredTable, history: Sequence[Entry], finished: Sequence[FinishedGame]) -> bool:
+        name = fold(table.name)
+        unsaved = self._waiting.setdefault(name, Unsaved())
+        unsaved.table, unsaved.history = table, history
+        unsaved.games.update((game.id, game) for game in finished)
+        if table.evening:
+            unsaved.evenings[table.evening.number] = table.evening
+            unsaved.evenings.pop(table.evening.number - tables.EVENINGS_KEPT, None)
+        if self._write(name):
+            return name not in self._waiting
+        unsaved.history = tuple(history)  # the table goes on changing its own
+        self._keep_within_bounds()
+        return False
+
+    def remove(self, name: str, reason: str | None = None) -> None:
+        unsaved = self._waiting.setdefault(name, Unsaved())
+        unsaved.drop_table()
+        if not unsaved.removed:
+            unsaved.removed, unsaved.reason = True, reason
+        if not self._write(name):
+            # A table that came and went within the outage leaves nothing to do.
+            with suppress(Refused), self._database.reading() as connection:
+                unsaved.removed = tables.exists(connection, name)
+            self._drop_if_empty(name)
+
+    def catch_up(self) -> bool:
+        """Writes what waits under one name, if anything does, and says whether it did."""
+        return bool(self._waiting) and self._write(next(iter(self._waiting)))
+
+    def flush(self) -> None:
+        """Tries everything, since one table that cannot be written must not hold back the others."""
+        for name in list(self._waiting):
+            self._flush(name)
+
+    def flush_games_of(self, player_id: str) -> None:
+        """A game that came late would bring back a player's old name, or one who was forgotten."""
+        for name, unsaved in list(self._waiting.items()):
+            if any(each.player == player_id for game in unsaved.games.values() for each in game.participants):
+                self._flush(name)
+
+    def _flush(self, name: str) -> None:
+        while name in self._waiting and self._write(name):
+            pass
+
+    def _write(self, name: str) -> bool:
+        unsaved = self._waiting[name] = self._waiting.pop(name)
+        games = list(islice(unsaved.games.values(), GAMES_AT_ONCE))
+        try:
+            with self._database.writing() as connection:
+                if unsaved.removed and unsaved.reason:
+                    tables.set_aside(connection, name, unsaved.reason)
+                elif unsaved.removed:
+                    tables.delete(connection, name)
+                if unsaved.table:
+                    tables.write(connection, unsaved.table, unsaved.history, list(unsaved.evenings.values()))
+                for game in games:
+                    self._archive.add(connection, game)
+        except Refused:
+            return False
+        unsaved.removed = False
+        unsaved.drop_table()
+        for game in games:
+            del unsaved.games[game.id]
+        self._drop_if_empty(name)
+        return True
+
+    def _drop_if_empty(self, name: str) -> None:
+        if not self.overriding(name) and not self._waiting[name].games:
+            del self._waiting[name]
+
+    def _keep_within_bounds(self) -> None:
+        with_tables = [name for name, each in self._waiting.items() if each.table]
+        for name in with_tables[:-TABLES_KEPT]:
+            self._waiting[name].drop_table()
+            self._note_loss(name, "a table's latest moves")
+        games = [(name, game) for name, each in self._waiting.items() for game in each.games.values()]
+        count, events = len(games), sum(len(game.history) for _, game in games)
+        while count > GAMES_KEPT or events > EVENTS_KEPT:
+            name, oldest = min(games, key=lambda each: each[1].ended_at)
+            games.remove((name, oldest))
+            del self._waiting[name].games[oldest.id]
+            count, events = count - 1, events - len(oldest.history)
+            self._note_loss(name, "a finished game")
+
+    def _note_loss(self, name: str, what: str) -> None:
+        self._drop_if_empty(name)
+        self.lost += 1
+        if self.lost.bit_count() == 1:  # the disk may be full, so ever fewer lines
+            log.error(
+                "storage has failed for too long, and has lost %s table=%s lost=%d", what, name, self.lost
+            )
