@@ -1,6 +1,5 @@
 """Names for values, presets, bots and scores."""
 
-from engine.bots import Level
 from engine.game.dice import DOUBLES, TOP, Value
 from engine.game.rules import Preset, Rules
 from engine.table.views import Listing, SeatView
@@ -12,7 +11,7 @@ PRESET_NAMES: dict[Preset, str] = {
     "maexchen": N_("Mäxchen"),
     "meyer": N_("Meyer"),
 }
-LEVEL_NAMES: dict[Level, str] = {"easy": N_("easy"), "normal": N_("normal"), "hard": N_("hard")}
+LEVEL_NAMES = {"easy": N_("easy"), "normal": N_("normal"), "hard": N_("hard"), "shark": N_("shark")}
 
 
 def game_name(_: Words, rules: Rules) -> str:
