@@ -1,6 +1,5 @@
 """What the screens and plain mode both know about their player, and both do for them."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from engine.game.moves import Move
@@ -13,15 +12,15 @@ from tui.terminal import Look, look_for
 from tui.text import status
 
 
-class Conversation(ABC):
-    def __init__(self, visitor: Client, arrival: Arrival) -> None:
-        self.client = visitor
+class Conversation:
+    def __init__(self, client: Client, arrival: Arrival) -> None:
+        self.client = client
         self.arrival = arrival
         self.view: TableView | None = None
         self.hidden = False  # my dice and my code, from the person beside me
         self.farewell: str | None = None  # set when the visit is over
         self._left: TableView | None = None  # the last table, as I last saw it
-        self._look = visitor.preferences, look_for(arrival, visitor.preferences)
+        self._look = client.preferences, look_for(arrival, client.preferences)
 
     @property
     def look(self) -> Look:
@@ -31,8 +30,8 @@ class Conversation(ABC):
             self._look = preferences, look_for(self.arrival, preferences)
         return self._look[1]
 
-    @abstractmethod
-    def ask_password(self, table: str, answer: Callable[[str], None]) -> None: ...
+    def ask_password(self, table: str, answer: Callable[[str], None]) -> None:
+        raise NotImplementedError
 
     def go_to(
         self, table: str, *, code: str | None = None, watch: bool = False, create: bool = False
@@ -49,6 +48,20 @@ class Conversation(ABC):
             if refused.code is not Code.PASSWORD_NEEDED:
                 raise
             self.ask_password(table, enter)
+
+    @property
+    def table(self) -> TableView:
+        assert self.view
+        return self.view
+
+    def follow_address(self) -> Refused | None:
+        """Sits down at the table that the login names. Returns why that did not work."""
+        if self.arrival.table and self.client.info.name:
+            try:
+                self.client.join(self.arrival.table, code=self.arrival.code)
+            except Refused as refused:
+                return refused
+        return None
 
     def roll_or_look(self) -> None:
         may_look = self.view and self.view.game and "peek" in self.view.game.choices.moves

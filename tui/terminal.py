@@ -19,13 +19,20 @@ class Look(NamedTuple):
     words: Words
     pens: tuple[Pen, ...]
     ascii_only: bool
+    theme: str
+    colours: Colours
+    mouse: bool
 
 
 def look_for(arrival: Arrival, preferences: Preferences) -> Look:
     ascii_only = needs_ascii(arrival) if preferences.symbols == "auto" else preferences.symbols == "ascii"
     language = language_of(arrival.env) if preferences.language == "auto" else preferences.language
     colours = colours_of(arrival) if preferences.colours == "auto" else preferences.colours
-    return Look(Words(language, ascii_only=ascii_only), palette(preferences.theme, colours), ascii_only)
+    words, mouse = (
+        Words(language, ascii_only=ascii_only),
+        preferences.mouse or getattr(arrival, "browser", False),
+    )
+    return Look(words, palette(preferences.theme, colours), ascii_only, preferences.theme, colours, mouse)
 
 
 def colours_of(arrival: Arrival) -> Colours:

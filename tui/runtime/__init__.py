@@ -1,0 +1,31 @@
+"""What many remote Textual apps in one process need. Nothing here knows about Mia.
+
+Textual expects to be alone in its process, on its user's own terminal. Every use of its private parts is
+in this package, which is why Textual is pinned exactly.
+"""
+
+from tui.runtime.app import RemoteApp
+from tui.runtime.cells import in_ascii
+from tui.runtime.colour import Depth
+from tui.runtime.keyboard import InputEvent, Keyboard
+from tui.runtime.screens import RemoteModal, RemoteScreen
+from tui.runtime.terminal import Budget, Link, Terminal, TerminalModes
+from tui.runtime.widgets import Group, LineInput, Lines, ValueWidget
+
+__all__ = [
+    "Budget",
+    "Depth",
+    "Group",
+    "InputEvent",
+    "Keyboard",
+    "LineInput",
+    "Lines",
+    "Link",
+    "RemoteApp",
+    "RemoteModal",
+    "RemoteScreen",
+    "Terminal",
+    "TerminalModes",
+    "ValueWidget",
+    "in_ascii",
+]

@@ -1,0 +1,105 @@
+"""Tells when an app has nothing left to do, and what its work has cost.
+
+Each widget handles its messages in a task of its own. A key that is posted while the last one is still
+travelling can overtake it, and land in a widget that is about to lose the focus.
+"""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Generator
+from time import thread_time
+from typing import Any, TypeVar
+
+from textual._queue import Queue
+from textual.message import Message
+
+Result = TypeVar("Result")
+
+
+class Activity:
+    """Counts one app's nodes that have a message waiting or in hand."""
+
+    def __init__(self, on_idle: Callable[[], None]) -> None:
+        self._on_idle = on_idle
+        self._busy = 0
+        self._waiter: asyncio.Future[None] | None = None
+
+    @property
+    def idle(self) -> bool:
+        return not self._busy
+
+    def begin(self) -> None:
+        self._busy += 1
+
+    def end(self) -> None:
+        self._busy -= 1
+        if self._busy:
+            return
+        if self._waiter is None:
+            self._on_idle()
+        elif not self._waiter.done():
+            self._waiter.set_result(None)
+
+    async def settled(self) -> None:
+        """For one caller at a time. While it waits, `on_idle` is not called."""
+        while self._busy:
+            self._waiter = asyncio.get_running_loop().create_future()
+            try:
+                await self._waiter
+            finally:
+                self._waiter = None
+
+
+class MessageQueue(Queue[Message | None]):
+    """A node's queue. The node is busy whenever it is not waiting here."""
+
+    _activity: Activity | None = None
+    _waiting = False
+
+    def open(self, activity: Activity) -> None:
+        self._activity = activity
+        activity.begin()
+
+    def close(self) -> None:
+        activity, self._activity = self._activity, None
+        if activity and not self._waiting:
+            activity.end()
+
+    def put_nowait(self, value: Message | None) -> None:
+        super().put_nowait(value)
+        if self._waiting and self._activity:
+            self._waiting = False
+            self._activity.begin()
+
+    async def get(self) -> Message | None:
+        if not self.values and self._activity and not self._waiting:
+            self._waiting = True
+            self._activity.end()
+        return await super().get()
+
+
+class Metered(Coroutine[Any, Any, Result]):
+    """Runs a coroutine, and reports the processor time of each of its steps."""
+
+    __slots__ = ("_charge", "_coroutine")
+
+    def __init__(self, coroutine: Coroutine[Any, Any, Result], charge: Callable[[float], None]) -> None:
+        self._coroutine, self._charge = coroutine, charge
+
+    def send(self, value: Any) -> Any:
+        began = thread_time()
+        try:
+            return self._coroutine.send(value)
+        finally:
+            self._charge(thread_time() - began)
+
+    def throw(self, *error: Any) -> Any:
+        return self._coroutine.throw(*error)
+
+    def close(self) -> None:
+        self._coroutine.close()
+
+    def __next__(self) -> Any:
+        return self.send(None)
+
+    def __await__(self) -> Generator[Any, Any, Result]:
+        return self  # type: ignore[return-value]

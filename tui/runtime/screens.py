@@ -1,0 +1,115 @@
+"""Screens that are laid out and drawn when the app has settled, and not on a timer of their own."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, TypeVar, cast
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.geometry import Region
+from textual.screen import ModalScreen, Screen
+from textual.strip import Strip
+from textual.timer import Timer
+
+from tui.runtime.diff import Row
+
+Result = TypeVar("Result")
+
+
+@lru_cache(maxsize=64)
+def blank_line(width: int, style: Style) -> Strip:
+    return Strip.blank(width, style)
+
+
+class _UpdateRequest:
+    """Stands in for a screen's 60 Hz timer, and only remembers whether it would be running."""
+
+    pending = False
+
+    def resume(self) -> None:
+        self.pending = True
+
+    def pause(self) -> None:
+        self.pending = False
+
+
+class RemoteScreen(Screen[Result], inherit_bindings=False):
+    """Its background is plain: it has no border, padding or content of its own."""
+
+    def __init__(self, **options: Any) -> None:
+        self._update_request = _UpdateRequest()
+        self._rows: list[Row] = []
+        self._stale_rows: set[int] = set()
+        super().__init__(**options)
+
+    @classmethod
+    def _get_component_classes(cls) -> frozenset[str]:  # type: ignore[override]
+        return frozenset()  # the only one is for selecting text, which is off
+
+    @property
+    def _update_timer(self) -> Timer:
+        return cast(Timer, self._update_request)
+
+    def _compositor_refresh(self) -> None:
+        """Textual asks for a frame several times in one change. `draw` makes the only one."""
+        self._dirty_widgets.clear()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return [blank_line(crop.width, self.visual_style.rich_style)] * crop.height
+
+    def unbound_key(self, event: events.Key) -> None:
+        """No widget took the key, and no binding for it is allowed now."""
+
+    def lay_out(self) -> None:
+        if self._update_request.pending:
+            self._on_timer_update()
+
+    @property
+    def needs_layout(self) -> bool:
+        return self._update_request.pending
+
+    def mark_rows(self, rows: list[int]) -> None:
+        self._stale_rows.update(rows)
+
+    def draw(self) -> list[Row]:
+        """The whole screen. A row that has not changed is the same object as before."""
+        compositor, stale = self._compositor, self._stale_rows
+        area = compositor.size.region
+        for region in compositor._dirty_regions:
+            stale.update(region.line_range)
+        compositor._dirty_regions.clear()
+        if len(self._rows) != area.height:
+            self._rows, stale = [()] * area.height, set(area.line_range)
+        if stale := stale.intersection(area.line_range):
+            chops = compositor._render_chops(area, stale.__contains__)
+            for y in stale:
+                self._rows[y] = tuple(chops[y].values())
+        self._stale_rows.clear()
+        return self._rows
+
+
+class RemoteModal(RemoteScreen[Result], ModalScreen[Result], inherit_bindings=False):
+    """Shows the live screen below around its widgets. Textual would draw all of that anew for each frame."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._below: list[Row] = []
+        self._backdrop: list[Strip] = []
+        self._fade: Callable[[Style | None], Style] | None = None
+
+    def set_backdrop(self, rows: list[Row], fade: Callable[[Style | None], Style]) -> None:
+        if len(rows) != len(self._below) or fade is not self._fade:
+            self._below, self._backdrop, self._fade = [()] * len(rows), [Strip([])] * len(rows), fade
+        for y, row in enumerate(rows):
+            if row is not self._below[y]:
+                self._below[y] = row
+                self._backdrop[y] = Strip(
+                    Segment(text, fade(style)) for part in row for text, style, _ in part
+                )
+                self._stale_rows.add(y)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if len(self._backdrop) < crop.bottom:  # before the first frame
+            return super().render_lines(crop)
+        return [line.crop(crop.x, crop.right) for line in self._backdrop[crop.y : crop.bottom]]

@@ -1,0 +1,148 @@
+"""Widgets that cost little when a thousand screens show them."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+from weakref import WeakValueDictionary
+
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.widgets import Input
+
+from tui.runtime.screens import RemoteScreen, blank_line
+
+Value = TypeVar("Value", bound=Hashable)
+Lines = Sequence[Sequence[Segment]]
+
+RECENT_PICTURES = 256  # kept beyond those on screens, for animations and newcomers
+
+
+class _Line(Strip):
+    """Unlike a Strip, it can be held weakly."""
+
+    __slots__ = ("__weakref__",)
+
+
+class _Picture(list[Strip]):
+    __slots__ = ("__weakref__",)
+
+
+# Found by all that they depend on, so that they can hold nothing of another player's.
+_lines: WeakValueDictionary[tuple[Segment, ...], _Line] = WeakValueDictionary()
+_pictures: WeakValueDictionary[Hashable, _Picture] = WeakValueDictionary()
+_recent: deque[_Picture] = deque(maxlen=RECENT_PICTURES)
+
+
+def _shared_line(segments: tuple[Segment, ...], width: int) -> _Line:
+    if (line := _lines.get(segments)) is None:
+        line = _lines[segments] = _Line(segments, width)
+    return line
+
+
+def _picture(draw: Callable[[Value, int, int], Lines], value: Value, size: Size) -> _Picture:
+    key = draw, value, size
+    if (picture := _pictures.get(key)) is None:
+        picture = _pictures[key] = _Picture(
+            _shared_line(tuple(line), size.width) for line in draw(value, *size)
+        )
+        _recent.append(picture)
+    return picture
+
+
+class Group(Widget):
+    """A container that only lays out its children, on a plain background."""
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return [blank_line(crop.width, self.visual_style.rich_style)] * crop.height
+
+
+class ValueWidget(Group, Generic[Value]):
+    """Shows one frozen value through a pure function. Screens that show the same share the lines.
+
+    It has no border or padding, and its size comes from the stylesheet, never from its content.
+    """
+
+    @staticmethod
+    def draw(value: Value, width: int, height: int, /) -> Lines:
+        """Exactly `height` lines of exactly `width` cells."""
+        raise NotImplementedError
+
+    def __init__(self, value: Value | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        self.value = value
+        self._picture: _Picture | None = None
+        self._picture_size = Size(0, 0)
+
+    def show(self, value: Value) -> None:
+        """Marks the changed lines on the screen itself. `refresh` would take several messages for that."""
+        if value == self.value:
+            return
+        before, self.value, self._picture = self._picture, value, None
+        screen = self.screen if self.is_attached else None
+        if not isinstance(screen, RemoteScreen) or not (
+            place := screen._compositor.visible_widgets.get(self)
+        ):
+            return
+        region = place[0]
+        rows = list(region.line_range)
+        if before and self._picture_size == region.size:
+            self._picture = after = _picture(self.draw, value, region.size)
+            rows = [y for y, old, new in zip(rows, before, after, strict=True) if old is not new]
+        screen.mark_rows(rows)
+        self.app.mark_changed()  # type: ignore[attr-defined]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        size = self._size
+        if self.value is None:
+            return super().render_lines(crop)
+        if self._picture is None or self._picture_size != size:
+            self._picture, self._picture_size = _picture(self.draw, self.value, size), size
+        if crop.size == size:
+            return self._picture
+        return [line.crop(crop.x, crop.right) for line in self._picture[crop.y : crop.bottom]]
+
+
+class LineInput(Input):
+    """A line of text with the terminal's own cursor, which costs nothing to blink."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("alt+b,alt+left", "cursor_left_word", show=False),
+        Binding("alt+f,alt+right", "cursor_right_word", show=False),
+        Binding("alt+backspace,ctrl+backspace", "delete_left_word", show=False),
+        Binding("alt+d", "delete_right_word", show=False),
+    ]
+
+    class Overflowed(Message):
+        """Some of what was typed or pasted did not fit."""
+
+        def __init__(self, limit: int) -> None:
+            super().__init__()
+            self.limit = limit
+
+    def __init__(self, value: str = "", *, limit: int, clean: Callable[[str], str], **options: Any) -> None:
+        """`clean` takes out of pasted text whatever a terminal would obey."""
+        super().__init__(value, max_length=limit, select_on_focus=False, compact=True, **options)
+        self.set_reactive(Input.cursor_blink, False)
+        self._limit, self._clean = limit, clean
+
+    def _on_paste(self, event: events.Paste) -> None:
+        """Textual would keep the first line alone, and drop all of a paste that is too long."""
+        event.stop()
+        event.prevent_default()
+        text, (start, end) = self._clean(event.text.strip("\r\n")), sorted(self.selection)
+        room = self._limit - len(self.value) + end - start
+        self.replace(text[:room], start, end)
+        if len(text) > room:
+            self.restricted()
+
+    def key_joiner(self, event: events.Key) -> None:
+        event.stop()
+        self.insert_text_at_cursor(event.character or "")
+
+    def restricted(self) -> None:
+        self.post_message(self.Overflowed(self._limit))

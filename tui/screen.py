@@ -1,0 +1,57 @@
+"""What every screen and dialog has."""
+
+from typing import Any, TypeVar, cast
+
+from textual import events
+
+from engine.lobby.client import Client
+from tui.conversation import Conversation
+from tui.runtime import LineInput, RemoteApp, RemoteScreen
+from tui.terminal import Look
+from tui.text.language import Words
+
+Result = TypeVar("Result")
+
+
+class MiaScreen(RemoteScreen[Result]):
+    """Whatever an action or a handler is refused, the app gives to `notice`."""
+
+    def __init__(self, conversation: Conversation, **options: Any) -> None:
+        super().__init__(**options)
+        self.conversation = conversation
+
+    @property
+    def remote(self) -> RemoteApp:
+        return cast(RemoteApp, self.app)
+
+    @property
+    def client(self) -> Client:
+        return self.conversation.client
+
+    @property
+    def look(self) -> Look:
+        return self.conversation.look
+
+    @property
+    def _(self) -> Words:
+        return self.conversation.look.words
+
+    def notice(self, text: str) -> None:
+        """Says why a key did nothing. The app takes it away with "" before the next key."""
+        raise NotImplementedError
+
+    def announce(self, text: str) -> None:
+        """Shows a line from the host, until the app takes it away with ""."""
+
+    def update_look(self) -> None:
+        """The player's preferences have changed."""
+
+    def update_content(self) -> None:
+        """Something has changed in the lobby or at the table."""
+
+    def press(self, key: str) -> None:
+        """Does what the key with this Textual name does, for a click on its label."""
+        self.remote.feed(events.Key(key, key if len(key) == 1 else None))
+
+    def on_line_input_overflowed(self, event: LineInput.Overflowed) -> None:
+        self.notice(self._("The limit is {limit} characters.", limit=event.limit))
