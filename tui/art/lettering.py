@@ -1,0 +1,146 @@
+"""Large digits for a claim, and large capitals for a verdict."""
+
+import unicodedata
+from functools import lru_cache
+
+from tui.art.palette import Colour
+from tui.art.picture import Picture, Sprite, coloured, has_pixels
+from tui.art.text import Run
+
+Bitmap = tuple[str, ...]
+
+
+def _font(letters: str, drawing: str) -> dict[str, Bitmap]:
+    """`drawing` has the letters side by side, with spaces between them."""
+    glyphs = zip(*(row.split() for row in drawing.strip().splitlines()), strict=True)
+    return dict(zip(letters, glyphs, strict=True))
+
+
+_SMALL_DIGITS = _font(
+    "123456",
+    """
+    .##.. ####. ####. ##.## ##### .###.
+    ###.. ...## ...## ##.## ##... ##...
+    .##.. .###. .###. ##### ####. ####.
+    .##.. ##... ...## ...## ...## ##.##
+    ####. ##### ####. ...## ####. .###.
+    """,
+)
+_MEDIUM_DIGITS = _font(
+    "123456",
+    """
+    ...##... .######. .######. ....###. ######## ..#####.
+    ..###... ##....## ##....## ...####. ##...... .##.....
+    .####... ......## ......## ..##.##. ##...... ##......
+    ...##... .....##. ......## .##..##. #######. #######.
+    ...##... ...###.. ..#####. ##...##. ......## ##....##
+    ...##... ..##.... ......## ######## ......## ##....##
+    ...##... .##..... ......## .....##. ......## ##....##
+    ...##... ##...... ##....## .....##. ##....## ##....##
+    .######. ######## .######. .....##. .######. .######.
+    """,
+)
+_LARGE_DIGITS = _font(
+    "123456",
+    """
+    ....###.... ..#######.. ..#######.. ......####. .#########. ...######..
+    ...####.... .#########. .#########. .....#####. .#########. ..########.
+    .######.... ####...#### ###....#### ....######. .###....... .####......
+    .######.... ###.....### ........### ...###.###. .###....... ####.......
+    ....###.... ........### .......#### ..###..###. .########.. ###.#####..
+    ....###.... ......####. ...#######. .###...###. .#########. ##########.
+    ....###.... ....#####.. ...#######. ###....###. .......#### ####...####
+    ....###.... ...####.... .......#### ########### ........### ###.....###
+    ....###.... ..####..... ........### ########### ........### ###.....###
+    ....###.... .####...... ###.....### .......###. ###.....### ###.....###
+    ....###.... ####....... ####...#### .......###. ####...#### ####...####
+    .#########. ########### .#########. .......###. .#########. .#########.
+    .#########. ########### ..#######.. .......###. ..#######.. ..#######..
+    """,
+)
+_CAPITALS = _font(
+    "ABCDEFGHIJKLMN",
+    """
+    .##. ###. .### ###. #### #### .### #..# ### ...# #..# #... #...# #..#
+    #..# #..# #... #..# #... #... #... #..# .#. ...# #.#. #... ##.## ##.#
+    #### ###. #... #..# ###. ###. #.## #### .#. ...# ##.. #... #.#.# #.##
+    #..# #..# #... #..# #... #... #..# #..# .#. #..# #.#. #... #...# #..#
+    #..# ###. .### ###. #### #... .### #..# ### .##. #..# #### #...# #..#
+    """,
+) | _font(
+    "OPQRSTUVWXYZ! ",
+    """
+    .##. ###. .##. ###. .### ##### #..# #...# #...# #...# #...# #### # .
+    #..# #..# #..# #..# #... ..#.. #..# #...# #...# .#.#. .#.#. ...# # .
+    #..# ###. #..# ###. .##. ..#.. #..# #...# #.#.# ..#.. ..#.. .##. # .
+    #..# #... #.#. #.#. ...# ..#.. #..# .#.#. ##.## .#.#. ..#.. #... . .
+    .##. #... .#.# #..# ###. ..#.. .##. ..#.. #...# #...# ..#.. #### # .
+    """,
+)
+
+
+def _doubled(glyph: Bitmap) -> Bitmap:
+    """Twice the size with smooth slopes, by the Scale2x rule."""
+    padded = ["." * (len(glyph[0]) + 2), *(f".{row}." for row in glyph), "." * (len(glyph[0]) + 2)]
+
+    def quarter(x: int, y: int) -> str:
+        column, row, across, down = x // 2 + 1, y // 2 + 1, x % 2 * 2 - 1, y % 2 * 2 - 1
+        beside, opposite = padded[row][column + across], padded[row][column - across]
+        is_corner = beside == padded[row + down][column] and opposite == padded[row - down][column] != beside
+        return beside if is_corner else padded[row][column]
+
+    return tuple("".join(quarter(x, y) for x in range(2 * len(glyph[0]))) for y in range(2 * len(glyph)))
+
+
+# By the rows that they take.
+_DIGITS = {
+    3: _SMALL_DIGITS,
+    5: _MEDIUM_DIGITS,
+    7: _LARGE_DIGITS,
+    10: {digit: _doubled(glyph) for digit, glyph in _MEDIUM_DIGITS.items()},
+    14: {digit: _doubled(glyph) for digit, glyph in _LARGE_DIGITS.items()},
+}
+DIGIT_ROWS = tuple(_DIGITS)
+
+
+@lru_cache(maxsize=256)
+def digits(value: str, rows: int) -> Bitmap:
+    gap = "." * (1 if rows == 3 else 2 if rows < 10 else 3)
+    return tuple(map(gap.join, zip(*(_DIGITS[rows][digit] for digit in value), strict=True)))
+
+
+@lru_cache(maxsize=256)
+def capitals(text: str, scale: int = 1) -> Bitmap:
+    """Accents are left out, and so is anything else that the font lacks."""
+    glyphs = [_CAPITALS[char] for char in unicodedata.normalize("NFKD", text.upper()) if char in _CAPITALS]
+    rows = map(".".join, zip(*glyphs or [_CAPITALS[" "]], strict=True))
+    return tuple("".join(pixel * scale for pixel in row) for row in rows for _ in range(scale))
+
+
+def rows_of(bitmap: Bitmap) -> int:
+    return len(bitmap) // 2 + 1
+
+
+@lru_cache(maxsize=512)
+def _sprite(bitmap: Bitmap, colour: int) -> Sprite:
+    return coloured(bitmap, {"#": colour})
+
+
+@lru_cache(maxsize=512)
+def _as_text(bitmap: Bitmap, ascii_only: bool) -> tuple[str, ...]:
+    blocks = dict(zip(("..", "#.", ".#", "##"), ' "m#' if ascii_only else " ▀▄█", strict=True))
+    rows = (*bitmap, "." * len(bitmap[0]))
+    return tuple(
+        "".join(blocks[above + below] for above, below in zip(*pair, strict=True))
+        for pair in zip(rows[::2], rows[1::2], strict=False)
+    )
+
+
+def draw(picture: Picture, x: int, y: int, bitmap: Bitmap, colour: int, shadow: int = Colour.PAGE) -> None:
+    """Small lettering is sent as text in one style, which takes far fewer bytes than pixels do."""
+    if has_pixels(picture.look) and len(bitmap) > len(_MEDIUM_DIGITS["1"]):
+        picture.stamp(x + 1, 2 * y + 1, _sprite(bitmap, shadow))
+        picture.stamp(x, 2 * y, _sprite(bitmap, colour))
+    else:
+        for row, text in enumerate(_as_text(bitmap, picture.look.ascii_only)):
+            picture.put(x, y + row, Run(text, colour))

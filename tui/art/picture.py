@@ -1,0 +1,155 @@
+"""A drawing surface: square pixels, two to a cell, with text on top. Text is never parsed as markup."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from rich.segment import Segment
+from textual.geometry import Region
+
+from engine.table.client_info import Colours
+from tui.art.palette import Colour, Effect, style
+from tui.art.text import Line, Run, cut_line, line_width, width_of
+from tui.terminal import Look
+
+Align = Literal["left", "centre", "right"]
+Pixels = Sequence[Sequence[int | None]]
+_Text = tuple[int, int, str, int, int | None, Effect]  # from, to, text, colour, background, effect
+
+
+class Sprite(NamedTuple):
+    """Rows of pixels, as the stretches that are not transparent."""
+
+    width: int
+    rows: tuple[tuple[tuple[int, bytes], ...], ...]
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+
+def sprite(pixels: Pixels) -> Sprite:
+    rows = []
+    for row in pixels:
+        stretches, x = [], 0
+        for clear, group in groupby(row, lambda pixel: pixel is None):
+            stretch = bytes(pixel or 0 for pixel in group)
+            if not clear:
+                stretches.append((x, stretch))
+            x += len(stretch)
+        rows.append(tuple(stretches))
+    return Sprite(max(map(len, pixels), default=0), tuple(rows))
+
+
+def coloured(rows: Iterable[str], legend: Mapping[str, int]) -> Sprite:
+    """Characters that are not in `legend` are transparent."""
+    return sprite([[legend.get(char) for char in row] for row in rows])
+
+
+def has_pixels(look: Look) -> bool:
+    """Half blocks need both Unicode and colour. Without them, art is drawn as text."""
+    return not look.ascii_only and look.colours != "none"
+
+
+class Picture:
+    __slots__ = ("_pixels", "_texts", "area", "look", "overflows")
+
+    def __init__(self, look: Look, width: int, height: int, ground: int = Colour.PAGE) -> None:
+        self.look = look
+        self.area = Region(0, 0, width, height)
+        self.overflows: list[str] = []  # our own text that did not fit, for the tests
+        self._pixels = [bytes((ground,)) * width] * (2 * height)
+        self._texts: list[tuple[_Text, ...]] = [()] * height
+
+    def fill(self, box: Region, colour: int) -> None:
+        self.fill_pixels(box.x, 2 * box.y, box.width, 2 * box.height, colour)
+
+    def fill_pixels(self, x: int, y: int, width: int, height: int, colour: int) -> None:
+        """`y` and `height` are in pixels."""
+        self.stamp(x, y, Sprite(width, (((0, bytes((colour,)) * width),),) * height))
+
+    def stamp(self, x: int, y: int, shape: Sprite) -> None:
+        """`y` is in pixels. What falls outside the picture is lost."""
+        rows, width = self._pixels, self.area.width
+        for index in range(max(0, -y), min(len(shape.rows), len(rows) - y)):
+            row = rows[y + index]
+            for offset, stretch in shape.rows[index]:
+                start = x + offset
+                if start < 0:
+                    start, stretch = 0, stretch[-start:]
+                row = (row[:start] + stretch + row[start + len(stretch) :])[:width]
+            rows[y + index] = row
+
+    def erase(self, box: Region) -> None:
+        """Takes away each piece of text that touches `box`."""
+        left, right = box.x, box.right
+        for y in range(max(0, box.y), min(box.bottom, self.area.height)):
+            self._texts[y] = tuple(text for text in self._texts[y] if text[1] <= left or text[0] >= right)
+
+    def put(self, x: int, y: int, *runs: Run) -> int:
+        """Returns the column after the text, which replaces any that it touches."""
+        _, _, width, height = self.area
+        if not (0 <= y < height and x >= 0):
+            return x
+        start, added = x, []
+        for text, colour, effect, on in runs if x + line_width(runs) <= width else cut_line(runs, width - x):
+            if size := width_of(text):
+                added.append((x, x + size, text, colour, on, effect))
+                x += size
+        if added:
+            self._texts[y] = (*(old for old in self._texts[y] if old[1] <= start or old[0] >= x), *added)
+        return x
+
+    def line(self, box: Region, line: Line, align: Align = "left", *, may_cut: bool = False) -> int:
+        """In the first row of `box`. `may_cut` is for players' text, which can be any length."""
+        spare = box.width - line_width(line)
+        if spare < 0:
+            if not may_cut:
+                self.overflows.append("".join(run.text for run in line))
+            line, spare = cut_line(line, box.width), 0
+        offset = 0 if align == "left" else spare // 2 if align == "centre" else spare
+        return self.put(box.x + offset, box.y, *line)
+
+    def block(
+        self, box: Region, lines: Sequence[Line], align: Align = "left", *, middle: bool = False
+    ) -> None:
+        """Lines from the top of `box`, or around its middle."""
+        height = max(0, box.height)
+        self.overflows += ["".join(run.text for run in line) for line in lines[height:]]
+        top = box.y + max(0, height - len(lines)) // 2 if middle else box.y
+        for index, line in enumerate(lines[:height]):
+            self.line(Region(box.x, top + index, box.width, 1), line, align)
+
+    def lines(self) -> list[tuple[Segment, ...]]:
+        pixels, theme, colours = self._pixels, self.look.theme, self.look.colours
+        return [
+            _segments(pixels[2 * y], pixels[2 * y + 1], texts, theme, colours)
+            for y, texts in enumerate(self._texts)
+        ]
+
+
+@lru_cache(maxsize=2048)
+def _segments(
+    upper: bytes, lower: bytes, texts: tuple[_Text, ...], theme: str, colours: Colours
+) -> tuple[Segment, ...]:
+    segments: list[Segment] = []
+    x = 0
+    for start, stop, text, colour, on, effect in sorted(texts):
+        if start > x:
+            segments += _blocks(upper[x:start], lower[x:start], theme, colours)
+        ground = upper[(start + stop) // 2] if on is None else on
+        segments.append(Segment(text, style(theme, colours, colour, ground, effect)))
+        x = stop
+    return (*segments, *_blocks(upper[x:], lower[x:], theme, colours))
+
+
+@lru_cache(maxsize=2048)
+def _blocks(upper: bytes, lower: bytes, theme: str, colours: Colours) -> tuple[Segment, ...]:
+    """The earlier colour of the palette is the background, so that a shape's outline needs one style."""
+    segments = []
+    for (above, below), cells in groupby(zip(upper, lower, strict=True)):
+        char = " " if above == below else "▀" if above > below else "▄"
+        pen = style(theme, colours, max(above, below), min(above, below), "")
+        segments.append(Segment(char * len(list(cells)), pen))
+    return tuple(segments)

@@ -1,0 +1,46 @@
+"""The table itself: felt with rounded ends, inside a wooden rail."""
+
+from functools import lru_cache
+from math import atan2, hypot, pi
+
+from tui.art.palette import Colour
+from tui.art.picture import Picture, Sprite, has_pixels, sprite
+from tui.art.text import Run
+
+_RAYS = 28
+
+
+@lru_cache(maxsize=32)
+def _table(width: int, height: int, rail: int, red: bool, shaded: bool) -> Sprite:
+    """One quarter is worked out and mirrored. The rail is half a cell from the edge, to leave the seats air."""
+    felt, shade = (Colour.RED_FELT, Colour.RED_FELT_SHADE) if red else (Colour.FELT, Colour.FELT_SHADE)
+    large = height >= 36
+    rings = [None, *[rail] * (1 + large), *[shade] * shaded]
+    radius = min(height * 0.42, width * 0.2)
+
+    def pixel(x: int, y: int) -> int | None:
+        depth = radius - hypot(max(0, radius - x - 0.5), max(0, radius - y - 0.5))
+        if depth < len(rings):
+            return rings[max(0, int(depth))]
+        ray = red and large and int(atan2(height / 2 - y, width / 2 - x) / pi * _RAYS / 2 + 0.5) % 2
+        return Colour.RED_FELT_RAY if ray else felt
+
+    quarter = [[pixel(x, y) for x in range((width + 1) // 2)] for y in range(height // 2)]
+    half = [row + row[::-1][width % 2 :] for row in quarter]
+    return sprite(half + half[::-1])
+
+
+def draw_table(picture: Picture, rail: int, *, red: bool = False) -> None:
+    """Over the whole picture."""
+    width, height = picture.area.size
+    if has_pixels(picture.look):
+        shaded = picture.look.colours == "truecolor" and height >= 18
+        picture.stamp(0, 0, _table(width, 2 * height, rail, red, shaded))
+        return
+    picture.fill(picture.area.shrink((1, 1, 1, 1)), Colour.RED_FELT if red else Colour.FELT)
+    across = ("═" if red else "─") * (width - 2)
+    picture.put(0, 0, *(Run(char, rail) for char in f"┌{across}┐"))
+    picture.put(0, height - 1, *(Run(char, rail) for char in f"└{across}┘"))
+    for y in range(1, height - 1):
+        picture.put(0, y, Run("│", rail))
+        picture.put(width - 1, y, Run("│", rail))
