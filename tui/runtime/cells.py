@@ -63,6 +63,13 @@ def cells_of(strip: Strip) -> Cells:
             pen, blank = pens_of(style)
             texts += cells
             pens += [blank if cell == " " else pen for cell in cells]
+        if doubtful:
+            # Rich can measure a cut emoji differently from its pieces, and the next strip starts where it does.
+            missing = strip.cell_length - len(pens)
+            texts, pens = (
+                (texts + [" "] * missing)[: strip.cell_length],
+                (pens + [blank] * missing)[: strip.cell_length],
+            )
         strip._render_cache = cast(str, Cells(texts if doubtful else "".join(texts), pens, doubtful))
     return cast(Cells, strip._render_cache)
 

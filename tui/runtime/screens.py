@@ -84,7 +84,7 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
         if stale := stale.intersection(area.line_range):
             chops = compositor._render_chops(area, stale.__contains__)
             for y in stale:
-                self._rows[y] = tuple(chops[y].values())
+                self._rows[y] = tuple(strip for strip in chops[y].values() if strip is not None)
         self._stale_rows.clear()
         return self._rows
 
@@ -105,7 +105,7 @@ class RemoteModal(RemoteScreen[Result], ModalScreen[Result], inherit_bindings=Fa
             if row is not self._below[y]:
                 self._below[y] = row
                 self._backdrop[y] = Strip(
-                    Segment(text, fade(style)) for part in row for text, style, _ in part
+                    [Segment(text, fade(style)) for part in row for text, style, _ in part], self._size.width
                 )
                 self._stale_rows.add(y)
 

@@ -1,0 +1,74 @@
+import re
+
+import pyte
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+from tui.runtime.diff import Diff
+
+WIDTH, HEIGHT = 16, 2
+STYLES = [Style.parse(each) for each in ("red on blue", "bold green on blue", "reverse red on black", "none")]
+SEGMENTS = st.builds(Segment, st.text("ab ─界é", max_size=7), st.sampled_from(STYLES), st.none())
+
+
+def row(*segments, cut=0):
+    whole = Strip(segments).adjust_cell_length(WIDTH, STYLES[0])
+    return tuple(whole.divide([cut, WIDTH])) if cut else (whole,)
+
+
+ROWS = st.builds(
+    lambda segments, cut: row(*segments, cut=cut), st.lists(SEGMENTS, max_size=5), st.integers(0, 9)
+)
+FRAMES = st.lists(ROWS, min_size=HEIGHT, max_size=HEIGHT)
+
+
+def seen(*outputs):
+    """Each cell as an eye would take it in."""
+    screen = pyte.Screen(WIDTH, HEIGHT)
+    pyte.Stream(screen).feed("\x1b[?7l" + "".join(outputs))
+    cells = [screen.buffer[y][x] for y in range(HEIGHT) for x in range(WIDTH)]
+    return [cell.bg if cell.data == " " and not cell.reverse else cell for cell in cells]
+
+
+@given(st.lists(FRAMES, min_size=2, max_size=4), st.sampled_from(["16", "none"]), st.booleans())
+def test_changes_leave_the_same_picture_as_a_whole_frame(frames, depth, ascii_only):
+    diff = Diff(depth, ascii_only=ascii_only)
+    changes = [diff.update(frame) for frame in frames]
+    assert seen(*changes) == seen(Diff(depth, ascii_only=ascii_only).update(frames[-1]))
+    assert not ascii_only or "".join(changes).isascii()
+
+
+def test_only_what_changed_is_sent():
+    diff = Diff("16", ascii_only=False)
+    diff.update([row(Segment("ana claims 54", STYLES[0]))])
+    assert diff.update([row(Segment("ana claims 54", STYLES[0]))]) == ""
+    assert diff.update([row(Segment("ana claims 61", STYLES[0]))]) == "\x1b[1;12H61"
+
+
+def test_one_line_is_spelled_anew_for_each_depth():
+    shared = [row(Segment("x", Style.parse("#ff0000 on #121212")))]
+    codes = {
+        depth: Diff(depth, ascii_only=False).update(shared) for depth in ("truecolor", "256", "16", "none")
+    }
+    assert "48;2;18;18;18" in codes["truecolor"]
+    assert "48;5;233" in codes["256"]
+    assert re.findall(r"\[([\d;]*)m", codes["16"]) == ["0;31;40", "44"]
+    assert re.findall(r"\[([\d;]*)m", codes["none"]) == ["0"]
+
+
+@pytest.mark.parametrize("name", ["प्रियंका", "👨‍👩‍👧", "می‌خواهم"])
+def test_what_follows_letters_of_doubtful_width_is_placed_by_its_column(name):
+    name = Segment(name, STYLES[0])
+    text = Diff("none", ascii_only=False).update([row(name, Segment("  42", STYLES[1]))])
+    blanked, _, after = text.partition(name.text)
+    assert " " * WIDTH in re.sub(r"\x1b\[[\d;]*m", "", blanked)
+    assert after.startswith(f"\x1b[1;{name.cell_length + 3}H")
+
+
+def test_no_control_character_in_a_widget_reaches_the_terminal():
+    text = Diff("none", ascii_only=False).update([row(Segment("a\x1b]0;b\x07\x9b\u202e", STYLES[0]))])
+    assert "a]0;b" in text
