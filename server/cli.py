@@ -9,6 +9,7 @@ from typing import Any
 
 COMMANDS = {
     "serve": "Host games over SSH.",
+    "check": "Check that a home's settings and keys would start a server.",
     "play": "Play against bots in this terminal, with no server.",
     "rules": "Print the rules of a game.",
     "arena": "Let bots play bots, and print their win rates.",

@@ -21,9 +21,13 @@ def file_advice(error: OSError) -> str:
     return f"{error.strerror}. {advice}"
 
 
+def default_home() -> Path:
+    return platformdirs.user_data_path("mia", appauthor=False)
+
+
 def resolve_home(flag: str | Path | None = None) -> Path:
     """`--home`, else MIA_HOME, else the platform's data folder."""
-    chosen = flag or os.environ.get("MIA_HOME") or platformdirs.user_data_dir("mia", appauthor=False)
+    chosen = flag or os.environ.get("MIA_HOME") or default_home()
     return Path(chosen).expanduser().absolute()
 
 

@@ -12,6 +12,7 @@ class Peer:
     address: str
     origin: str  # what limits are counted against
     trusted: bool
+    is_self: bool = False  # the server, checking that a login works
 
 
 def plain_address(text: str) -> IPv4Address | IPv6Address:
@@ -20,7 +21,12 @@ def plain_address(text: str) -> IPv4Address | IPv6Address:
     return (ip.ipv4_mapped or ip) if isinstance(ip, IPv6Address) else ip
 
 
+def is_among(address: str, networks: Iterable[IPv4Network | IPv6Network]) -> bool:
+    ip = plain_address(address)
+    return any(ip in network for network in networks)
+
+
 def peer_at(address: str, trusted: Iterable[IPv4Network | IPv6Network]) -> Peer:
     ip = plain_address(address)
     origin = IPv6Network((ip, IPV6_HOUSEHOLD), strict=False) if ip.version == 6 else ip
-    return Peer(str(ip), str(origin), any(ip in network for network in trusted))
+    return Peer(str(ip), str(origin), is_among(address, trusted))

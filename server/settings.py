@@ -1,6 +1,7 @@
 """Every setting of a server. docs/settings.md says what each is for."""
 
 import re
+from dataclasses import replace
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,11 +10,16 @@ from pydantic import BeforeValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.lobby.limits import Limits
+from engine.text import printable
 from server.home import resolve_home
 from tui.arrival import PublicAddress
 
 _ENGINE = Limits()
 _HOST_AND_PORT = re.compile(r"(?:(?P<name>\w[\w.-]{0,252})|\[(?P<ip>[0-9a-fA-F:.]+)\])(?::(?P<port>[0-9]+))?")
+_URL = re.compile(rf"https?://{_HOST_AND_PORT.pattern}")
+PASSWORD_LENGTH = 256
+MOTD_LENGTH = 400
+MOTD_LINES = 4
 
 
 def _not_a_switch(value: object) -> object:
@@ -31,6 +37,7 @@ def _whole_number(low: int, high: int = 10**9) -> Any:
 Number = Annotated[int, BeforeValidator(_not_a_switch)]
 Count = Annotated[Number, _whole_number(1)]
 CountOrNone = Annotated[Number, _whole_number(0)]
+Port = Annotated[Number, _whole_number(0, 65535)]
 Size = Annotated[Number, _whole_number(1024)]
 Networks = Annotated[
     tuple[IPv4Network | IPv6Network, ...],
@@ -54,12 +61,27 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=resolve_home, description="a folder")
     host: str | None = Field(None, min_length=1, description='an address of this machine, such as "::1"')
-    port: Annotated[Number, _whole_number(0, 65535)] = 2222
+    port: Port = 2222
     public_address: str | None = Field(None, description='a host, or host:port, such as "dice.example:22"')
     password: SecretStr | None = Field(
-        None, min_length=1, max_length=256, description="1 to 256 characters, in quotes"
+        None,
+        min_length=1,
+        max_length=PASSWORD_LENGTH,
+        description=f"1 to {PASSWORD_LENGTH} characters, in quotes",
+    )
+    password_file: Path | None = Field(None, description="the name of a file, in quotes")
+    invite_only: bool = Field(False, description="true or false")
+    web_port: Annotated[Port | None, Field(description="a whole number from 0 to 65535")] = None
+    public_url: str | None = Field(
+        None, description='an address with no path, such as "https://dice.example"'
+    )
+    motd: str = Field(
+        "",
+        max_length=MOTD_LENGTH,
+        description=f"up to {MOTD_LENGTH} characters on {MOTD_LINES} lines, in quotes",
     )
     trusted: Networks = ()
+    proxies: Networks = ()
     keep_games_days: Count = 365
 
     # Getting in
@@ -72,6 +94,7 @@ class Settings(BaseSettings):
     connections_per_minute: Count = 300
     login_attempts: Count = 40
     login_seconds: Count = 60
+    cpu_percent_per_address: Annotated[Number, _whole_number(1, 100)] = 25
 
     # A session
     packets_per_second: Annotated[Number, _whole_number(50)] = 500
@@ -94,8 +117,12 @@ class Settings(BaseSettings):
     chat_per_minute: Count = _ENGINE.chat_per_minute
     table_changes_per_minute: Count = _ENGINE.table_changes_per_minute
     guesses_per_minute: Count = _ENGINE.guesses_per_minute
+    keep_tables_days: Count = 180
+    max_kept_tables: CountOrNone = 20000
+    kept_tables_per_player: Count = 10
+    kept_tables_per_address: Count = 40
 
-    @field_validator("trusted", mode="before")
+    @field_validator("trusted", "proxies", mode="before")
     @classmethod
     def _read_networks(cls, value: object) -> list[IPv4Network | IPv6Network]:
         listed = value if isinstance(value, list | tuple) else [value]
@@ -109,11 +136,50 @@ class Settings(BaseSettings):
             parse_public_address(value, 22)
         return value
 
+    @field_validator("public_url")
+    @classmethod
+    def _check_public_url(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        url = value.removesuffix("/").lower()
+        if not _URL.fullmatch(url):
+            raise ValueError("not a bare http or https address")
+        parse_public_address(url.partition("://")[2], 80)
+        return url
+
+    @field_validator("motd")
+    @classmethod
+    def _clean_motd(cls, value: str) -> str:
+        lines = [printable(line).rstrip() for line in value.strip().splitlines()]
+        if len(lines) > MOTD_LINES:
+            raise ValueError("too many lines")
+        return "\n".join(lines)
+
+    @property
+    def everywhere(self) -> bool:
+        """Whether the server listens on every address."""
+        return self.host in (None, "0.0.0.0", "::")
+
     @property
     def limits(self) -> Limits:
         return Limits(**{name: getattr(self, name) for name in Limits.__struct_fields__})
 
-    def address_for_friends(self, fallback_host: str, port: int) -> PublicAddress:
-        if self.public_address is None:
-            return PublicAddress(fallback_host, port)
-        return parse_public_address(self.public_address, port)
+    def address_for_friends(self, fallback_host: str, port: int, web_port: int | None) -> PublicAddress:
+        """`port` and `web_port` are those that are open."""
+        address = PublicAddress(fallback_host, port)
+        if self.public_address is not None:
+            address = parse_public_address(self.public_address, port)
+        if web_port is None:
+            return address
+        host = f"[{address.host}]" if ":" in address.host else address.host
+        return replace(address, url=self.public_url or f"http://{host}:{web_port}")
+
+
+# These are read whenever they are needed. The others are built into something at the start.
+RELOADABLE = frozenset(
+    {
+        *("password", "password_file", "invite_only", "motd", "public_address", "public_url"),
+        *("trusted", "proxies", "max_sessions", "spare_sessions", "sessions_per_address"),
+        *("max_logins", "logins_per_address", "login_seconds", "lobby_idle_seconds"),
+    }
+)

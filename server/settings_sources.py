@@ -3,17 +3,18 @@
 import difflib
 import logging
 import os
+import stat
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import SecretStr, ValidationError
 from pydantic_settings import EnvSettingsSource
 
 from engine.text import quoted
 from server.home import HostError, file_advice, read_text, resolve_home
-from server.settings import Settings
+from server.settings import PASSWORD_LENGTH, Settings
 
 log = logging.getLogger("mia.settings")
 
@@ -27,7 +28,8 @@ def load_settings(flags: Mapping[str, Any]) -> Settings:
     given = {key: value for key, value in flags.items() if value is not None}
     variables = _read_variables()
     try:
-        return Settings(**{**_read_file(path), **variables, **given, "home": home})
+        in_file = _read_file(path)
+        settings = Settings(**{**in_file, **variables, **given, "home": home})
     except ValidationError as error:
         key = str(error.errors()[0]["loc"][0])
         if key in given:
@@ -35,6 +37,36 @@ def load_settings(flags: Mapping[str, Any]) -> Settings:
         else:
             source = f"MIA_{key.upper()}" if key in variables else f"{path}: {key}"
         raise HostError(f"{source} must be {Settings.model_fields[key].description}.") from None
+    if "password" in in_file:
+        _warn_if_shared(path)
+    if settings.web_port and settings.web_port == settings.port:
+        raise HostError(f"port and web_port are both {settings.port}. Give each its own.")
+    if settings.password_file is None:
+        return settings
+    if settings.password:
+        raise HostError("Both password and password_file are set. Remove one.")
+    password = _read_password(home / settings.password_file.expanduser())
+    return settings.model_copy(update={"password": SecretStr(password)})
+
+
+def _read_password(path: Path) -> str:
+    try:
+        lines = read_text(path).strip().split("\n")
+    except FileNotFoundError:
+        raise HostError(f"password_file names {path}, and there is no such file.") from None
+    except OSError as error:
+        raise HostError(f"Cannot read the password from {path}: {file_advice(error)}") from None
+    if len(lines) != 1 or not 0 < len(lines[0]) <= PASSWORD_LENGTH:
+        raise HostError(
+            f"{path} must hold the password alone: one line of 1 to {PASSWORD_LENGTH} characters."
+        )
+    _warn_if_shared(path)
+    return lines[0]
+
+
+def _warn_if_shared(path: Path) -> None:
+    if path.stat().st_mode & stat.S_IROTH:
+        log.warning("others on this machine can read the password: chmod 600 %s", path)
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -45,6 +77,8 @@ def _read_file(path: Path) -> dict[str, Any]:
             return {}
         raise HostError(f"Cannot read {path}: {file_advice(error)}") from None
     except tomllib.TOMLDecodeError as error:
+        if "overwrite" in str(error):
+            raise HostError(f"{path} has a setting twice: {error}. Remove one of the two lines.") from None
         raise HostError(
             f'{path} is not valid TOML: {error}. Write lines such as port = 2222 and password = "text".'
         ) from None

@@ -1,7 +1,8 @@
 """What is known about a client when it connects, and how others can reach the same server."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 # The only variables that a client may pass.
 CLIENT_VARIABLES = frozenset(
@@ -13,10 +14,18 @@ CLIENT_VARIABLES = frozenset(
 class PublicAddress:
     host: str
     port: int
+    url: str | None = None  # with no final slash; None unless browsers can play
 
     def command(self, login: str) -> str:
         port = "" if self.port == 22 else f"-p {self.port} "
         return f"ssh {port}{login}@{self.host}"
+
+    def link(self, table: str | None = None, *, invitation: str | None = None) -> str | None:
+        """A secret stands after the #, where no proxy, log or link preview sees it."""
+        if self.url is None:
+            return None
+        path = f"/t/{quote(table)}" if table else "/"
+        return self.url + path + (f"#invite={invitation}" if invitation else "")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,3 +36,15 @@ class Arrival:
     term: str | None = None  # None without a PTY
     size: tuple[int, int] = (80, 24)
     env: Mapping[str, str] = field(default_factory=dict)
+    browser: bool = False
+    echo: bool = True  # false for a PTY whose echo is off
+    motd: str = ""  # the host's message, as lines that are safe to print
+    perhaps_meant: str | None = None  # the login "ana+kitchen", if it came as "ana kitchen"
+
+    def notices(self, _: Callable[..., str]) -> list[str]:
+        """The lines to show on arrival."""
+        lines = self.motd.splitlines()
+        if self.address and self.perhaps_meant:
+            command = self.address.command(self.perhaps_meant)
+            lines.append(_("If you meant to go to a table, type: {command}", command=command))
+        return lines

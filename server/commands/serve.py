@@ -7,36 +7,35 @@ import logging
 import os
 import resource
 import signal
-import socket
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+from server import systemd
 from server.home import HostError
 from server.host import Host
 from server.logs import log_loop_error, log_to_stderr
 from server.memory import Collector
 from server.settings import Settings
 from server.settings_sources import load_settings
-from server.ssh.door import LINGERING_KEPT
+from server.ssh.listener import LINGERING_KEPT
 from server.storage import StorageError
-from tui.arrival import PublicAddress
+from server.welcome import welcome
 from tui.text.language import LANGUAGES, catalogue
 
 log = logging.getLogger("mia.serve")
 
-FLAGS = ("home", "host", "port", "public_address", "max_sessions", "trusted")
+FLAGS = ("home", "host", "port", "public_address", "web_port", "public_url", "max_sessions", "trusted")
 OTHER_FILES = 1024  # the database, the admin socket, and one batch of connections being accepted
-STOP_SECONDS = 4
-_EVERY_ADDRESS = (None, "0.0.0.0", "::")
+STOP_SECONDS = 8  # the farewell, and then a last save that may wait for a lock
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     default = {name: field.default for name, field in Settings.model_fields.items()}
     parser.epilog = (
         "These and all other settings can also stand in mia.toml in the home, or in MIA_* variables "
-        "such as MIA_PASSWORD. To let only friends in, list their keys in keys/authorized_keys."
+        "such as MIA_PASSWORD. To let only friends in, set invite_only, and use `mia admin invite`."
     )
     add = parser.add_argument
     add(
@@ -45,21 +44,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--host", metavar="ADDRESS", help="listen here only (default: every IPv4 and IPv6 address)")
     add("--port", help=f"0 picks a free one (default: {default['port']})")
     add("--public-address", metavar="HOST", help="the name that friends connect to, as HOST or HOST:PORT")
+    add("--web-port", metavar="PORT", help="let browsers play too, on this port (default: off)")
+    add("--public-url", metavar="URL", help="the address that browsers use, such as https://dice.example")
     add("--max-sessions", metavar="N", help=f"people connected at once (default: {default['max_sessions']})")
     add("--trusted", metavar="CIDR", action="append", help="exempt from per-address limits; can be repeated")
 
 
 def run(args: argparse.Namespace) -> int:
     log_to_stderr()
-    try:
+
+    def read_settings() -> Settings:
         settings = load_settings({flag: getattr(args, flag) for flag in FLAGS})
         allow_open_files(settings)
+        return settings
+
+    try:
+        host = Host(read_settings(), read_settings=read_settings)
         with asyncio.Runner(loop_factory=_fastest_loop()) as runner:
-            runner.run(_serve(Host(settings)))
+            runner.run(_serve(host))
     except (HostError, StorageError) as error:
         print(f"mia: {error}", file=sys.stderr)
         return 1
-    return 0
+    return 1 if host.unsaved else 0
 
 
 def _fastest_loop() -> Callable[[], asyncio.AbstractEventLoop]:
@@ -87,15 +93,21 @@ async def _serve(host: Host) -> None:
     loop.set_exception_handler(log_loop_error)
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, stopping.set)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        loop.add_signal_handler(signal.SIGHUP, stopping.set)  # the terminal has closed
     for language in LANGUAGES:
         catalogue(language)  # now, and not while games are running
     await host.start()
     collector = Collector(lambda: len(host.lobby.clients))
     collector.start()
+    watchdog = asyncio.create_task(systemd.feed_watchdog())
     try:
-        print(_welcome(host), flush=True)
+        print(welcome(host), flush=True)
+        systemd.notify("READY=1")
         await stopping.wait()
     finally:
+        systemd.notify("STOPPING=1")
+        watchdog.cancel()
         deadline = threading.Timer(STOP_SECONDS, _exit_now)
         deadline.daemon = True
         deadline.start()
@@ -105,28 +117,5 @@ async def _serve(host: Host) -> None:
 
 
 def _exit_now() -> None:
-    """Every move is in the journal already, so this loses nothing."""
-    log.warning("stopping took too long; exiting now")
-    os._exit(0)
-
-
-def _welcome(host: Host) -> str:
-    settings = host.settings
-    everywhere = settings.host in _EVERY_ADDRESS
-    address = settings.address_for_friends(
-        socket.gethostname() if everywhere else str(settings.host), host.port
-    )
-    lines = [
-        f"Mia is listening on port {host.port}. Ctrl+C stops it.",
-        f"  Friends type:  {address.command('NAME+kitchen')}",
-    ]
-    if everywhere:
-        if settings.public_address is None:
-            lines.append("                 (if they know this machine by another name, set --public-address)")
-        lines.append(f"  From here:     {PublicAddress('localhost', host.port).command('NAME+kitchen')}")
-    lines += [
-        f"  Host key:      {host.fingerprint}",
-        f"  Who may enter: {host.access.describe()}",
-        f"  Home:          {settings.home}",
-    ]
-    return "\n".join(lines)
+    log.error("stopping took too long; exiting now, perhaps without the last save")
+    os._exit(1)

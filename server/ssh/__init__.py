@@ -1,1 +1,1 @@
-"""The SSH transport."""
+"""The SSH transport. A client passes `listener`, then `connection` (the login), then `channel`."""

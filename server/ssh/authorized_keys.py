@@ -63,7 +63,12 @@ class AuthorizedKeys:
             self._version, self._keys = version, self._parse(text)
         return self._keys
 
-    def warn_of_lookalikes(self) -> None:
+    def check(self) -> None:
+        """Logs what the host should put right."""
+        if self.current() is None:
+            self._warn_of_lookalikes()
+
+    def _warn_of_lookalikes(self) -> None:
         """A list under the wrong name leaves open a server that its host believes closed."""
         for folder in (self._path.parent, self._path.parent.parent):
             with suppress(OSError):

@@ -16,9 +16,16 @@ FILE_NAME = "ssh_host_ed25519_key"
 
 def load_host_key(folder: Path) -> asyncssh.SSHKey:
     path = folder / FILE_NAME
-    try:
-        if not os.path.lexists(path):
+    if not os.path.lexists(path):
+        try:
             _create(path)
+        except OSError as error:
+            raise HostError(f"Cannot make the host key {path}: {file_advice(error)}") from None
+    return read_host_key(path)
+
+
+def read_host_key(path: Path) -> asyncssh.SSHKey:
+    try:
         key = asyncssh.import_private_key(path.read_bytes())
         if path.stat().st_mode & 0o077:
             log.warning("others on this machine can read the host key: chmod 600 %s", path)

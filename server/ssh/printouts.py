@@ -18,12 +18,12 @@ UNKNOWN_COMMAND = 2
 
 
 def answer(
-    command: Sequence[str], lobby: Lobby, person: ClientInfo, address: PublicAddress, _: Words
+    command: Sequence[str], lobby: Lobby, info: ClientInfo, address: PublicAddress, _: Words
 ) -> tuple[str, int]:
     """The text, and the exit status."""
     match command:
         case ["tables"]:
-            lines = [_listing(each, _) for each in lobby.listings(person)]
+            lines = [_listing(each, _) for each in lobby.listings(info)]
             return "\n".join(lines) or _("No table is listed."), 0
         case ["rules"]:
             return _rules("mia", _), 0

@@ -10,12 +10,15 @@ from asyncssh.constants import MSG_IGNORE, MSG_KEXINIT, MSG_USERAUTH_REQUEST
 from asyncssh.kex import get_kex_algs
 from asyncssh.packet import SSHPacket
 
+from server.link import Budget, charged_to
 from server.settings import Settings
 from tui.arrival import CLIENT_VARIABLES
 
 Channel = asyncssh.SSHServerChannel[bytes]
 
 SERVER_VERSION = "Mia"
+VERSION_LINE = f"SSH-2.0-{SERVER_VERSION}\r\n".encode()
+PACKET_BYTES = 35_000  # what every server must take (RFC 4253, 6.1)
 KEEPALIVES_MISSED = 3
 WINDOW_BYTES = 64 * 1024  # the most that a client can send on a channel that is not being read
 KEY_EXCHANGE_PACKETS = 100  # what one costs, compared with an ordinary packet
@@ -59,10 +62,13 @@ def server_options(settings: Settings, host_key: asyncssh.SSHKey) -> asyncssh.SS
 
 
 class Owner(Protocol):
-    """What `Wire` tells an SSHServer beyond asyncssh's own callbacks."""
+    """What `PatchedConnection` tells an SSHServer beyond asyncssh's own callbacks."""
 
     def bytes_arrived(self, data: bytes) -> None:
-        """The owner passes them to `Wire.process` at its own pace."""
+        """The owner passes them to `PatchedConnection.process` at its own pace."""
+
+    @property
+    def budget(self) -> Budget: ...
 
     def login_attempted(self, login: str) -> None:
         """Before every attempt, by any method."""
@@ -83,13 +89,14 @@ class _MaskedLogin(SSHPacket):
         return value.hex().encode() if is_login else value
 
 
-class Wire(asyncssh.SSHServerConnection):
+class PatchedConnection(asyncssh.SSHServerConnection):
     """One client's connection."""
 
     def __init__(self, options: asyncssh.SSHServerConnectionOptions, owner: Owner) -> None:
         super().__init__(asyncio.get_running_loop(), options)
         self._mia_owner: Owner | None = owner
         self._protocol_factory = lambda: cast(asyncssh.SSHServer, self._mia_owner)
+        self._max_recv_pktlen = PACKET_BYTES  # it would take 256 kB, and keep as much for each variable
         self._packets = 0
         self._partly_logged_in = False
 
@@ -137,6 +144,8 @@ class Wire(asyncssh.SSHServerConnection):
             super().send_packet(pkttype, *args, handler=handler)
 
     def _send(self, data: bytes) -> None:
+        if data == VERSION_LINE:  # the listener has sent it, before it knew who was behind a proxy
+            return
         # uvloop raises on a transport that has just been lost, before asyncssh has heard of it.
         if self._transport and not self._transport.is_closing():
             super()._send(data)
@@ -160,10 +169,14 @@ class Wire(asyncssh.SSHServerConnection):
         self, username: str, alg: bytes, key_data: bytes, msg: bytes, signature: bytes
     ) -> bool:
         """An SSHServer hears of a key before its signature is checked, and never hears the result."""
-        accepted = await super().validate_public_key(username, alg, key_data, msg, signature)
-        if not (accepted and msg and self._mia_owner):
+        owner = self._mia_owner
+        if owner is None:
+            return False
+        with charged_to(owner.budget):  # it never suspends, since the owner's callbacks do not
+            accepted = await super().validate_public_key(username, alg, key_data, msg, signature)
+        if not (accepted and msg):
             return accepted
-        self._partly_logged_in = not self._mia_owner.key_proven()
+        self._partly_logged_in = not owner.key_proven()
         return not self._partly_logged_in
 
     def send_userauth_failure(self, partial_success: bool) -> None:

@@ -12,8 +12,6 @@ from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 
-import server.ssh  # noqa: F401  (before asyncssh, whose import warnings it silences)
-
 import uvloop  # isort: skip
 
 from tests.bench import cycles, dice, load, neighbours, restart

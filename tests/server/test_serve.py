@@ -21,7 +21,7 @@ from tests.support.servers import LOOPBACK, MIA, ROOT
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 async def test_it_greets_the_host_serves_and_says_goodbye(spawn_server, stop):
     server = await spawn_server("--public-address", "dice.example", env={"JOURNAL_STREAM": "8:1"})
-    assert f"ssh -p {server.port} NAME+kitchen@dice.example" in server.welcome
+    assert f"ssh -p {server.port} +kitchen@dice.example" in server.welcome
     ana, deaf = await server.api("ana"), await server.api("ben")
     await ana.ask("join", table="kitchen")
     assert ana.connection.get_server_host_key().get_fingerprint() == server.fingerprint

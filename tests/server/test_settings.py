@@ -110,6 +110,6 @@ def test_the_manual_has_every_setting_with_its_default():
     rows = dict(re.findall(r"^\| `(\w+)` \| (.*?) \|", (ROOT / "docs/settings.md").read_text(), re.MULTILINE))
     assert rows.keys() == Settings.model_fields.keys()
     numbers = {
-        key: str(each.default) for key, each in Settings.model_fields.items() if isinstance(each.default, int)
+        key: str(each.default) for key, each in Settings.model_fields.items() if type(each.default) is int
     }
     assert numbers.items() <= rows.items()

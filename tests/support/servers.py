@@ -13,6 +13,7 @@ import asyncssh
 
 from server.host import Host
 from server.settings import Settings
+from server.settings_sources import load_settings
 from tests.support import programs
 from tests.support.api_client import ApiClient
 from tests.support.dice import ScriptedDice
@@ -114,7 +115,13 @@ class InProcessServer(Server):
         super().__init__(home, scratch)
         settings = {"host": LOOPBACK, "port": 0, "trusted": ["127.0.0.0/8"], **settings}
         self.dice = dice or ScriptedDice()
-        self.host = Host(Settings(home=home, **settings), clock=clock, roll=self.dice, rng=random.Random(0))
+        self.host = Host(
+            Settings(home=home, **settings),
+            read_settings=lambda: load_settings({"home": home, **settings}),
+            clock=clock,
+            roll=self.dice,
+            rng=random.Random(0),
+        )
         self.clock = self.host.clock
 
     @property

@@ -3,7 +3,7 @@ import contextvars
 
 import pytest
 
-from server.ssh import front_ends
+from server.session import front_ends
 from tests.support.waiting import eventually
 
 

@@ -1,9 +1,13 @@
 """Who may enter."""
 
+import asyncio
+
+import asyncssh
 import pytest
 
 from tests.support.clock import FakeClock
-from tests.support.servers import asyncssh, new_key
+from tests.support.servers import new_key
+from tests.support.waiting import eventually
 
 
 def line(key, comment="ana@laptop"):
@@ -155,14 +159,17 @@ async def test_a_list_under_the_wrong_name_is_reported(start_server, home, listi
     assert f"{home / name} is ignored: friends' keys belong in {listing}" in caplog.text
 
 
-async def test_guessing_the_password_is_slowed_for_the_whole_address(start_server):
-    server = await start_server(password="sesame", trusted=[], guesses_per_minute=3, clock=FakeClock())
+async def test_password_guesses_wait_their_turn_and_a_right_one_is_not_refused(start_server):
+    clock = FakeClock()
+    server = await start_server(password="sesame", trusted=[], guesses_per_minute=3, clock=clock)
     for _ in range(3):
         assert not await enters(server, password="guess", preferred_auth="password")
-    with pytest.raises(asyncssh.DisconnectError, match="Too many wrong passwords"):
-        await server.connect("ana", password="sesame")
-    server.clock.advance(60)
-    assert await enters(server, password="sesame")
+    neighbour = asyncio.create_task(enters(server, password="sesame"))
+    await eventually(lambda: server.host.context.access._guessers)
+    assert await enters(server, password="sesame", local_addr=("127.0.0.2", 0))
+    assert not neighbour.done()
+    clock.advance(20)
+    assert await neighbour
 
 
 async def test_login_attempts_are_counted(start_server, listing):

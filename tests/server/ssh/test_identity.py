@@ -1,8 +1,9 @@
 """A player is a proven key plus a name."""
 
+import asyncssh
 import pytest
 
-from tests.support.servers import asyncssh, new_key
+from tests.support.servers import new_key
 
 
 class Borrowed(asyncssh.SSHKeyPair):

@@ -5,8 +5,9 @@ import json
 
 import pytest
 
-from server.ssh import intake
-from server.ssh.throttle import Budget, Throttle, per_second
+from server.link import UNLIMITED
+from server.session import input as intake
+from server.session.throttle import Allowance, Throttle, per_second
 from tests.support.clock import FakeClock
 from tests.support.servers import asyncssh
 from tests.support.waiting import eventually, patiently
@@ -69,7 +70,7 @@ async def test_a_key_exchange_that_never_ends_counts_as_not_reading(server, reco
     terminal, front_end = await recorded(server, "ana")
     terminal.connection._transport.pause_reading()
     terminal.connection._send_kexinit()
-    wire = next(iter(server.host.connections)).connection.wire
+    wire = next(iter(server.host.connections))._transport._parent.ssh
     await eventually(lambda: not wire._kex_complete)
     assert await draw_until_stalled(front_end) < 100
 
@@ -126,7 +127,7 @@ async def test_piped_input_waits_and_is_never_cut(start_server, recorded):
 @pytest.fixture
 def frozen_budgets(monkeypatch):
     """No budget is refilled, so exactly its burst gets through."""
-    monkeypatch.setattr("server.ssh.throttle._now", lambda: 0)
+    monkeypatch.setattr("server.session.throttle._now", lambda: 0)
 
 
 async def let_the_loop_turn(client):
@@ -136,7 +137,7 @@ async def let_the_loop_turn(client):
 
 async def test_a_held_key_gets_only_its_share(start_server, recorded, frozen_budgets):
     server = await start_server(trusted=["127.0.0.2"], input_bytes_per_second=1024)
-    terminal, front_end = await recorded(server, "ana")
+    terminal, front_end = await recorded(server, "ana", command="plain")
     for _ in range(300):
         terminal.type("r")
         await asyncio.sleep(0)
@@ -149,8 +150,8 @@ async def test_input_is_charged_for_the_work_that_it_causes(
     start_server, recorded, frozen_budgets, monkeypatch
 ):
     server = await start_server(trusted=["127.0.0.2"])
-    terminal, front_end = await recorded(server, "ana")
-    monkeypatch.setattr(intake, "thread_time", lambda: len(front_end.pieces))  # a second for each
+    terminal, front_end = await recorded(server, "ana", command="plain")
+    monkeypatch.setattr("server.link.thread_time", lambda: 60 * len(front_end.pieces))  # a minute for each
     terminal.type("x" * 10 * intake.KEYS_PIECE_BYTES)
     await let_the_loop_turn(await server.api("ben", local_addr=("127.0.0.2", 0)))
     assert len(front_end.pieces) == 1
@@ -169,7 +170,7 @@ async def test_an_address_cannot_multiply_its_share_by_connecting_often(
     start_server, recorded, frozen_budgets
 ):
     server = await start_server(trusted=["127.0.0.2"], packets_per_second=150)
-    sessions = [await recorded(server, "ana") for _ in range(12)]
+    sessions = [await recorded(server, "ana", command="plain") for _ in range(12)]
     for terminal, _ in sessions:
         for number in range(100):
             terminal.channel.change_terminal_size(number, 24)
@@ -216,7 +217,7 @@ async def test_a_throttle_gives_one_piece_for_each_turn_of_the_loop_and_pays_off
         taken.append(backlog[0])
         return 1, 1
 
-    throttle = Throttle(take, [Budget(per_second(500, 0.004))], None)
+    throttle = Throttle(take, [Allowance(per_second(500, 0.004))], UNLIMITED, None)
     for number in range(10):
         throttle.put(bytes([number]))
     throttle.end(lambda: taken.append("end"))

@@ -6,11 +6,12 @@ import logging
 import socket
 import weakref
 
+import asyncssh
 import pytest
 
 from engine.refusal import Code, Refused
-from server.ssh import front_ends, visit
-from tests.support.servers import asyncssh, new_key
+from server.session import front_ends, session
+from tests.support.servers import new_key
 from tests.support.waiting import eventually
 
 
@@ -48,7 +49,7 @@ async def test_keys_arrive_at_once_and_broken_bytes_and_odd_sizes_end_nothing(se
 
 async def test_one_write_is_one_packet_and_is_not_held_back(server, recorded):
     terminal, front_end = await recorded(server, "ana")
-    wire = next(iter(server.host.connections)).connection.wire
+    wire = next(iter(server.host.connections))._transport._parent.ssh
     before = terminal.connection._recv_seq
     front_end.link.write(b"frame")
     await terminal.until("frame")
@@ -83,7 +84,7 @@ async def test_a_dead_link_frees_the_client_before_the_front_end_has_stopped(ser
 
 
 async def test_a_front_end_that_will_not_stop_is_cancelled(server, recorded, monkeypatch):
-    monkeypatch.setattr(visit, "STOP_SECONDS", 0)
+    monkeypatch.setattr(session, "STOP_SECONDS", 0)
     terminal, front_end = await recorded(server, "ana")
     front_end.stop = front_end.reasons.append
     next(iter(server.host.connections)).drop(Refused(Code.KICKED, "Out."))
@@ -139,11 +140,11 @@ async def test_a_closed_session_is_freed_without_the_cycle_collector(server):
     try:
         ana = await server.api("ana", key=new_key())
         await ana.ask("join", table="kitchen")
-        (session,) = server.host.connections
-        parts = [session, session.connection, session.connection.wire, session._channel, session._visit]
-        parts += [session._visit._front_end, session._visit.client]
+        (live,) = server.host.connections
+        parts = [live, live._front_end, live.client, live._transport, live._transport._channel]
+        parts += [live._transport._parent, live._transport._parent.ssh]
         alive = [weakref.ref(part) for part in parts]
-        del session, parts
+        del live, parts
         ana.drop()
         await eventually(lambda: not any(ref() for ref in alive), lambda: [ref() for ref in alive])
     finally:

@@ -9,16 +9,18 @@ CHECKS = 10  # in one limit's time
 
 
 class IdleWatch:
-    def __init__(self, visitor: Client, clock: Clock, seconds: int, on_idle: Callable[[], None]) -> None:
-        self._client = visitor
+    def __init__(self, client: Client, clock: Clock, seconds: int, on_idle: Callable[[], None]) -> None:
+        self._client = client
         self._clock = clock
         self._interval = seconds / CHECKS
         self._quiet_checks = 0
+        self.active_at = clock.now()
         self._timer: Timer | None = None
         if seconds:
             self._wait(on_idle)
 
     def touch(self) -> None:
+        self.active_at = self._clock.now()
         self._quiet_checks = 0
 
     def close(self) -> None:

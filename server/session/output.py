@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Callable
 
 from engine.table.protocols import Clock, Timer
+from server.link import Budget
+from server.session.transport import Transport
 from server.settings import Settings
-from server.ssh.workarounds import Channel, Wire
 
-CHECK_SECONDS = 0.1  # asyncssh does not say when its transport has drained
+CHECK_SECONDS = 0.1  # a transport does not say when it has drained
 BUFFERS_AT_MOST = 16  # in `output_buffer_bytes`: room for the frame that was being drawn
 
 
@@ -16,16 +17,16 @@ class Output:
 
     def __init__(
         self,
-        channel: Channel,
-        wire: Wire,
+        transport: Transport,
+        budget: Budget,
         settings: Settings,
         clock: Clock,
         *,
         on_recovery: Callable[[], None],
         on_giving_up: Callable[[], None],
     ) -> None:
-        self._channel = channel
-        self._wire = wire
+        self.budget = budget
+        self._transport = transport
         self._settings = settings
         self._clock = clock
         self._callbacks: tuple[Callable[[], None], Callable[[], None]] | None = (on_recovery, on_giving_up)
@@ -37,10 +38,10 @@ class Output:
         return self._patience is not None
 
     def write(self, data: bytes) -> None:
-        if self._callbacks is None or self._channel.is_closing():
+        if self._callbacks is None:
             return
-        self._channel.write(data)
-        unsent, limit = self._unsent(), self._settings.output_buffer_bytes
+        self._transport.write(data)
+        unsent, limit = self._transport.unsent, self._settings.output_buffer_bytes
         if unsent > limit * BUFFERS_AT_MOST:
             self._give_up()
         elif unsent > limit and not self.stalled:
@@ -51,11 +52,8 @@ class Output:
         self._callbacks = None
         self._stop_timers()
 
-    def _unsent(self) -> int:
-        return self._channel.get_write_buffer_size() + self._wire.unsent
-
     def _watch(self) -> None:
-        if self._unsent() > self._settings.output_buffer_bytes // 4:
+        if self._transport.unsent > self._settings.output_buffer_bytes // 4:
             self._check = asyncio.get_running_loop().call_later(CHECK_SECONDS, self._watch)
         elif self._callbacks:
             self._stop_timers()

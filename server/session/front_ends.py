@@ -13,9 +13,9 @@ from tui.arrival import Arrival
 Mode = Literal["screen", "plain", "api"]
 
 
-def create(mode: Mode, visitor: Client, link: Link, arrival: Arrival, settings: Settings) -> FrontEnd:
+def create(mode: Mode, client: Client, link: Link, arrival: Arrival, settings: Settings) -> FrontEnd:
     if mode == "api":
         return ApiFrontEnd(
-            visitor, link, line_bytes=settings.api_line_bytes, terminal=arrival.term is not None
+            client, link, line_bytes=settings.api_line_bytes, terminal=arrival.term is not None
         )
-    return (ScreenFrontEnd if mode == "screen" else PlainFrontEnd)(visitor, link, arrival)
+    return (ScreenFrontEnd if mode == "screen" else PlainFrontEnd)(client, link, arrival)

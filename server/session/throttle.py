@@ -6,6 +6,7 @@ from time import monotonic as _now
 from typing import NamedTuple, Protocol
 
 from engine.lobby.limits import Rate
+from server.link import Budget
 
 _SHORTEST_WAIT = 0.002  # loops round their timers, and a wait of nothing would spin
 
@@ -16,7 +17,7 @@ class Source(Protocol):
     def resume_reading(self) -> None: ...
 
 
-class Budget(NamedTuple):
+class Allowance(NamedTuple):
     rate: Rate
     key: str = ""  # those with the same rate and key share it
 
@@ -29,13 +30,19 @@ class Throttle:
     """What arrives while nothing waits goes straight through, so a key press gains no delay.
 
     `take` handles the start of the backlog, and returns how many bytes it used and what they cost.
-    If it uses none, the throttle waits for `resume`.
+    If it uses none, the throttle waits for `resume`. The cost is spent from each allowance. The budget is
+    only waited for: charging it is up to `take`.
     """
 
     def __init__(
-        self, take: Callable[[bytearray], tuple[int, float]], budgets: Sequence[Budget], source: Source | None
+        self,
+        take: Callable[[bytearray], tuple[int, float]],
+        allowances: Sequence[Allowance],
+        budget: Budget,
+        source: Source | None,
     ) -> None:
-        self.budgets = budgets
+        self.allowances = allowances
+        self.budget = budget
         self._take: Callable[[bytearray], tuple[int, float]] | None = take
         self._source = source  # paused while there is a backlog
         self._paused = False
@@ -72,18 +79,33 @@ class Throttle:
         self._pause(False)
         self._source = self._next = None
 
+    def take_turn(self, cost: float) -> float:
+        """For work that is not input. Spends `cost` and returns 0, or returns how long to wait."""
+        seconds = self._delay()
+        if not seconds:
+            self._spend(cost)
+        return seconds
+
+    def _delay(self) -> float:
+        now = _now()
+        debt = max((rate.wait(key, now, 0) for rate, key in self.allowances), default=0)
+        return max(debt, _SHORTEST_WAIT) if debt else self.budget.delay()
+
+    def _spend(self, cost: float) -> None:
+        now = _now()
+        for rate, key in self.allowances:
+            rate.spend(key, now, cost)
+
     def _step(self) -> None:
         self._next = None
         loop = asyncio.get_running_loop()
         if self._take and self._backlog:
-            now = _now()
-            if debt := max((rate.wait(key, now, 0) for rate, key in self.budgets), default=0):
-                self._next = loop.call_later(max(debt, _SHORTEST_WAIT), self._step)
+            if seconds := self._delay():
+                self._next = loop.call_later(seconds, self._step)
                 return
             used, cost = self._take(self._backlog)
             del self._backlog[:used]
-            for rate, key in self.budgets:
-                rate.spend(key, now, cost)
+            self._spend(cost)
             if used:
                 self._next = loop.call_soon(self._step)
             self._pause(bool(self._backlog))

@@ -2,31 +2,40 @@
 
 import asyncio
 from collections.abc import Callable
-from time import thread_time
 
-from engine.lobby.limits import CPU_SHARE
+from engine.lobby.limits import Rate
 from server.link import Link
+from server.session.throttle import Allowance, Source, Throttle, per_second
 from server.settings import Settings
-from server.ssh.throttle import Budget, Throttle, per_second
-from server.ssh.workarounds import Channel
 
 KEYS_PIECE_BYTES = 64  # a single key costs as much, since either may cause a repaint
 KEYS_BURST_SECONDS = 8
+SCREEN_KEY_GAP = 0.008
 REQUEST_PIECE_BYTES = 4096
 REQUESTS_BURST_SECONDS = 2
 QUIET_SECONDS = 0.25
 SWALLOW_SECONDS = 5
 
 
-def _budget_seconds(feed: Callable[[bytes], None], piece: bytes) -> float:
-    """Feeds `piece`. A few bytes can ask for much work, so that is charged too."""
-    began = thread_time()
-    feed(piece)
-    return (thread_time() - began) / CPU_SHARE
+def screen_keys_rate() -> Rate:
+    """Spaces out the keys of one address's screens.
+
+    A screen does a key's work later, and only then charges it. Keys handed to all of them in the same
+    instant would each find the budget untouched.
+    """
+    return per_second(KEYS_PIECE_BYTES / SCREEN_KEY_GAP, SCREEN_KEY_GAP)
+
+
+def keys_allowance(settings: Settings) -> Allowance:
+    return Allowance(per_second(settings.input_bytes_per_second, KEYS_BURST_SECONDS))
+
+
+def requests_allowance(settings: Settings) -> Allowance:
+    return Allowance(per_second(settings.api_requests_per_second, REQUESTS_BURST_SECONDS))
 
 
 def keys(
-    feed: Callable[[bytes], None], link: Link, pipe: Channel | None, settings: Settings, *, metered: bool
+    feed: Callable[[bytes], None], link: Link, pipe: Source | None, allowances: list[Allowance]
 ) -> Throttle:
     """A `pipe` is made to wait, and loses nothing. A terminal is always read, so that Ctrl+C gets through."""
 
@@ -34,15 +43,14 @@ def keys(
         if pipe and link.stalled:
             return 0, 0
         piece = bytes(backlog[:KEYS_PIECE_BYTES])
-        work = _budget_seconds(feed, piece) * settings.input_bytes_per_second
-        return len(piece), max(KEYS_PIECE_BYTES, work)
+        feed(piece)
+        return len(piece), KEYS_PIECE_BYTES
 
-    rate = per_second(settings.input_bytes_per_second, KEYS_BURST_SECONDS)
-    return Throttle(take, [Budget(rate)] if metered else [], pipe)
+    return Throttle(take, allowances, link.budget, pipe)
 
 
 def requests(
-    feed: Callable[[bytes], None], link: Link, pipe: Channel, settings: Settings, *, metered: bool
+    feed: Callable[[bytes], None], link: Link, pipe: Source, allowances: list[Allowance]
 ) -> Throttle:
     """A line at a time, and none while the answers are not being read."""
 
@@ -52,10 +60,10 @@ def requests(
         ends = [backlog.find(end, 0, REQUEST_PIECE_BYTES) for end in (b"\n", b"\r")]
         end = min((each for each in ends if each >= 0), default=REQUEST_PIECE_BYTES)
         piece = bytes(backlog[: end + 1])
-        return len(piece), max(1, _budget_seconds(feed, piece) * settings.api_requests_per_second)
+        feed(piece)
+        return len(piece), 1
 
-    rate = per_second(settings.api_requests_per_second, REQUESTS_BURST_SECONDS)
-    return Throttle(take, [Budget(rate)] if metered else [], pipe)
+    return Throttle(take, allowances, link.budget, pipe)
 
 
 async def swallow_paste(bytes_received: Callable[[], int]) -> None:

@@ -1,0 +1,153 @@
+"""Who may enter, by any transport: anybody, listed keys, those who know the password, and the invited."""
+
+import asyncio
+import hmac
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+from engine.lobby.limits import Rate
+from engine.lobby.lobby import Lobby
+from engine.refusal import Code, Refused
+from server.peer import Peer
+from server.settings import Settings
+from server.storage import Store
+from server.storage.invitations import is_token
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Login:
+    """What a client has said and proven about itself."""
+
+    peer: Peer
+    device: str | None = None  # a proven key's fingerprint, or "web:" and the hash of a browser's cookie
+    name: str = ""  # valid, or ""
+    table: str | None = None
+    code: str | None = field(default=None, repr=False)  # a rejoin code or an invitation
+    knows_password: bool = False  # `Access.check_password` has passed
+
+    @property
+    def invitation(self) -> str | None:
+        return self.code if self.code and is_token(self.code) else None
+
+    @property
+    def rejoin_code(self) -> str | None:
+        return None if self.invitation else self.code
+
+
+class KeyList(Protocol):
+    def current(self) -> frozenset[str] | None:
+        """Fingerprints, or None if the host keeps no list."""
+
+
+def banned() -> Refused:
+    return Refused(Code.NOT_ALLOWED, "The host has banned you from this server.")
+
+
+def describe_access(settings: Settings, listed: frozenset[str] | None) -> str:
+    ways = ["those whom you invite (mia admin invite)"] if settings.invite_only else []
+    if listed is not None:
+        ways.append(f"the keys in keys/authorized_keys ({len(listed)})")
+    if settings.password:
+        ways.append("anybody with the password")
+    return ", or ".join(ways) or "anybody"
+
+
+def _comparable(password: str) -> bytes:
+    # SSH's password method applies NFKC, and keyboard-interactive does not.
+    return unicodedata.normalize("NFKC", password[:1024]).encode(errors="replace")
+
+
+class Access:
+    def __init__(self, settings: Callable[[], Settings], keys: KeyList, store: Store, lobby: Lobby) -> None:
+        self._settings = settings
+        self._keys = keys
+        self._store = store
+        self._lobby = lobby
+        self._guesses = Rate(settings().guesses_per_minute, settings().guesses_per_minute)
+        self._guessers: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @property
+    def has_password(self) -> bool:
+        return self._settings().password is not None
+
+    def has_list(self) -> bool:
+        return self._keys.current() is not None
+
+    def is_open(self) -> bool:
+        return not (self.has_password or self._settings().invite_only or self.has_list())
+
+    def describe(self) -> str:
+        return describe_access(self._settings(), self._keys.current())
+
+    def is_banned(self, peer: Peer, device: str | None = None) -> bool:
+        bans = self._store.bans
+        keys = (device, self._store.profiles.account_of(device)) if device else ()
+        return not peer.is_self and (bans.has_address(peer.address) or any(map(bans.has_key, keys)))
+
+    async def check_password(self, peer: Peer, password: str) -> None:
+        """An address's guesses wait their turn, so a neighbour's wrong ones never refuse a right one."""
+        if password and not peer.trusted:
+            async with self._guessers.setdefault(peer.origin, asyncio.Lock()):
+                clock = self._lobby.clock
+                if seconds := self._guesses.wait(peer.origin, clock.now()):
+                    await self._sleep(seconds)
+                if self._is_password(password):
+                    return
+                self._guesses.spend(peer.origin, clock.now())
+        elif self._is_password(password):
+            return
+        raise Refused(Code.WRONG_PASSWORD, "That is not the server's password.")
+
+    def _is_password(self, typed: str) -> bool:
+        right = self._settings().password
+        return bool(right and hmac.compare_digest(_comparable(typed), _comparable(right.get_secret_value())))
+
+    async def _sleep(self, seconds: float) -> None:
+        over = asyncio.Event()
+        timer = self._lobby.clock.call_later(seconds, over.set)
+        try:
+            await over.wait()
+        finally:
+            timer.cancel()
+
+    def check(self, login: Login) -> None:
+        """Raises why `login` may not enter, bans apart. It uses up no invitation."""
+        if self._needs_no_invitation(login) or self._earlier_admission(login) is not None:
+            return
+        if login.invitation:
+            self._store.invitations.check(login.invitation, login.device)
+        elif self.has_password:
+            raise Refused(Code.PASSWORD_NEEDED, "This server has a password. Ask the host for it.")
+        else:
+            raise Refused(Code.NOT_ALLOWED, "This server is for invited friends. Ask the host to invite you.")
+
+    def admit(self, login: Login) -> int | None:
+        """After `check`. Uses the invitation, if any, and returns the admission that the client holds."""
+        admission = self._earlier_admission(login)
+        if admission is not None or not login.invitation or self._is_listed(login):
+            return admission
+        try:
+            return self._store.invitations.redeem(login.invitation, login.device, login.name)
+        except Refused:
+            if self._needs_no_invitation(login):
+                return None
+            raise
+
+    def _is_listed(self, login: Login) -> bool:
+        return login.device in (self._keys.current() or ())
+
+    def _needs_no_invitation(self, login: Login) -> bool:
+        return login.peer.is_self or login.knows_password or self.is_open() or self._is_listed(login)
+
+    def _earlier_admission(self, login: Login) -> int | None:
+        invitations = self._store.invitations
+        admission = invitations.admission_of(login.device) if login.device else None
+        if admission is None and login.table and login.rejoin_code:
+            find = getattr(self._lobby, "admission_for", lambda table, code: None)
+            by_code: int | None = find(login.table, login.rejoin_code)
+            if by_code is not None and invitations.is_admitted(by_code):
+                return by_code
+        return admission

@@ -1,0 +1,56 @@
+"""What all connections to one server share."""
+
+import asyncio
+from collections.abc import Callable
+
+from engine.lobby.lobby import Lobby
+from server.logs import RationedLog
+from server.peer import Peer, peer_at
+from server.session.access import Access, KeyList, banned
+from server.session.budget import Budgets
+from server.session.input import screen_keys_rate
+from server.session.registry import Registry
+from server.settings import Settings
+from server.storage import Store
+from tui.arrival import PublicAddress
+
+
+class ServerContext:
+    def __init__(self, settings: Callable[[], Settings], store: Store, lobby: Lobby, keys: KeyList) -> None:
+        """`settings` gives the present ones, since a reload replaces them."""
+        self.lobby = lobby
+        self.player_log = RationedLog("mia.session", lobby.clock, per_minute=120, burst=600)
+        self.stranger_log = RationedLog("mia.session", lobby.clock, per_minute=1, burst=10)
+        self.access = Access(settings, keys, store, lobby)
+        self.registry = Registry(settings, lobby.clock, self.stranger_log)
+        self.budgets = Budgets(settings().cpu_percent_per_address / 100)
+        self.screen_keys = screen_keys_rate()
+        self.tasks: set[asyncio.Task[None]] = set()  # of sessions; the loop holds them only weakly
+        # The host fills these in as the listeners open.
+        self.port = settings().port
+        self.web_port = settings().web_port
+        self._settings = settings
+        self._store = store
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings()
+
+    def storage_works(self) -> bool:
+        return self._store.database.fault is None
+
+    def public_address(self, fallback_host: str) -> PublicAddress:
+        return self.settings.address_for_friends(fallback_host, self.port, self.web_port)
+
+    def peer_at(self, address: str) -> Peer:
+        return peer_at(address, self.settings.trusted)
+
+    def check_bans(self, peer: Peer, device: str | None = None) -> None:
+        if self.access.is_banned(peer, device):
+            self.stranger_log.note("refused: banned", address=peer.address, key=device)
+            raise banned()
+
+    def check_newcomer(self, peer: Peer) -> None:
+        """For each new connection, before any work is spent on it."""
+        self.check_bans(peer)
+        self.registry.check_pace(peer)

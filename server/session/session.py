@@ -1,0 +1,207 @@
+"""Runs one front end on one transport. However that ends, the client is closed and nobody else is harmed."""
+
+import asyncio
+from collections.abc import Callable
+from contextvars import Context
+
+from engine.lobby.client import Client
+from engine.refusal import Code, Refused
+from engine.table.client_info import ClientInfo
+from server.link import FrontEnd, charged_to
+from server.peer import Peer
+from server.session import front_ends
+from server.session.context import ServerContext
+from server.session.idle import IdleWatch
+from server.session.input import (
+    KEYS_PIECE_BYTES,
+    keys,
+    keys_allowance,
+    requests,
+    requests_allowance,
+    swallow_paste,
+)
+from server.session.output import Output
+from server.session.throttle import Allowance, Throttle
+from server.session.transport import Transport
+from tui.arrival import Arrival
+from tui.text.language import Words, language_of
+
+STOP_SECONDS = 2  # for a front end to restore the terminal, before it is cancelled
+
+
+def _crashed() -> Refused:
+    return Refused(Code.UNAVAILABLE, "Something went wrong on the server. Your seat is kept: connect again.")
+
+
+def not_reading() -> Refused:
+    return Refused(Code.LIMIT_REACHED, "Your connection could not keep up. Connect again.")
+
+
+class Session:
+    """Made by `admission.open_session`. Its transport calls `receive`, `end_input`, `resize` and
+    `connection_lost`."""
+
+    def __init__(
+        self,
+        context: ServerContext,
+        peer: Peer,
+        client: Client,
+        mode: front_ends.Mode,
+        arrival: Arrival,
+        transport: Transport,
+    ) -> None:
+        settings, clock = context.settings, context.lobby.clock
+        self.peer = peer
+        self.address = peer.address
+        self.client = client
+        self.mode = mode
+        self._context = context
+        self._transport = transport
+        self._language = language_of(arrival.env)
+        self._front_end: FrontEnd | None = None
+        self._reason: Refused | None = None
+        self._deadline: asyncio.TimerHandle | None = None
+        self._bytes_received = 0
+        self._flooded = False
+        self._ended = False
+        self._idle = IdleWatch(client, clock, settings.lobby_idle_seconds, self._drop_idler)
+        self._budget = context.budgets.of(peer)
+        self._output = Output(
+            transport, self._budget, settings, clock, on_recovery=self._resume, on_giving_up=self._give_up
+        )
+        is_typed = mode != "api" and (arrival.term is not None or arrival.browser)
+        self._paste_bytes = settings.paste_bytes if is_typed else None
+        self._input = self._open_input(is_typed)
+        self._log("connected", key=client.info.key, mode=mode, via="web" if arrival.browser else None)
+        # Variables of its own, because Textual finds "the" app in a context variable.
+        variables = Context()
+        try:
+            with charged_to(self._budget):
+                self._front_end = variables.run(
+                    front_ends.create, mode, client, self._output, arrival, settings
+                )
+        except Exception as error:
+            self._log("session crashed", crash=error)
+        self._task = asyncio.get_running_loop().create_task(self._run(), context=variables)
+        context.tasks.add(self._task)
+        self._task.add_done_callback(context.tasks.discard)
+
+    def _open_input(self, is_typed: bool) -> Throttle:
+        settings, peer = self._context.settings, self.peer
+        if self.mode == "api":
+            allowances = [] if peer.trusted else [requests_allowance(settings)]
+            return requests(self._feed, self._output, self._transport, allowances)
+        allowances = [] if peer.trusted else [keys_allowance(settings)]
+        if self.mode == "screen" and not peer.trusted:
+            allowances.append(Allowance(self._context.screen_keys, peer.origin))
+        return keys(self._feed, self._output, None if is_typed else self._transport, allowances)
+
+    @property
+    def info(self) -> ClientInfo:
+        return self.client.info
+
+    @property
+    def active_at(self) -> float:
+        return self._idle.active_at
+
+    async def wait_closed(self) -> None:
+        await self._transport.wait_closed()
+
+    def receive(self, data: bytes) -> None:
+        self._bytes_received += len(data)
+        self._idle.touch()
+        self._input.put(data)
+        if self._paste_bytes and self._input.backlog > self._paste_bytes:
+            self._flooded = True
+            self.drop(
+                Refused(Code.TOO_LONG, "That was too much input at once. Your seat is kept: connect again.")
+            )
+
+    def end_input(self) -> None:
+        self._input.end(lambda: self._tell(lambda front_end: front_end.end_input()))
+
+    def resize(self, columns: int, rows: int) -> None:
+        self._tell(lambda front_end: front_end.resize(columns, rows))
+
+    def drop(self, reason: Refused | None) -> None:
+        if self._deadline is None and self._front_end:
+            self._reason = reason
+            self._deadline = asyncio.get_running_loop().call_later(STOP_SECONDS, self._cancel)
+            self._input.close()
+            self._tell(lambda front_end: front_end.stop(reason))
+
+    def connection_lost(self) -> None:
+        """The table hears of it now, not when the front end has wound down."""
+        self._output.close()
+        self.drop(None)
+        self._end(1)
+
+    def _feed(self, data: bytes) -> None:
+        self._tell(lambda front_end: front_end.feed(data))
+
+    def _resume(self) -> None:
+        self._tell(lambda front_end: front_end.resume())
+        self._input.resume()
+
+    def _give_up(self) -> None:
+        self._context.stranger_log.note("dropped: not reading", address=self.address)
+        self._transport.abort(not_reading())
+
+    def _drop_idler(self) -> None:
+        self.drop(Refused(Code.LIMIT_REACHED, "You were idle in the lobby for a long time. Come back soon."))
+
+    def _tell(self, call: Callable[[FrontEnd], None]) -> None:
+        try:
+            if self._front_end:
+                with charged_to(self._budget):
+                    call(self._front_end)
+        except Exception as error:
+            self._log("session crashed", crash=error)
+            self.drop(_crashed())
+
+    def _log(self, event: str, *, crash: Exception | None = None, **fields: object) -> None:
+        if crash or not self.peer.is_self:
+            self._context.player_log.note(
+                event, crash=crash, name=self.info.name, address=self.address, **fields
+            )
+
+    async def _run(self) -> None:
+        status = None
+        try:
+            if self._front_end:
+                if self.mode == "screen":
+                    await self._wait_to_start()
+                status = await self._front_end.run()
+        except Exception as error:
+            self._log("session crashed", crash=error)
+        finally:
+            self._front_end = None
+            if self._deadline:
+                self._deadline.cancel()
+            self.client.close()
+        if status is None:
+            self._reason = _crashed()
+            self._transport.write_error(f"\r\n{Words(self._language).refusal(self._reason)}\r\n".encode())
+        if self._flooded:
+            await swallow_paste(lambda: self._bytes_received)
+        self._end(1 if status is None else status)
+
+    async def _wait_to_start(self) -> None:
+        """A screen's start is paid for afterwards, so it takes its turn as a key does."""
+        while self._deadline is None and (seconds := self._input.take_turn(KEYS_PIECE_BYTES)):
+            await asyncio.sleep(min(seconds, STOP_SECONDS / 4))
+
+    def _cancel(self) -> None:
+        self._task.cancel()
+        self._end(1)
+
+    def _end(self, status: int) -> None:
+        if not self._ended:
+            self._ended = True
+            self._idle.close()
+            self._input.close()
+            self._output.close()
+            self.client.close()
+            self._context.registry.remove(self)
+            self._transport.close(status, self._reason)
+            self._log("disconnected", reason=self._reason and self._reason.code)
