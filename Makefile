@@ -27,6 +27,7 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy deploy/installer
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.test

@@ -13,7 +13,7 @@ ENV PATH=/opt/mia/bin:$PATH MIA_HOME=/data
 USER 10001:10001
 VOLUME /data
 EXPOSE 2222
-HEALTHCHECK --interval=5m --start-period=30s CMD ["mia", "admin", "status"]
+HEALTHCHECK --interval=5m --timeout=90s --start-period=30s CMD ["mia", "admin", "health"]
 # No shell between, so that `docker stop` reaches Mia and the players are told.
 ENTRYPOINT ["mia"]
 CMD ["serve"]

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import shutil
+import socket
 import subprocess
 import tomllib
 from pathlib import Path
@@ -13,6 +14,7 @@ import pytest
 from server.cli import COMMANDS
 from server.settings import Settings
 from tests.support.programs import installed
+from tests.support.servers import Server
 
 ROOT = Path(__file__).parents[1]
 DEPLOY = ROOT / "deploy"
@@ -42,6 +44,22 @@ def test_systemd_accepts_the_unit(unit):
     assert "mia.service" not in result.stderr  # an unknown key is only a warning
 
 
+def test_systemd_accepts_the_backup_units(tmp_path):
+    for path in DEPLOY.glob("mia-backup.*"):
+        (tmp_path / path.name).write_text(path.read_text().replace("/usr/local/sbin/", f"{DEPLOY}/"))
+    result = systemd_analyze("verify", tmp_path / "mia-backup.timer", tmp_path / "mia-backup.service")
+    assert result.returncode == 0, result.stderr
+    assert "mia-backup" not in result.stderr
+
+
+def test_shellcheck_accepts_the_scripts():
+    scripts = ["deploy/install", "deploy/mia-admin", ".ci/run", "tests/vps/build-images"]
+    result = subprocess.run(
+        [installed("shellcheck"), "-x", "-a", *scripts], cwd=ROOT, capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 0, result.stdout
+
+
 def test_the_unit_is_hardened(unit):
     result = systemd_analyze("security", "--offline=true", "--threshold=20", unit)
     assert result.returncode == 0, result.stdout + result.stderr
@@ -56,7 +74,12 @@ def test_the_unit_and_mia_admin_agree_on_program_and_home():
 
 
 def test_every_variable_is_a_setting():
-    names = {name for path in DEPLOY.iterdir() for name in re.findall(r"MIA_(\w+)", path.read_text())}
+    files = [
+        *DEPLOY.glob("installer/*.sh"),
+        *filter(Path.is_file, DEPLOY.iterdir()),
+        ROOT / "docs/hosting.md",
+    ]
+    names = {name for path in files for name in re.findall(r"MIA_(\w+)", path.read_text())}
     assert {"HOME"} <= names <= {name.upper() for name in Settings.model_fields}
 
 
@@ -66,6 +89,7 @@ def test_the_container_serves_unprivileged_from_a_volume_and_gets_signals():
     assert int(instruction("EXPOSE")) == Settings.model_fields["port"].default
     assert json.loads(instruction("ENTRYPOINT")) == ["mia"]
     assert json.loads(instruction("CMD"))[0] in COMMANDS
+    assert json.loads(instruction("HEALTHCHECK").partition(" CMD ")[2]) == ["mia", "admin", "health"]
 
 
 def test_the_image_gets_what_the_build_needs_and_no_key_or_database():
@@ -79,10 +103,22 @@ def test_the_image_gets_what_the_build_needs_and_no_key_or_database():
     assert not [name for name in allowed if name.startswith(("keys", "mia.")) or "*" in name]
 
 
-def test_the_restore_recipe_moves_the_database_aside_and_leaves_its_backups(tmp_path):
-    copies = {"mia.db.backup-1", "mia.db.format-1"}
-    for name in ("mia.db", "mia.db-wal", "mia.db-shm", *copies):
-        (tmp_path / name).touch()
-    (recipe,) = re.findall(r"^aside=.*", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE)
-    subprocess.run(["sh", "-c", recipe], cwd=tmp_path, check=True)
-    assert {path.name for path in tmp_path.glob("mia.*")} == copies
+async def test_a_player_gets_in_through_the_haproxy_of_the_hosting_page(start_server, tmp_path):
+    server = await start_server(proxies=["127.0.0.1"])
+    (section,) = re.findall(r"```haproxy\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.DOTALL)
+    with socket.create_server(("127.0.0.1", 0)) as front:
+        config = tmp_path / "haproxy.cfg"
+        config.write_text(
+            section.replace(":2200", f"fd@{front.fileno()}").replace(":2222", f":{server.port}")
+        )
+        with subprocess.Popen(
+            [installed("haproxy"), "-db", "-f", config], pass_fds=[front.fileno()]
+        ) as proxy:
+            try:
+                outside = Server(server.home, tmp_path)
+                outside.port = front.getsockname()[1]
+                await outside.api("ana", local_addr=("127.0.0.9", 0))
+                assert [each.address for each in server.host.connections] == ["127.0.0.9"]
+            finally:
+                await outside.close()
+                proxy.kill()

@@ -1,4 +1,4 @@
-"""A game between two real OpenSSH clients, for tests of a server that was installed and cannot be looked into.
+"""A game between two real OpenSSH clients, for tests of an installed server, which they cannot look into.
 
 ana has a key and ben is a guest. A third client watches through the API, to learn what their keys did.
 """
