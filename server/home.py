@@ -32,8 +32,11 @@ def resolve_home(flag: str | Path | None = None) -> Path:
 
 
 def read_text(path: Path) -> str:
+    return decode_text(path.read_bytes())
+
+
+def decode_text(data: bytes) -> str:
     """A file as editors and shells save it: with any line ending, any BOM, or in Windows' code page."""
-    data = path.read_bytes()
     try:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
     except UnicodeDecodeError:

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from server.admin.address import socket_address
-from server.admin.messages import AdminError, Answer, Reply, Request, Status
+from server.admin.messages import AdminError, Answer, Health, Reply, Request, Status
 from server.storage.files import DATABASE_NAME
 
 PATIENCE = 15.0
@@ -28,7 +28,7 @@ def ask(home: Path, request: Request) -> Answer:
         raise AdminError("That is not valid text. Check this terminal's encoding.") from None
     try:
         with socket.socket(socket.AF_UNIX) as link, socket_address(home) as address:
-            link.settimeout(PATIENCE + (request.seconds if isinstance(request, Status) else 0))
+            link.settimeout(PATIENCE + (request.seconds if isinstance(request, Status | Health) else 0))
             link.connect(address)
             link.sendall(line)
             with link.makefile("rb") as stream:

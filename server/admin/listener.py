@@ -4,7 +4,6 @@ import asyncio
 import logging
 import socket
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -12,9 +11,9 @@ from engine.refusal import Refused
 from server.admin.address import SOCKET_NAME, socket_address
 from server.admin.controls import Controls
 from server.admin.messages import AdminError, Reply, Request
-
-if TYPE_CHECKING:
-    from server.host import Host
+from server.admin.server import Server
+from server.home import HostError
+from server.storage import StorageError
 
 log = logging.getLogger("mia.admin")
 
@@ -23,9 +22,9 @@ REQUEST_SECONDS = 10.0
 
 
 class AdminSocket:
-    def __init__(self, host: "Host") -> None:
-        self._home = host.settings.home.absolute()
-        self._controls = Controls(host)
+    def __init__(self, server: Server) -> None:
+        self._home = server.settings.home.absolute()
+        self._controls = Controls(server)
         self._server: asyncio.Server | None = None
         self._requests: set[asyncio.Task[None]] = set()
 
@@ -81,7 +80,7 @@ class AdminSocket:
             return Reply(False, f"The server cannot read that request: {error}")
         try:
             return Reply(True, await self._controls.answer(request))
-        except (AdminError, Refused) as error:
+        except (AdminError, HostError, Refused, StorageError) as error:
             return Reply(False, str(error))
         except Exception:
             log.exception("admin request failed op=%s", type(request).__name__.lower())

@@ -1,10 +1,16 @@
-"""What crosses the socket. No reply has a field that could hold a roll, a code, a password or chat."""
+"""What crosses the socket. No reply has a field that could hold a roll, a rejoin code, a password or chat."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 LONGEST_SAMPLE = 60.0
+LONGEST_CHECK = 600.0
+MOST_USES = 1000
+MOST_DAYS = 3650.0
+LARGEST_ID = 2**63 - 1
+
+Id = Annotated[int, Meta(ge=1, le=LARGEST_ID)]
 
 
 class _Request(Struct, frozen=True, tag_field="op", tag=str.lower, forbid_unknown_fields=True):
@@ -49,7 +55,56 @@ class Close(_Request, frozen=True):
     table: str
 
 
-Request = Status | Tables | Players | Bans | Announce | Kick | Ban | Unban | Close
+class Health(_Request, frozen=True):
+    seconds: Annotated[float, Meta(gt=0, le=LONGEST_CHECK)] = 60.0  # for which to wait for the login
+
+
+class Reload(_Request, frozen=True):
+    pass
+
+
+class Invite(_Request, frozen=True):
+    table: str | None = None
+    uses: Annotated[int, Meta(ge=1, le=MOST_USES)] = 10
+    days: Annotated[float, Meta(gt=0, le=MOST_DAYS)] = 7.0
+    note: str = ""
+
+
+class Invitations(_Request, frozen=True):
+    pass
+
+
+class Admitted(_Request, frozen=True):
+    pass
+
+
+class Revoke(_Request, frozen=True):
+    invitation: Id
+    admitted: bool = False
+
+
+class RevokePerson(_Request, frozen=True):
+    person: Id
+
+
+Request = (
+    Status
+    | Tables
+    | Players
+    | Bans
+    | Announce
+    | Kick
+    | Ban
+    | Unban
+    | Close
+    | Health
+    | Reload
+    | Invite
+    | Invitations
+    | Admitted
+    | Revoke
+    | RevokePerson
+)
 
 Row = dict[str, str | int | float | bool | list[str] | None]
 Answer = str | Row | list[Row]

@@ -3,20 +3,26 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import get_args
 
 from rich.cells import cell_len, set_cell_size
 
 from server.admin import messages
-from server.admin.client import ask, home_nearby
-from server.admin.messages import AdminError, Answer, Request
+from server.admin.backup import make_backup, restore_backup
+from server.admin.client import ask
+from server.admin.messages import AdminError, Answer, Request, Row
 from server.home import resolve_home
 from server.storage import StorageError
-from server.storage.files import DATABASE_NAME, back_up, backup_name
 
 _HOME = "the server's home: . after `make run` (default: MIA_HOME, or a data folder)"
-_TARGET = "a key (SHA256:...), an address, or a network such as 203.0.113.0/24"
+_TARGET = "a key as `players` shows it, an address, or a network such as 203.0.113.0/24"
+_FIRST_LIST = (
+    "These are the first keys on the list. From now on, others need an invitation or the server's password."
+)
+
+_AddAction = Callable[[str, str], argparse.ArgumentParser]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +36,47 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         _add_shared_options(added)
         return added
 
-    action("status", "who may enter, counts, memory, event-loop lag and the database's health").add_argument(
-        "--seconds", type=_seconds, default=0.5, help="for how long to measure the lag (default: %(default)s)"
+    _add_access_actions(action)
+    _add_player_actions(action)
+    _add_server_actions(action)
+
+
+def _add_access_actions(action: _AddAction) -> None:
+    usual, an_id = messages.Invite(), _whole_number(messages.LARGEST_ID)
+    add = action("invite", "make an invitation to paste to friends").add_argument
+    add("--table", help="the table to which it leads (default: the lobby)")
+    add(
+        "--uses",
+        type=_whole_number(messages.MOST_USES),
+        default=usual.uses,
+        metavar="N",
+        help="how many it lets in (default: %(default)s)",
     )
-    action("tables", "every table, listed or not")
+    add(
+        "--days",
+        type=_number(messages.MOST_DAYS),
+        default=usual.days,
+        metavar="N",
+        help="how long it can be used (default: %(default)g)",
+    )
+    add("--note", default="", help="a reminder, which `invitations` shows")
+    action("invitations", "every invitation")
+    action("admitted", "everyone whom an invitation has let in")
+    revoke = action("revoke", "end an invitation, or one person's admission")
+    what = revoke.add_mutually_exclusive_group(required=True).add_argument
+    what("invitation", nargs="?", type=an_id, metavar="ID", help="as `invitations` shows it")
+    what("--person", type=an_id, metavar="N", help="as `admitted` shows it")
+    revoke.add_argument("--admitted", action="store_true", help="also shut out everyone whom ID has let in")
+    action("allow", "add public keys to keys/authorized_keys").add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="public keys as ssh-keygen or PuTTY saves them; - reads a pipe",
+    )
+
+
+def _add_player_actions(action: _AddAction) -> None:
+    action("tables", "every table, listed or not, in memory or on disk")
     action("players", "everyone connected, with address and key")
     action("announce", "say something to everyone").add_argument(
         "text", nargs="+", metavar="TEXT", help="one line, as long as a chat message at most"
@@ -46,12 +89,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ban.add_argument("--note", default="", help="a reminder, which `bans` shows")
     action("unban", "lift a ban").add_argument("target", metavar="TARGET", help=_TARGET)
     action("bans", "every ban")
-    action("close", "close a table, and send its players to the lobby").add_argument(
+    action("close", "delete a table with its standings, and send its players to the lobby").add_argument(
         "table", metavar="TABLE", help="as `tables` shows it; a running game counts for nobody"
     )
-    action("backup", "copy the database, whether or not the server is running").add_argument(
-        "file", nargs="?", metavar="FILE", help="a new file, or a folder (default: the home)"
+
+
+def _add_server_actions(action: _AddAction) -> None:
+    action("status", "who may enter, counts, memory, event-loop lag and the database's health").add_argument(
+        "--seconds",
+        type=_number(messages.LONGEST_SAMPLE),
+        default=messages.Status().seconds,
+        help="for how long to measure the lag (default: %(default)g)",
     )
+    action("health", "succeed only if players can enter and moves are stored").add_argument(
+        "--seconds",
+        type=_number(messages.LONGEST_CHECK),
+        default=messages.Health().seconds,
+        help="for how long to wait for a login (default: %(default)g)",
+    )
+    action("reload", "read the settings again")
+    action(
+        "backup", "copy the database, keys and settings, whether or not the server is running"
+    ).add_argument("file", nargs="?", metavar="FILE", help="a new file, or a folder (default: the home)")
+    add = action("restore", "put a backup into the home, while the server is stopped").add_argument
+    add("file", type=Path, metavar="FILE", help="made by `backup`")
+    add("--replace", action="store_true", help="move the files that are in the way into a folder in the home")
 
 
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:
@@ -61,62 +123,79 @@ def _add_shared_options(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", default=argparse.SUPPRESS, help="answer in JSON")
 
 
-def _seconds(text: str) -> float:
-    if text.replace(".", "", 1).isdecimal() and 0 < float(text) <= messages.LONGEST_SAMPLE:
-        return float(text)
-    raise argparse.ArgumentTypeError(f"give a number above 0, up to {messages.LONGEST_SAMPLE:.0f}")
+def _number(most: float) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        if text.replace(".", "", 1).isdecimal() and 0 < float(text) <= most:
+            return float(text)
+        raise argparse.ArgumentTypeError(f"give a number above 0, up to {most:.0f}")
+
+    return read
+
+
+def _whole_number(most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if text.isdecimal() and 0 < int(text) <= most:
+            return int(text)
+        raise argparse.ArgumentTypeError(f"give a whole number from 1 to {most}")
+
+    return read
 
 
 def run(args: argparse.Namespace) -> int:
-    home = resolve_home(args.home)
     try:
-        answer = _back_up(home, args.file) if args.action == "backup" else ask(home, _request(args))
+        answer = _answer(resolve_home(args.home), args)
     except (AdminError, StorageError) as error:
         print(f"mia admin: {error}", file=sys.stderr)
         return 1
-    print(json.dumps(answer, indent=2) if args.json else "\n".join(_lines(answer)))
+    except OSError as error:
+        print(f"mia admin: Cannot use {error.filename or 'a file'}: {error.strerror}.", file=sys.stderr)
+        return 1
+    if args.json:
+        print(json.dumps(answer, indent=2))
+    elif args.action == "invite" and isinstance(answer, dict):
+        print("\n".join(_invitation(answer)))
+    else:
+        print("\n".join(_lines(answer)))
     return 0
 
 
-def _request(args: argparse.Namespace) -> Request:
+def _answer(home: Path, args: argparse.Namespace) -> Answer:
     match args.action:
-        case "status":
-            return messages.Status(args.seconds)
-        case "tables":
-            return messages.Tables()
-        case "players":
-            return messages.Players()
-        case "announce":
-            return messages.Announce(" ".join(args.text))
-        case "kick":
-            return messages.Kick(args.name, args.table)
-        case "ban":
-            return messages.Ban(args.target, args.note)
-        case "unban":
-            return messages.Unban(args.target)
-        case "close":
-            return messages.Close(args.table)
+        case "backup":
+            return make_backup(home, args.file)
+        case "restore":
+            return restore_backup(home, args.file, replace=args.replace)
+        case "allow":
+            from server.admin.allow import allow  # asyncssh is slow to import
+
+            rows, is_first = allow(home, args.files)
+            if is_first:
+                print(f"mia admin: {_FIRST_LIST}", file=sys.stderr)
+            return rows
         case _:
-            return messages.Bans()
+            return ask(home, _request(args))
 
 
-def _back_up(home: Path, file: str | None) -> str:
-    """In this process, so that no game waits for it, and the server needs no access to the target."""
-    database, target = home / DATABASE_NAME, Path(file or home)
-    try:
-        if not database.exists():
-            advice = home_nearby(home) or "Name the server's --home."
-            raise AdminError(f"There is no {database}. {advice}")
-        if target.is_dir() or (file and file.endswith("/")):
-            target /= backup_name()
-        if not target.parent.is_dir():
-            raise AdminError(f"There is no folder {target.parent}. Make it first, with mkdir.")
-    except OSError as error:
-        raise AdminError(
-            f"Cannot reach {error.filename}: {error.strerror}. Check the path and its permissions."
-        ) from None
-    back_up(database, target)
-    return str(target)
+def _request(args: argparse.Namespace) -> Request:
+    """An action's arguments are named as its request's fields."""
+    if args.action == "announce":
+        return messages.Announce(" ".join(args.text))
+    if args.action == "revoke" and args.person:
+        if args.admitted:
+            raise AdminError("--admitted goes with an invitation's ID, not with --person.")
+        return messages.RevokePerson(args.person)
+    kind = next(each for each in get_args(Request) if each.__name__.lower() == args.action)
+    request: Request = kind(**{field: getattr(args, field) for field in kind.__struct_fields__})
+    return request
+
+
+def _invitation(made: Row) -> Iterator[str]:
+    yield "Come and play Mia, the dice game!"
+    if made["url"]:
+        yield f"In a browser:   {made['url']}"
+    yield f"In a terminal:  {made['ssh']}"
+    times = "once" if made["uses"] == 1 else f"{made['uses']} times"
+    yield f"This invitation can be used {times}, until {made['expires']}."
 
 
 def _lines(answer: Answer) -> Iterator[str]:

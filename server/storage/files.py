@@ -4,6 +4,7 @@ import fcntl
 import os
 import sqlite3
 import tempfile
+from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,7 +17,7 @@ LOCK_NAME = "mia.lock"
 PRIVATE = 0o600
 
 
-def lock_home(home: Path) -> BinaryIO:
+def lock_home(home: Path, advice: str = "Stop it, or give this one another --home.") -> BinaryIO:
     """Held until the file is closed. The kernel frees it however the process ends."""
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -33,9 +34,7 @@ def lock_home(home: Path) -> BinaryIO:
         if not isinstance(error, BlockingIOError):
             raise StorageError(f"Cannot lock {home}: {cause(error)}. Use a home on a local disk.") from None
         process = f" (process {int(holder)})" if holder.isdigit() else ""
-        raise StorageError(
-            f"Another Mia server{process} is already using {home}. Stop it, or give this one another --home."
-        ) from None
+        raise StorageError(f"Another Mia server{process} is already using {home}. {advice}") from None
     with suppress(OSError):  # the number is a courtesy, which a full disk must not turn into a refusal
         lock.truncate()
         lock.write(b"%d\n" % os.getpid())
@@ -56,21 +55,24 @@ def backup_name() -> str:
     return f"{DATABASE_NAME}.backup-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
 
 
-def back_up(path: Path, target: Path) -> None:
-    """Copies one moment of a database that may be in use. `target` appears whole or not at all."""
+def back_up(path: Path, target: Path, finish: Callable[[sqlite3.Connection], None] | None = None) -> None:
+    """Copies one moment of a database that may be in use. `target` appears whole or not at all.
+
+    `finish` may add to the copy. The database itself is opened read-only, which never checkpoints.
+    """
     if os.path.lexists(target):
         raise StorageError(f"{target} exists already. Name a new file.")
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=f"{DATABASE_NAME}.partial-") as folder:
             partial = Path(folder, DATABASE_NAME)
             partial.touch(PRIVATE)
-            _copy(path, partial)
+            _copy(path, partial, finish)
             partial.rename(target)
     except (OSError, sqlite3.Error) as error:
         raise unusable(target, error) from None
 
 
-def _copy(path: Path, target: Path) -> None:
+def _copy(path: Path, target: Path, finish: Callable[[sqlite3.Connection], None] | None) -> None:
     try:
         with closing(connect(path, read_only=True, wait=5)) as source, closing(connect(target)) as copy:
             # Taken here, the read lock times out. `backup` would wait for it without end.
@@ -79,6 +81,8 @@ def _copy(path: Path, target: Path) -> None:
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, with no -wal beside it
             sound = is_sound(copy)
+            if sound and finish:
+                finish(copy)
     except sqlite3.Error as error:
         if is_damage(error):
             raise unusable(path, error) from None

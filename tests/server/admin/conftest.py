@@ -13,12 +13,12 @@ class Admin:
         self.home = home
         self._capsys = capsys
 
-    async def _run(self, *words):
+    async def run(self, *words):
         status = await asyncio.to_thread(main, ["admin", "--home", str(self.home), *map(str, words)])
         return status, *self._capsys.readouterr()
 
     async def __call__(self, *words):
-        status, out, err = await self._run(*words)
+        status, out, err = await self.run(*words)
         assert (status, err) == (0, "")
         return out
 
@@ -26,7 +26,7 @@ class Admin:
         return json.loads(await self(*words, "--json"))
 
     async def refused(self, *words):
-        status, out, err = await self._run(*words)
+        status, out, err = await self.run(*words)
         assert (status, out, err.count("\n")) == (1, "", 1)
         return err
 

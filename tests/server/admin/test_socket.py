@@ -5,9 +5,8 @@ import signal
 
 import pytest
 
-from server.admin import listener, vitals
+from server.admin import listener, people, vitals
 from server.admin.address import socket_address
-from server.admin.controls import Controls
 from server.cli import main
 from tests.support.waiting import patiently
 
@@ -84,7 +83,7 @@ async def test_a_request_in_progress_does_not_hold_up_the_stop(server, admin, mo
 
 
 async def test_a_crash_stays_in_its_request(server, admin, monkeypatch):
-    monkeypatch.setattr(Controls, "_players", lambda self: 1 / 0)
+    monkeypatch.setattr(people, "player_rows", lambda server: 1 / 0)
     assert "failed inside the server" in await admin.refused("players")
     assert await admin.json("tables") == []
 

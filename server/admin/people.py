@@ -1,0 +1,115 @@
+"""The host's requests about who is connected: listing, kicking and banning."""
+
+import logging
+from collections.abc import Iterable
+
+from engine.refusal import Code, Refused
+from engine.table import handle
+from engine.table.client_info import ClientInfo
+from engine.table.table import Table
+from engine.text import fold, printable, quoted
+from server.admin.messages import AdminError, Row
+from server.admin.server import Connection, Server
+from server.admin.wording import clean_note, counted
+from server.storage.bans import spelled
+
+log = logging.getLogger("mia.admin")
+
+HOST_NAME = "(host)"  # as the table's log shows it; no player's name can have brackets
+_UNSTORED = " That could not be stored, and lasts only until the server stops: see `mia admin status`."
+
+
+def _places(server: Server) -> dict[str, tuple[Table, str]]:
+    """Each connection's table, and its name there."""
+    return {
+        viewer.info.connection: (table, viewer.name)
+        for table in server.lobby.tables.values()
+        for viewer in table.seating.viewers
+    }
+
+
+def _keys(info: ClientInfo) -> set[str]:
+    """The key that was proven, and the one to which it is linked."""
+    return {key for key in (info.device, info.key) if key}
+
+
+def player_rows(server: Server) -> list[Row]:
+    places, rows = _places(server), []
+    for connection in server.connections:
+        if info := connection.info:
+            table, name = places.get(info.connection, (None, info.name))
+            row: Row = {
+                "name": name,
+                "table": table.name if table else None,
+                "seated": table is not None and any(seat.name == name for seat in table.public.seats),
+                "mode": connection.mode,
+                "address": connection.address,
+                "key": info.key,
+            }
+            rows.append(row)
+    return sorted(rows, key=lambda row: (str(row["table"] or ""), str(row["name"])))
+
+
+def kick(server: Server, who: str) -> str:
+    places, wanted = _places(server), fold(who)
+    found = {}
+    for connection in server.connections:
+        if info := connection.info:
+            _, name = places.get(info.connection, (None, info.name))
+            if who and (wanted == fold(name) or who in (*_keys(info), connection.address)):
+                found[connection] = info
+    if not found:
+        raise AdminError(
+            f"Nobody connected is called {quoted(who, 64)}. For a bot or an empty seat, add --table."
+        )
+    people = {info.key or connection.address for connection, info in found.items()}
+    if len(people) > 1 and any(who != connection.address for connection in found):
+        raise AdminError(
+            f"{len(people)} people are called {quoted(who)}. Add --table, or name a key or address "
+            "from `mia admin players`."
+        )
+    disconnect(server, found, Refused(Code.KICKED, "The host has disconnected you."))
+    log.info("kicked by the host who=%s connections=%d", printable(who), len(found))
+    return f"Disconnected {counted(len(found), 'connection')}."
+
+
+def kick_from(table: Table, name: str) -> str:
+    handle.kick(table, name, by=HOST_NAME)
+    log.info("kicked by the host who=%s table=%s", printable(name), table.name)
+    return f"Removed {printable(name)} from {table.name}."
+
+
+def disconnect(server: Server, connections: Iterable[Connection], reason: Refused) -> None:
+    """Takes each from its table too."""
+    places = _places(server)
+    for connection in connections:
+        if connection.info and (place := places.get(connection.info.connection)):
+            table, name = place
+            handle.kick(table, name, by=HOST_NAME)
+        connection.drop(reason)
+
+
+def ban(server: Server, target: str, note: str) -> str:
+    bans = server.store.bans
+    try:
+        stored = bans.add(target, clean_note(note))
+    except ValueError as error:
+        raise AdminError(error) from None
+    banned = [
+        each
+        for each in server.connections
+        if bans.has_address(each.address) or (each.info and any(map(bans.has_key, _keys(each.info))))
+    ]
+    disconnect(server, banned, Refused(Code.NOT_ALLOWED, "The host has banned you from this server."))
+    log.info("banned target=%s connections=%d", spelled(target), len(banned))
+    done = f"Banned {spelled(target)}, and disconnected {counted(len(banned), 'connection')}."
+    return done if stored else done + _UNSTORED
+
+
+def unban(server: Server, target: str) -> str:
+    try:
+        stored = server.store.bans.remove(target)
+    except ValueError as error:
+        raise AdminError(error) from None
+    log.info("unbanned target=%s", spelled(target))
+    return f"Unbanned {spelled(target)}.{'' if stored else _UNSTORED}"
