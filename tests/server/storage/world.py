@@ -38,7 +38,7 @@ class World:
         self.open()
 
     def open(self):
-        self.store = Store.open(self.home, keep_games_days=self.keep_games_days)
+        self.store = Store.open(self.home, keep_games_days=self.keep_games_days, now=lambda: self.clock.now())
         self.clock = FakeClock(self.clock.now())
         self.lobby = Lobby(
             self.clock, self.store.journal, self.store.profiles, roll=self.dice, rng=random.Random(1)
