@@ -75,4 +75,5 @@ async def test_an_installed_mia_hosts_a_whole_game(mia, spawn_server):
     await duel.sit_down()
     await duel.start()
     await duel.play_to_the_end()
+    run(mia, "admin", "health", "--home", server.home)
     assert "Traceback" not in server.log
