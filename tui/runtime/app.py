@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from time import monotonic
 from typing import Any, ClassVar, cast
 
-from rich.style import Style
+from rich.segment import Segment
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
@@ -72,7 +72,7 @@ class RemoteApp(App[None], inherit_bindings=False):
     def modes(self) -> TerminalModes:
         return TerminalModes()
 
-    def fading(self) -> Callable[[Style | None], Style]:
+    def fading(self) -> Callable[[Segment], Segment]:
         """How the screen below a modal one is restyled. The same function while the look is the same."""
         raise NotImplementedError
 
@@ -83,8 +83,7 @@ class RemoteApp(App[None], inherit_bindings=False):
     @property
     def busy(self) -> bool:
         """The server or the link is behind, so this is no time for decoration."""
-        link = self.terminal.link
-        return self._lag > LAG_UNDER_LOAD or link.stalled or link.budget.delay() > 0
+        return self._lag > LAG_UNDER_LOAD or self.terminal.link.stalled
 
     @property
     def is_typing(self) -> bool:
@@ -149,15 +148,16 @@ class RemoteApp(App[None], inherit_bindings=False):
             while True:
                 self._working = False
                 await self._wanted.wait()
-                self._working, self._lag = True, monotonic() - self._wanted_at
+                self._working = True
                 while delay := self.terminal.link.budget.delay():
                     await asyncio.sleep(delay)
+                self._lag = monotonic() - self._wanted_at if self._drawn_at else 0
                 await self.activity.settled()
                 self._take_new_size()
                 event = self.admit(self._typed.popleft()) if self._typed else None
                 await self._settle()
                 if event:
-                    self.post_message(event)
+                    self.post_message(event.set_sender(self))  # bubbling would end at any other sender
                     await self._settle()
                 if self._typed:
                     self.request_frame()

@@ -64,7 +64,7 @@ def cells_of(strip: Strip) -> Cells:
             texts += cells
             pens += [blank if cell == " " else pen for cell in cells]
         if doubtful:
-            # Rich can measure a cut emoji differently from its pieces, and the next strip starts where it does.
+            # Rich can measure a cut emoji differently from its pieces, and the next strip starts there.
             missing = strip.cell_length - len(pens)
             texts, pens = (
                 (texts + [" "] * missing)[: strip.cell_length],

@@ -10,6 +10,7 @@ import textual.message_pump
 from textual import constants
 from textual.message import Message
 from textual.message_pump import MessagePump
+from textual.scrollbar import ScrollBarRender
 from textual.strip import Strip
 
 from tui.runtime.activity import Activity, MessageQueue, Metered
@@ -20,6 +21,9 @@ vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontex
 # The host's TEXTUAL_* variables would log players' keys, press keys for them and save their screens.
 vars(constants).update(DEBUG=False, LOG_FILE=None, PRESS="", SCREENSHOT_DELAY=-1, SHOW_RETURN=False)
 vars(textual.app).update(parse_features=lambda _features: frozenset())
+
+# Windows consoles have no eighths of a block.
+ScrollBarRender.VERTICAL_BARS = ["▄", " "]
 
 vars(textual.message_pump).update(Queue=MessageQueue)
 

@@ -96,16 +96,16 @@ class RemoteModal(RemoteScreen[Result], ModalScreen[Result], inherit_bindings=Fa
         super().__init__(**options)
         self._below: list[Row] = []
         self._backdrop: list[Strip] = []
-        self._fade: Callable[[Style | None], Style] | None = None
+        self._fade: Callable[[Segment], Segment] | None = None
 
-    def set_backdrop(self, rows: list[Row], fade: Callable[[Style | None], Style]) -> None:
+    def set_backdrop(self, rows: list[Row], fade: Callable[[Segment], Segment]) -> None:
         if len(rows) != len(self._below) or fade is not self._fade:
             self._below, self._backdrop, self._fade = [()] * len(rows), [Strip([])] * len(rows), fade
         for y, row in enumerate(rows):
             if row is not self._below[y]:
                 self._below[y] = row
                 self._backdrop[y] = Strip(
-                    [Segment(text, fade(style)) for part in row for text, style, _ in part], self._size.width
+                    [fade(segment) for part in row for segment in part], self._size.width
                 )
                 self._stale_rows.add(y)
 
