@@ -1,0 +1,208 @@
+"""One browser's WebSocket, from its `hello` to the last words: the transport of its session."""
+
+import asyncio
+
+from aiohttp import WebSocketError, WSMessage, WSMsgType, web
+
+from engine.refusal import Code, Refused
+from server.link import charged_to
+from server.peer import plain_address
+from server.session.admission import identify, open_session
+from server.session.context import ServerContext
+from server.session.output import BUFFERS_AT_MOST
+from server.session.session import Session, not_reading
+from server.web import login, messages
+from server.web.connection import Connection
+from server.web.outbox import Outbox
+from server.web.place import Place
+from tui.text.language import Words, language_of
+
+_NEXT: dict[Code, messages.Next] = {
+    Code.UNAVAILABLE: "retry",
+    Code.TOO_FAST: "retry",
+    Code.PASSWORD_NEEDED: "password",
+    Code.WRONG_PASSWORD: "password",
+    Code.BAD_NAME: "lobby",
+    Code.BAD_REQUEST: "reload",
+}
+
+
+class Browser:
+    """Implements `server.session.transport.Transport`."""
+
+    def __init__(
+        self,
+        context: ServerContext,
+        connection: Connection,
+        socket: web.WebSocketResponse,
+        *,
+        device: str | None,
+        label: str,
+    ) -> None:
+        self._context = context
+        self._connection = connection
+        self._socket = socket
+        self._device = device
+        self._label = label
+        self._outbox = Outbox(socket, connection.transport)
+        self._words = Words()
+        self._entering: asyncio.Task[None] | None = None
+        self._session: Session | None = None
+        self._place: Place | None = None
+        self._size: messages.Size | None = None  # if it has changed since the hello
+        self._closed = asyncio.Event()
+
+    async def run(self) -> None:
+        self._connection.on_drop = self._refuse
+        sending = asyncio.create_task(self._outbox.run())
+        try:
+            async for frame in self._socket:
+                self._receive(frame)
+        finally:
+            self._wind_down()
+            await sending
+            self._closed.set()
+
+    def _wind_down(self) -> None:
+        self._close_socket()
+        session, self._session, self._place = self._session, None, None
+        if self._entering:
+            self._entering.cancel()
+        if session:
+            session.connection_lost()
+
+    def _close_socket(self) -> None:
+        self._outbox.close()
+        self._connection.hang_up_soon()
+
+    def _receive(self, frame: WSMessage) -> None:
+        if frame.type is WSMsgType.ERROR:
+            why = "bad frame" if isinstance(frame.data, WebSocketError) else "no answer"
+            self._context.stranger_log.note(
+                "dropped: socket failed", address=self._connection.address, why=why
+            )
+        elif self.unsent > self._context.settings.output_buffer_bytes * BUFFERS_AT_MOST:
+            self.abort(not_reading())  # answers pile up too, if a client keeps asking and never reads
+        elif not self._outbox.is_closed:
+            try:
+                with charged_to(self._connection.budget):
+                    self._handle(frame)
+            except Refused as refused:
+                self._context.stranger_log.note("dropped: bad message", address=self._connection.address)
+                self._session.drop(refused) if self._session else self._refuse(refused)
+
+    def _handle(self, frame: WSMessage) -> None:
+        if frame.type is not WSMsgType.TEXT:
+            raise messages.not_understood()
+        match messages.parse(frame.data):
+            case messages.Hello(request) if self._entering is None:
+                self._words = Words(language_of({"LANGUAGE": request.language}))
+                self._entering = asyncio.create_task(self._enter(request))
+            case messages.Hello():
+                raise messages.not_understood()
+            case messages.Ping():
+                self._outbox.put(messages.encode("pong"))
+            case messages.Typed(text) if self._session:
+                self._session.receive(text.encode(errors="replace"))
+            case messages.Resized(size):
+                self._size = size
+                if self._session:
+                    self._session.resize(size.width, size.height)
+
+    # Coming in
+
+    async def _enter(self, request: messages.Request) -> None:
+        try:
+            await self._open_session(request)
+        except Refused as refused:
+            self._context.stranger_log.note(
+                "refused: browser", address=self._connection.address, why=refused.code
+            )
+            self._refuse(refused)
+        except Exception as error:
+            self._context.stranger_log.note(
+                "connection failed", address=self._connection.address, crash=error
+            )
+            self._connection.transport.abort()
+
+    async def _open_session(self, request: messages.Request) -> None:
+        context, peer, device = self._context, self._connection.peer, self._device
+        context.check_newcomer(peer)
+        if device is None:
+            raise Refused(
+                Code.BAD_REQUEST, "This browser sent no valid cookie. Allow cookies here, and connect again."
+            )
+        if request.device:
+            context.check_bans(peer, device)
+            request = login.link_device(context, peer, device, request, self._label)
+            self._outbox.put(messages.encode("linked", table=request.table, name=request.name))
+        who = await login.login_for(context, peer, device, request)
+        if self._outbox.is_closed:
+            return
+        if request.resumes:
+            info = identify(context, who)
+            # A page that comes back by itself must not take the seat from the one that is in use.
+            if login.plays_elsewhere(context.lobby, info, who.table, request.resumes):
+                self._say_elsewhere(who.table)
+                return
+        here = plain_address(self._connection.transport.get_extra_info("sockname")[0])
+        arrival = login.arrival_for(request, context.public_address(str(here)))
+        self._session = open_session(context, who, "plain" if request.plain else "screen", arrival, self)
+        self._place = Place(self._session.client, who.table)
+        self._connection.begin_session()
+        if self._size:
+            self._session.resize(self._size.width, self._size.height)
+
+    # Going out
+
+    def _refuse(self, reason: Refused) -> None:
+        """Before there is a session. A full server may have room later."""
+        then = "retry" if reason.code is Code.LIMIT_REACHED else _NEXT.get(reason.code, "again")
+        self._say_goodbye(self._words.refusal(reason), then)
+
+    def _say_elsewhere(self, table: str | None) -> None:
+        _ = self._words
+        self._say_goodbye(
+            _("You are playing in another tab, or on another device."), "elsewhere", table=table
+        )
+
+    def _say_goodbye(self, text: str, then: messages.Next, **details: object) -> None:
+        if not self._outbox.is_closed:
+            self._outbox.put(messages.encode("bye", text=text, next=then, **details))
+            self._close_socket()
+
+    # The session's transport
+
+    @property
+    def unsent(self) -> int:
+        return self._outbox.unsent
+
+    def write(self, data: bytes) -> None:
+        if self._place and (change := self._place.change()):
+            self._outbox.put(change)
+        self._outbox.put(data)
+
+    def write_error(self, data: bytes) -> None:
+        """The page shows the reason that `close` is given."""
+
+    def pause_reading(self) -> None:
+        """Never asked of a browser."""
+
+    def resume_reading(self) -> None:
+        """Never asked of a browser."""
+
+    def close(self, status: int, reason: Refused | None) -> None:
+        if reason:
+            self._say_goodbye(self._words.refusal(reason), _NEXT.get(reason.code, "again"))
+        elif self._session and self._place:
+            info, table = self._session.info, self._place.last_table
+            if login.plays_elsewhere(self._context.lobby, info, table, info.connection):
+                self._say_elsewhere(table)
+            else:
+                self._say_goodbye("", "again")  # the page shows the game's own farewell
+
+    def abort(self, reason: Refused) -> None:
+        self._connection.transport.abort()
+
+    async def wait_closed(self) -> None:
+        await self._closed.wait()

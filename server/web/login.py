@@ -1,0 +1,87 @@
+"""Turns a page's `hello` into the login and the arrival that a session starts from."""
+
+import secrets
+
+from msgspec.structs import replace
+
+from engine.lobby.lobby import Lobby
+from engine.refusal import Code, Refused
+from engine.table.client_info import ClientInfo
+from engine.text import fold, printable, table_name, tidy_name
+from server.peer import Peer
+from server.session.access import Login
+from server.session.context import ServerContext
+from server.storage.invitations import is_token
+from server.web.messages import Request
+from tui.arrival import Arrival, PublicAddress
+
+CODE_LENGTH = 32
+
+# The first that a User-Agent contains is right: most browsers also name those after them.
+_BROWSERS = {"Edg": "Edge", "Firefox": "Firefox", "FxiOS": "Firefox", "Chrome": "Chrome", "CriOS": "Chrome"}
+_SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
+
+
+def device_label(user_agent: str) -> str:
+    """Tells a player's devices apart in their list. It uses only our own words, and none of the client's."""
+    other = "Safari" if "Safari" in user_agent else "Browser"
+    browser = next((name for mark, name in _BROWSERS.items() if mark in user_agent), other)
+    system = next((name for name in _SYSTEMS if name in user_agent), None)
+    return f"{browser} ({system})" if system else browser
+
+
+def link_device(context: ServerContext, peer: Peer, device: str, request: Request, label: str) -> Request:
+    """Returns the request of the player whom this browser has become. Their login may be what lets it in."""
+    info = ClientInfo(
+        name="", key=device, connection=secrets.token_hex(12), origin=peer.origin, trusted=peer.trusted
+    )
+    client = context.lobby.enter(info)
+    try:
+        table = client.link_device(request.device or "", label)
+        return replace(request, table=table or request.table, name=client.info.name)
+    finally:
+        client.close()
+
+
+async def login_for(context: ServerContext, peer: Peer, device: str, request: Request) -> Login:
+    table = _checked_table(request.table)
+    knows_password = False
+    if request.password and context.access.has_password:
+        await context.access.check_password(peer, request.password)
+        knows_password = True
+    code = request.invite if request.invite and is_token(request.invite) else request.code
+    return Login(
+        peer=peer,
+        device=device,
+        name=tidy_name(request.name or ""),
+        table=table,
+        code=printable((code or "")[:CODE_LENGTH]) or None,
+        knows_password=knows_password,
+    )
+
+
+def _checked_table(name: str | None) -> str | None:
+    try:
+        return table_name(name) if name else None
+    except Refused:
+        raise Refused(Code.BAD_NAME, "This link does not name a table. Ask for it again.") from None
+
+
+def arrival_for(request: Request, address: PublicAddress) -> Arrival:
+    return Arrival(
+        address=address,
+        term=None if request.plain else "xterm-256color",
+        size=(request.width or 80, request.height or 24),
+        env={"LANGUAGE": request.language, "COLORTERM": "truecolor"},
+        browser=True,
+    )
+
+
+def plays_elsewhere(lobby: Lobby, info: ClientInfo, table: str | None, connection: str) -> bool:
+    """Whether this player is at `table` through some other connection than that one."""
+    player = replace(info, key=info.key and lobby.profiles.account_of(info.key)).id
+    return table is not None and any(
+        client.handle and fold(client.handle.view.name) == fold(table)
+        for client in lobby.clients
+        if client.info.id == player and client.info.connection != connection
+    )

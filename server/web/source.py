@@ -1,0 +1,37 @@
+"""Where a request comes from: which address, over which scheme, and from which site's page."""
+
+from aiohttp import hdrs, web
+
+from server.peer import is_among, plain_address
+from server.settings import Settings
+
+
+def is_from_proxy(request: web.Request, settings: Settings) -> bool:
+    return request.remote is not None and is_among(request.remote, settings.proxies)
+
+
+def address_of(request: web.Request, settings: Settings) -> str:
+    """Each proxy appends the address that it saw. Whatever stands before those is the client's own claim."""
+    address = request.remote or ""
+    hops = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, ())).split(",")
+    try:
+        for hop in reversed(hops):
+            if not hop or not is_among(address, settings.proxies):
+                break
+            address = hop.strip()
+        return str(plain_address(address))
+    except ValueError:
+        raise web.HTTPBadRequest(text="X-Forwarded-For must list IP addresses.") from None
+
+
+def is_https(request: web.Request, settings: Settings) -> bool:
+    if is_from_proxy(request, settings) and request.headers.get(hdrs.X_FORWARDED_PROTO) == "https":
+        return True
+    return (settings.public_url or "").lower() == f"https://{request.headers.get(hdrs.HOST, '').lower()}"
+
+
+def is_from_our_page(request: web.Request, settings: Settings) -> bool:
+    """Browsers let any site open a WebSocket to any other, and only tell the server which site it was."""
+    scheme = "https" if is_https(request, settings) else "http"
+    ours = [f"{scheme}://{request.headers.get(hdrs.HOST)}", settings.public_url]
+    return request.headers.get(hdrs.ORIGIN, "").lower() in [origin.lower() for origin in ours if origin]
