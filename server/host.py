@@ -12,9 +12,8 @@ from engine.game.dice import Roller, roll_dice
 from engine.lobby.lobby import Lobby
 from engine.refusal import Code, Refused
 from engine.table.protocols import Clock
-from server.admin import AdminSocket
+from server.admin.listener import AdminSocket
 from server.clock import SystemClock
-from server.session.access import Access
 from server.session.context import ServerContext
 from server.session.registry import Registry
 from server.settings import RELOADABLE, Settings
@@ -69,10 +68,6 @@ class Host:
     @property
     def connections(self) -> Registry:
         return self.context.registry
-
-    @property
-    def access(self) -> Access:
-        return self.context.access
 
     def describe_access(self) -> str:
         return self.context.access.describe()

@@ -19,6 +19,9 @@ _KEY_TYPE = r"(?:ssh|ecdsa|sk)-[\w.@-]+"
 _ENTRY = re.compile(
     rf'(?:(?P<options>(?:[^\s"]|"(?:\\.|[^"\\])*")+)\s+)??(?P<type>{_KEY_TYPE})\s+(?P<data>[A-Za-z0-9+/=]+)'
 )
+_PUTTY_BEGIN = "---- BEGIN SSH2 PUBLIC KEY ----"
+_PUTTY_REST = re.compile(rf"(?<={_PUTTY_BEGIN})[^\0]{{0,8192}}?---- END SSH2 PUBLIC KEY ----")
+_OWN_LINE = "give each its own line, as `mia admin allow FILE` does"
 _KEY_DATA = re.compile(r"\sAAAA[A-Za-z0-9+/]{40}")
 _LOOKALIKE = re.compile(r"authori[sz]ed.?key.*|(?!ssh_host_).*\.pub", re.IGNORECASE)
 _OPTION_NAME = re.compile(r'([^,=]+)(?:=(?:"(?:\\.|[^"\\])*"|[^,]*))?')
@@ -33,6 +36,8 @@ def parse_entry(line: str) -> str:
                 raise ValueError(f"Mia does not enforce the option {quoted(option)}; remove it")
         with suppress(ValueError):
             return asyncssh.import_public_key(f"{entry['type']} {entry['data']}").get_fingerprint()
+    if line.startswith(_PUTTY_BEGIN):
+        raise ValueError("this is PuTTY's format; add that key with `mia admin allow FILE`")
     raise ValueError("expected a public key on one line, such as ssh-ed25519 AAAA...")
 
 
@@ -88,6 +93,7 @@ class AuthorizedKeys:
 
     def _parse(self, text: str) -> frozenset[str]:
         keys = set()
+        text = _PUTTY_REST.sub(lambda rest: "\n" * rest[0].count("\n"), text)  # one warning for each such key
         for number, line in enumerate(map(str.strip, text.split("\n")), start=1):
             if line and not line.startswith("#"):
                 try:
@@ -95,6 +101,6 @@ class AuthorizedKeys:
                 except ValueError as error:
                     log.warning("%s line %d lets nobody in: %s", self._path, number, error)
                 if len(_KEY_DATA.findall(line)) > 1:  # `cat` of a file with no final newline
-                    log.warning("%s line %d has several keys: give each its own line", self._path, number)
+                    log.warning("%s line %d has several keys: %s", self._path, number, _OWN_LINE)
         log.log(logging.INFO if keys else logging.WARNING, "read %s keys=%d", self._path, len(keys))
         return frozenset(keys)

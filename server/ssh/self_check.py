@@ -1,6 +1,7 @@
 """The server logs in to itself, as a guest with no name, which leaves nothing behind."""
 
 import asyncio
+import os
 import socket
 from ipaddress import ip_address
 
@@ -43,6 +44,8 @@ async def log_in(server: asyncio.Server, host_key: asyncssh.SSHKey, own: set[tup
 
 
 async def _see_a_screen(client: socket.socket, host_key: asyncssh.SSHKey) -> None:
+    # asyncssh wants a local user's name, and a container may run under a bare number.
+    os.environ.setdefault("LOGNAME", "mia")
     async with asyncssh.connect(
         sock=client,
         username="+",

@@ -5,20 +5,24 @@ import errno
 import os
 import signal
 import socket
+import sqlite3
 import stat
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
 
-from server.home import HostError
+from server.home import HostError, default_home
 from server.settings_sources import load_settings
 from server.ssh.host_key import FILE_NAME, load_host_key
+from server.welcome import welcome
 from tests.support.servers import LOOPBACK, MIA, ROOT
+from tests.support.waiting import patiently
 
 
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 async def test_it_greets_the_host_serves_and_says_goodbye(spawn_server, stop):
     server = await spawn_server("--public-address", "dice.example", env={"JOURNAL_STREAM": "8:1"})
     assert f"ssh -p {server.port} +kitchen@dice.example" in server.welcome
@@ -43,7 +47,7 @@ async def test_a_second_screen_logs_in_beside_a_first_and_both_are_restored_at_t
     await ana.until("ben")
     await ben.until("ana")
 
-    assert await server.stop(signal.SIGTERM) == 0
+    assert await server.stop(signal.SIGHUP) == 0
 
     for terminal in (ana, ben):
         await terminal.exit_status()
@@ -123,3 +127,46 @@ async def test_by_default_it_listens_on_ipv4_and_ipv6(start_server):
         assert (await reader.readline()).startswith(b"SSH-2.0-")
         assert address in [each.address for each in server.host.connections]
         writer.close()
+
+
+async def test_moves_that_could_not_be_saved_fail_the_exit_status(spawn_server, home):
+    server = await spawn_server()
+    ana = await server.api("ana")
+    with closing(sqlite3.connect(home / "mia.db", isolation_level=None)) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        await ana.ask("join", table="kitchen")
+        assert await server.stop(signal.SIGTERM) == 1
+
+
+async def test_systemd_hears_when_it_is_ready_alive_and_stopping(spawn_server, home):
+    loop = asyncio.get_running_loop()
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(home / "notify"))
+        systemd.setblocking(False)
+
+        async def hear():
+            return await patiently(loop.sock_recv(systemd, 100))
+
+        server = await spawn_server(env={"NOTIFY_SOCKET": str(home / "notify"), "WATCHDOG_USEC": "900000"})
+        assert [await hear() for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+        server.process.send_signal(signal.SIGTERM)
+        while (state := await hear()) == b"WATCHDOG=1":
+            pass
+        assert state == b"STOPPING=1"
+
+
+async def test_the_host_is_told_of_a_new_home_and_of_another_one(start_server, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.chdir(home)
+    first = await start_server()
+    assert "This home is new" in welcome(first.host) and "another home" not in welcome(first.host)
+    installed = await start_server(home=default_home())
+    assert f"another home, with its own host key and games: --home {home}" in welcome(installed.host)
+    await first.close()
+    again = welcome((await start_server()).host)
+    assert "This home is new" not in again and f"--home {default_home()}" in again
+
+
+async def test_without_a_web_port_nothing_of_the_web_is_imported(server):
+    code = "import sys, server.commands.serve; print({'aiohttp', 'server.web'} & set(sys.modules))"
+    assert (await server.pipe(["env", f"PYTHONPATH={ROOT}", sys.executable, "-c", code])).stdout == "set()\n"

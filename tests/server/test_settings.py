@@ -56,6 +56,12 @@ def test_trusted_networks_can_be_listed_in_any_usual_way(home, monkeypatch, text
         ('password = ""', "password must be 1 to 256 characters"),
         ("password = 8675309", "password must be 1 to 256 characters, in quotes"),
         ('public_address = "a; rm"', "public_address must be a host"),
+        ('public_url = "dice.example"', "public_url must be an address with no path"),
+        ('public_url = "https://dice.example/mia"', "public_url must be an address with no path"),
+        ("web_port = true", "web_port must be a whole number from 0 to 65535"),
+        ('invite_only = "friends"', "invite_only must be true or false"),
+        ('motd = "1\\n2\\n3\\n4\\n5"', "motd must be up to 400 characters on 4 lines"),
+        ('password = "8675309"\npassword = "b"\n', "has a setting twice"),
         ("max-sessions = 5", "no setting 'max-sessions'. Did you mean max_sessions?"),
         ("colour = 5", "no setting 'colour'. Choose from: host, port"),
         ("[server]\nport = 1", "Remove the heading 'server'"),
@@ -113,3 +119,48 @@ def test_the_manual_has_every_setting_with_its_default():
         key: str(each.default) for key, each in Settings.model_fields.items() if type(each.default) is int
     }
     assert numbers.items() <= rows.items()
+
+
+@pytest.mark.parametrize(
+    "content", [b"s\xc3\xa9 same", b"s\xc3\xa9 same\n", b"\xef\xbb\xbfs\xc3\xa9 same\r\n\r\n"]
+)
+def test_the_password_can_come_from_a_file(home, monkeypatch, content):
+    (home / "secret").write_bytes(content)
+    monkeypatch.setenv("MIA_PASSWORD_FILE", str(home / "secret"))
+    assert load(home).password.get_secret_value() == "sé same"
+
+
+@pytest.mark.parametrize(
+    ("content", "more", "complaint"),
+    [("\n", "", "password alone"), ("a\nb", "", "password alone"), ("a", 'password = "b"', "Remove one")],
+)
+def test_a_doubtful_password_file_never_leaves_the_server_open(home, content, more, complaint):
+    (home / "secret").write_text(content)
+    with pytest.raises(HostError, match=complaint):
+        load(home, f'password_file = "secret"\n{more}')
+
+
+@pytest.mark.parametrize(("mode", "warned"), [(0o644, True), (0o600, False)])
+def test_a_password_that_others_can_read_is_warned_of(home, caplog, mode, warned):
+    (home / "mia.toml").touch()
+    (home / "mia.toml").chmod(mode)
+    load(home, 'password = "sesame"')
+    assert (f"chmod 600 {home / 'mia.toml'}" in caplog.text) == warned
+
+
+def test_the_motd_is_lines_of_harmless_text(home):
+    assert load(home, 'motd = """\nFriday\\u001b[2J \nat eight\n"""').motd == "Friday[2J\nat eight"
+
+
+@pytest.mark.parametrize(
+    ("text", "url"),
+    [
+        ('public_url = "https://Dice.example/"', "https://dice.example"),
+        ('public_address = "dice.example:22"', "http://dice.example:8080"),
+        ('public_address = "2001:db8::1"', "http://[2001:db8::1]:8080"),
+    ],
+)
+def test_links_use_the_public_url_or_else_the_host_of_the_ssh_line(home, text, url):
+    settings = load(home, text)
+    assert settings.address_for_friends("fallback", 2222, 8080).url == url
+    assert settings.address_for_friends("fallback", 2222, None).url is None

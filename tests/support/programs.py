@@ -12,7 +12,9 @@ PROGRAMS = {"openssh": "ssh", "plink": "plink", "dbclient": "dbclient"}
 
 def installed(name):
     """The program's path. A missing one is a skip, except in CI."""
-    path = shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/lib/dropbear")
+    path = shutil.which(
+        name, path=os.environ["PATH"] + os.pathsep + "/usr/lib/dropbear" + os.pathsep + "/usr/sbin"
+    )
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return path

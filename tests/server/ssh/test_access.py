@@ -189,3 +189,27 @@ async def test_a_banned_key_is_refused_even_on_a_connection_that_it_already_has(
         done = await connection.run(command)
         assert done.exit_status == 1 and "banned" in done.stderr
     assert await enters(server, key=new_key())
+
+
+async def test_a_key_as_putty_exports_it_gets_one_warning_with_the_cure(start_server, listing, caplog):
+    before, after = new_key(), new_key()
+    listing.write_text(line(before) + new_key().export_public_key("rfc4716").decode() + line(after))
+    server = await start_server()
+    assert caplog.text.count("lets nobody in") == 1
+    assert "line 2 lets nobody in: this is PuTTY's format; add that key with `mia admin allow" in caplog.text
+    assert [await enters(server, key=key) for key in (before, after)] == [True, True]
+
+
+async def test_an_agent_with_13_keys_gets_in_by_the_last(start_server, listing):
+    keys = [new_key() for _ in range(13)]
+    listing.write_text(line(keys[-1]))
+    assert await enters(await start_server(), client_keys=keys)
+
+
+async def test_a_key_taken_off_the_list_opens_no_more_sessions_on_its_connection(start_server, listing):
+    key = new_key()
+    listing.write_text(line(key))
+    connection = await (await start_server()).connect("ana", key=key)
+    listing.write_text("# nobody\n")
+    done = await connection.run("tables")
+    assert done.exit_status == 1 and "invited friends" in done.stderr

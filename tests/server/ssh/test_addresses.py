@@ -3,6 +3,7 @@
 import unicodedata
 
 import pytest
+from asyncssh import PTY_ECHO
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -121,3 +122,17 @@ def test_ipv6_is_counted_by_its_64_bit_prefix_and_mapped_ipv4_as_ipv4():
     origins = [peer_at(ip, []).origin for ip in ("2001:db8::1", "2001:db8::f:2%eth0", "2001:db8:0:1::1")]
     assert origins == ["2001:db8::/64", "2001:db8::/64", "2001:db8:0:1::/64"]
     assert peer_at("::ffff:192.0.2.7", []) == peer_at("192.0.2.7", [])
+
+
+@pytest.mark.parametrize(("modes", "echo"), [({}, True), ({PTY_ECHO: 1}, True), ({PTY_ECHO: 0}, False)])
+async def test_the_front_end_learns_whether_the_terminal_echoes(server, recorded, modes, echo):
+    await (await server.connect("ana")).create_process("plain", term_type="xterm", term_modes=modes)
+    (session,) = server.host.connections
+    assert session._front_end.arrival.echo == echo
+
+
+def test_a_link_keeps_the_tables_name_in_its_path_and_the_invitation_out_of_it():
+    address = PublicAddress("dice.example", 22, "https://dice.example")
+    assert address.link("Küche", invitation="ABC") == "https://dice.example/t/K%C3%BCche#invite=ABC"
+    assert address.link() == "https://dice.example/"
+    assert PublicAddress("dice.example", 22).link("kitchen") is None

@@ -1,12 +1,17 @@
 """The clients that people really use."""
 
+import asyncio
 import json
+import logging
 import sys
 
+import asyncssh
 import pytest
 
-from tests.support.programs import PROGRAMS
+from tests.support.programs import PROGRAMS, key_file
 from tests.support.servers import new_key
+from tests.support.waiting import eventually
+from tui.text.language import Words
 
 JOIN = b'{"op": "join", "table": "kitchen"}\n'
 
@@ -111,3 +116,80 @@ async def test_ssh_audit_finds_no_failure(server):
     }
     assert "ssh-ed25519" in notes
     assert {name: note["fail"] for name, note in notes.items() if note.get("fail")} == {}
+
+
+@pytest.fixture(scope="module")
+def rsa_key():
+    return asyncssh.generate_private_key("ssh-rsa")
+
+
+LIBSSH2_LOGIN = """
+import socket, sys
+from ssh2.session import Session
+
+session, link = Session(), socket.create_connection(("127.0.0.1", int(sys.argv[1])))
+session.handshake(link)
+session.userauth_publickey_fromfile("ana", sys.argv[2])
+channel = session.open_session()
+channel.execute("api")
+print(channel.read()[1].decode())
+"""
+
+
+async def test_libssh2_logs_in_with_an_rsa_key(server, rsa_key):
+    """It crashes if `server-sig-algs` names an algorithm twice."""
+    path = key_file(rsa_key, server.scratch)
+    done = await server.pipe([sys.executable, "-c", LIBSSH2_LOGIN, str(server.port), path])
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["name"] == "ana"
+
+
+async def test_an_rsa_key_that_can_only_sign_with_sha1_still_counts(server, rsa_key):
+    flags = ["-o", "PubkeyAcceptedAlgorithms=ssh-rsa", "-o", "PreferredAuthentications=publickey"]
+    _, state = await pipe_join(server, "openssh", "ana", *flags, key=rsa_key)
+    assert state["code"] is None
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("KexAlgorithms=diffie-hellman-group14-sha1", "key exchange"),
+        ("Ciphers=aes128-cbc", "encryption"),
+        ("HostKeyAlgorithms=ecdsa-sha2-nistp256", "host key"),
+    ],
+)
+async def test_a_client_with_no_algorithm_in_common_is_logged(server, caplog, option, cause):
+    caplog.set_level(logging.INFO, "mia")
+    assert (await server.pipe([*server.command_line("openssh", "ana", "-o", option), "help"])).returncode
+    await eventually(
+        lambda: "no algorithm in common address=127.0.0.1 client='SSH-2.0-OpenSSH" in caplog.text
+    )
+    assert cause in caplog.text
+
+
+async def test_a_channel_that_wants_its_screen_a_byte_at_a_time_is_refused(server, caplog):
+    caplog.set_level(logging.INFO, "mia")
+    connection = await server.connect("ana+kitchen")
+    with pytest.raises(asyncssh.Error):
+        await connection.create_process(term_type="xterm", term_size=(300, 100), max_pktsize=1)
+    await eventually(lambda: "Invalid maximum packet size" in caplog.text)
+
+
+@pytest.mark.parametrize(
+    ("login", "name", "table", "hint"),
+    [
+        ("ana+kitchen", "ana_kitchen", None, "ana+kitchen@127.0.0.1"),
+        ("+kitchen", "", "kitchen", None),
+        ("ana+kitchen+ABCDE12345", "ana", "kitchen", None),
+        ("John%20F%20Washington", "John_F_Washingto", None, None),
+    ],
+)
+async def test_an_ssh_url_loses_its_plus_signs_and_still_leads_on(server, recorded, login, name, table, hint):
+    words = server.command_line("openssh", "", "-tt")[:-1]
+    client = asyncio.create_task(server.pipe([*words, f"ssh://{login}@127.0.0.1:{server.port}"]))
+    (session,) = await eventually(lambda: list(server.host.connections.sessions))
+    arrival = session._front_end.arrival
+    assert (session.info.name, arrival.table) == (name, table)
+    assert [line.split()[-1] for line in arrival.notices(Words("en"))] == ([hint] if hint else [])
+    session._front_end.stop()
+    await client

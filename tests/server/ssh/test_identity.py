@@ -89,3 +89,27 @@ async def test_guests_on_one_connection_are_separate_players(server):
     for _ in range(2):
         await (await connection.create_process("api")).stdout.readline()
     assert len({each.info.id for each in server.host.connections}) == 2
+
+
+@pytest.mark.parametrize(("second_login", "is_known"), [("ana", True), ("ben", False), ("ana+pub", False)])
+async def test_a_proven_key_is_forgotten_when_the_login_name_changes(start_server, second_login, is_known):
+    """On a server with a password, a key is proven first and the login goes on."""
+    server, key = await start_server(password="sesame"), new_key()
+
+    class ChangesName(asyncssh.SSHClient):
+        def connection_made(self, connection):
+            self.connection = connection
+
+        def password_auth_requested(self):
+            self.connection._username = second_login
+            return "sesame"
+
+    await server.api(
+        "ana", key=key, password=None, client_factory=ChangesName, preferred_auth="publickey,password"
+    )
+
+    (session,) = server.host.connections
+    assert (session.info.name, session.info.key) == (
+        second_login[:3],
+        key.get_fingerprint() if is_known else None,
+    )

@@ -175,3 +175,43 @@ async def test_idling_ends_a_session_in_the_lobby_but_not_at_a_table(start_serve
     assert "idle" in (await idler.receive())["message"]
     assert await busy.sync() == []
     assert await seated.ask("chat", text="still here")
+
+
+async def seated_from(server, source, names):
+    players = [await server.api(name, local_addr=(source, 0)) for name in names]
+    for number, player in enumerate(players):
+        await player.ask("join", table=f"{source}-{number // 12}")
+    return players
+
+
+async def test_the_longest_idle_session_of_the_busiest_address_makes_room(start_server):
+    server = await start_server(trusted=[], max_sessions=5, clock=FakeClock())
+    await seated_from(server, "127.0.0.2", ["old1", "old2"])
+    server.clock.advance(100)
+    first, second, third = await seated_from(server, "127.0.0.3", ["ana", "ben", "cem"])
+    server.clock.advance(100)
+    for busy in (first, third):
+        await busy.sync()
+
+    assert (await greeting(server, "friend"))["type"] == "hello"
+
+    assert "you were idle" in (await second.until(type="bye"))["message"]
+    names = [each.info.name for each in server.host.connections.sessions]
+    assert names == ["old1", "old2", "ana", "cem", "friend"]
+
+
+async def test_nobody_makes_room_who_is_playing_or_no_more_numerous(start_server):
+    server = await start_server(trusted=[], max_sessions=3, clock=FakeClock())
+    await seated_from(server, "127.0.0.2", ["ana", "ben"])
+    await seated_from(server, "127.0.0.3", ["cem"])
+    assert (await greeting(server, "friend"))["type"] == "bye"
+    server.clock.advance(100)
+    for source in ("127.0.0.2", "127.0.0.3"):
+        assert (await greeting(server, "another", local_addr=(source, 0)))["type"] == "bye"
+
+
+async def test_an_address_with_more_than_a_full_table_cannot_keep_its_places_by_tapping_keys(start_server):
+    server = await start_server(trusted=[], max_sessions=13, clock=FakeClock())
+    await seated_from(server, "127.0.0.2", [f"p{number}" for number in range(13)])
+    assert (await greeting(server, "friend"))["type"] == "hello"
+    assert (await greeting(server, "another", local_addr=("127.0.0.3", 0)))["type"] == "bye"

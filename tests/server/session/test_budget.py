@@ -1,0 +1,124 @@
+"""An address's budget, on a clock that the tests move."""
+
+import asyncio
+import heapq
+from itertools import count
+
+import pytest
+
+from server.peer import peer_at
+from server.session import budget as module
+from server.session.budget import Budgets
+
+ROUTER = peer_at("192.0.2.1", [])
+SHARE = 0.25
+
+
+class Core:
+    """One processor. Jobs ask their budget, wait as they are told, and then hold it."""
+
+    def __init__(self):
+        self.now = 0.0
+        self.done = []  # (who, began, seconds, waited)
+        self._due, self._order = [], count()
+
+    def add(self, budget, at, seconds, again=None):
+        heapq.heappush(self._due, (at, next(self._order), at, budget, seconds, again))
+
+    def run(self, until):
+        while self._due and self._due[0][0] < until:
+            at, _, wanted_at, budget, seconds, again = heapq.heappop(self._due)
+            self.now = max(self.now, at)
+            if delay := budget.delay():
+                heapq.heappush(
+                    self._due, (self.now + delay, next(self._order), wanted_at, budget, seconds, again)
+                )
+                continue
+            self.done.append((budget, self.now, seconds, self.now - wanted_at))
+            self.now += seconds
+            budget.charge(seconds)
+            if again is not None:
+                self.add(budget, self.now + again, seconds, again)
+
+    @property
+    def longest_stretch(self):
+        longest = stretch = end = 0
+        for _, began, seconds, _ in self.done:
+            stretch = seconds + (stretch if began - end < 0.001 else 0)
+            longest, end = max(longest, stretch), began + seconds
+        return longest
+
+
+@pytest.fixture
+def core(monkeypatch):
+    core = Core()
+    monkeypatch.setattr(module, "_now", lambda: core.now)
+    return core
+
+
+def test_48_sessions_that_wake_together_get_one_share_in_turn_and_never_hold_the_core(core):
+    budgets = Budgets(SHARE)
+    sessions = [budgets.of(ROUTER) for _ in range(48)]
+    for session in sessions:
+        core.add(session, 0, 0.05, again=0.2)
+    core.run(until=120)
+    used = sum(seconds for _, _, seconds, _ in core.done)
+    assert 120 * SHARE <= used <= 120 * SHARE + module.BURST_SECONDS + 0.1
+    assert core.longest_stretch == 0.05
+    turns = [sum(who is session for who, *_ in core.done) for session in sessions]
+    assert max(turns) - min(turns) <= 1
+
+
+def test_a_debt_lets_sessions_go_one_at_a_time_even_before_they_are_charged(core):
+    budgets = Budgets(SHARE)
+    sessions = [budgets.of(ROUTER) for _ in range(48)]
+    sessions[0].charge(4)
+    assert all([session.delay() for session in sessions])  # noqa: C419  (each must ask)
+    core.now += 10
+    assert [session.delay() == 0 for session in sessions] == [True] + [False] * 47
+
+
+def test_twelve_friends_who_play_chat_and_open_dialogs_never_wait_noticeably(core):
+    budgets = Budgets(SHARE)
+    for number in range(12):
+        friend = budgets.of(ROUTER)
+        core.add(friend, number * 0.3, 0.03)  # the screen's start
+        core.add(friend, 4, 0.002, again=0.5)  # a frame for each move and chat line, on all screens at once
+        core.add(friend, 5 + number * 0.07, 0.003, again=1)  # a key
+        core.add(friend, 6 + number * 1.3, 0.06, again=15)  # a dialog
+    core.run(until=600)
+    waits = sorted(waited for *_, waited in core.done)
+    assert waits[len(waits) // 2] < 0.025 and waits[-1] < 0.2
+
+
+def test_a_session_that_never_comes_back_for_its_turn_holds_nobody_up(core):
+    budgets = Budgets(SHARE)
+    gone, staying = budgets.of(ROUTER), budgets.of(ROUTER)
+    gone.charge(0.1)
+    assert gone.delay()
+    core.add(staying, 0, 0.001)
+    core.run(until=0.3)
+    assert len(core.done) == 1
+
+
+def test_a_debt_is_the_addresss_alone_and_outlives_its_sessions(core):
+    budgets = Budgets(SHARE)
+    budgets.of(ROUTER).charge(5)
+    assert budgets.of(ROUTER).delay() == pytest.approx(8.3, abs=0.1)
+    assert budgets.of(peer_at("192.0.2.2", [])).delay() == 0
+
+
+async def test_a_trusted_address_has_no_budget_and_another_waits_to_log_in_or_to_be_heard(start_server):
+    server = await start_server(trusted=["127.0.0.2"])
+    context = server.host.context
+    ana = await server.api("ana")
+    ben = await server.api("ben", local_addr=("127.0.0.2", 0))
+    await ben.ask("join", table="kitchen")
+    for address in ("127.0.0.1", "127.0.0.2"):
+        context.budgets.of(context.peer_at(address)).charge(1000)
+    ana.send("join", table="kitchen")
+    login = asyncio.create_task(server.connect("cem"))
+    for _ in range(100):
+        await ben.sync()
+    assert len((await ben.ask("chat", text="alone"))["seats"]) == 1 and not login.done()
+    login.cancel()
