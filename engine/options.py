@@ -11,6 +11,7 @@ from engine.refusal import Code, Refused
 from engine.text import quoted
 
 Options = TypeVar("Options", bound=Struct)
+Word = TypeVar("Word", bound=str)
 
 
 @cache
@@ -65,3 +66,10 @@ def changed(current: Options, changes: Mapping[str, object], also: Sequence[str]
 
 def out_of_range(key: str, allowed: str) -> Refused:
     return Refused(Code.BAD_OPTION, "Allowed for {key}: {allowed}.", key=key, allowed=allowed)
+
+
+def one_of(known: Sequence[Word], word: str, key: str) -> Word:
+    for each in known:
+        if each == word:
+            return each
+    raise out_of_range(key, ", ".join(known))

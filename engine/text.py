@@ -13,6 +13,7 @@ MARKS_IN_A_ROW = 3
 
 _LONGEST_SPELLING = TABLE_NAME_LENGTH * 8  # of a valid name, in any Unicode form
 _NAME_PUNCTUATION = "-_."
+_JOINERS = "\u200c\u200d"  # Persian spelling and joined emoji need them
 # Letters and marks by category that draw nothing, so one name could pass for another.
 _INVISIBLE = frozenset(
     map(
@@ -33,17 +34,29 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name[:_LONGEST_SPELLING]).casefold())
 
 
+def _joins_with(char: str) -> str | None:
+    """What a joiner may tie `char` to: letters to letters, and emoji to emoji."""
+    category = unicodedata.category(char)
+    return "letter" if category[0] in "LM" else "emoji" if category in ("So", "Sk") else None
+
+
 def _visible(text: str) -> Iterator[str]:
-    marks = 0
+    marks, last, joiner = 0, " ", ""
     for char in text:
         kind = unicodedata.category(char)[0]
-        if char.isspace():
-            marks = 0
+        if char in _JOINERS:
+            joiner = char
+        elif char.isspace():
+            marks, last, joiner = 0, " ", ""
             yield " "
         elif kind != "C" and char not in _INVISIBLE:
             marks = marks + 1 if kind == "M" else 0
             if marks <= MARKS_IN_A_ROW:
+                if joiner and not marks and _joins_with(last) and _joins_with(last) == _joins_with(char):
+                    yield joiner
                 yield char
+                last = char
+            joiner = ""
 
 
 def printable(text: str) -> str:
@@ -59,7 +72,7 @@ def quoted(text: str, limit: int = 32) -> str:
 def clean_chat(text: str) -> str:
     if len(text) > CHAT_LENGTH:
         raise Refused(Code.TOO_LONG, "A message can have {limit} characters at most.", limit=CHAT_LENGTH)
-    cleaned = " ".join(printable(unicodedata.normalize("NFC", text)).split())[:CHAT_LENGTH]
+    cleaned = " ".join(printable(unicodedata.normalize("NFC", text)).split())[:CHAT_LENGTH].rstrip(_JOINERS)
     if not cleaned:
         raise Refused(Code.BAD_REQUEST, "There is nothing to say.")
     return cleaned
@@ -97,6 +110,15 @@ def player_name(text: str) -> str:
 
 def table_name(text: str) -> str:
     return _checked_name(text, TABLE_NAME_LENGTH)
+
+
+def typed_name(text: str) -> str:
+    """A player's name from a prompt, tidied as a login's is. It is refused if nothing is left."""
+    return player_name(tidy_name(text))
+
+
+def typed_table_name(text: str) -> str:
+    return table_name(tidy_name(text, TABLE_NAME_LENGTH))
 
 
 def unused_name(wanted: str, taken: Collection[str]) -> str:

@@ -42,10 +42,14 @@ ROLL_OFF_TRIES = 12
 Result = tuple[Game, tuple[GameEvent, ...]]
 
 
+def too_few_players() -> Refused:
+    return Refused(Code.TOO_FEW_PLAYERS, "A game needs two players. Invite a friend or add a bot.")
+
+
 def start(rules: Rules, names: Sequence[str], first: str | None, roll: Roller) -> Result:
     """A new game, opened by `first` or else by the winner of a roll-off."""
     if len(names) < MIN_PLAYERS:
-        raise Refused(Code.TOO_FEW_PLAYERS, "A game needs two players. Invite a friend or add a bot.")
+        raise too_few_players()
     events: list[GameEvent] = []
     tied = [first] if first is not None and first in names else list(names)
     for _ in range(ROLL_OFF_TRIES):
@@ -172,6 +176,13 @@ def withdraw(game: Game, name: str) -> Result:
     if sum(not player.out for player in game.players) < MIN_PLAYERS:
         return finish(game), ()
     return _next_round(game, opener) if involved else (game, ())
+
+
+def deal_in(game: Game, name: str, place: int) -> Game:
+    """Adds a player at `place` among the seats, with as little as the weakest one still in has."""
+    weakest = min((player for player in game.players if not player.out), key=stakes.standing)
+    players = game.players
+    return replace(game, players=(*players[:place], replace(weakest, name=name), *players[place:]))
 
 
 def hand_over(game: Game, old: str, new: str) -> Game:

@@ -21,6 +21,15 @@ class Claim(Struct, frozen=True):
     repeats: int = 0  # turns since the last raise
 
 
+class Costs(Struct, frozen=True, kw_only=True):
+    """What the player who faces 21 stands to lose or take. None is a choice that they do not have."""
+
+    wrong_lift: Lost  # they lift, and it is real
+    right_lift: Lost  # they lift, and the claimant pays
+    concede: Lost | None
+    caught: Lost | None  # they roll, claim 21 without having it, and are lifted on
+
+
 class Outcome(Struct, frozen=True):
     """How a round ended."""
 

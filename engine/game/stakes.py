@@ -1,12 +1,13 @@
 """What a lost round costs, and who is ahead."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
 from engine.game.dice import TOP, Value
 from engine.game.events import Conceded, Lifted, Lost
-from engine.game.public import Player
+from engine.game.moves import MoveKind
+from engine.game.public import Costs, Player
 from engine.game.rules import Rules
 
 
@@ -27,10 +28,24 @@ def charged(rules: Rules, player: Player, owed: int) -> Player:
     return replace(player, lives=0 if out else rules.lives, glasses=player.glasses + 1, out=out)
 
 
+def _loss(rules: Rules, player: Player, owed: int) -> Lost:
+    after = charged(rules, player, owed)
+    return Lost(player.name, min(owed, player.lives), after.glasses > player.glasses, after.out)
+
+
 def pay(rules: Rules, player: Player, call: Lifted | Conceded) -> tuple[Player, Lost]:
     owed = price(rules, call.value, truthful=call.truthful) if isinstance(call, Lifted) else rules.penalty
-    after = charged(rules, player, owed)
-    return after, Lost(player.name, min(owed, player.lives), after.glasses > player.glasses, after.out)
+    return charged(rules, player, owed), _loss(rules, player, owed)
+
+
+def costs_of_top(rules: Rules, player: Player, claimant: Player, moves: Collection[MoveKind]) -> Costs:
+    for_a_lie = price(rules, TOP, truthful=False)
+    return Costs(
+        wrong_lift=_loss(rules, player, price(rules, TOP, truthful=True)),
+        right_lift=_loss(rules, claimant, for_a_lie),
+        concede=_loss(rules, player, rules.penalty) if "concede" in moves else None,
+        caught=_loss(rules, player, for_a_lie) if "roll" in moves else None,
+    )
 
 
 def is_decided(rules: Rules, players: Sequence[Player]) -> bool:

@@ -12,6 +12,10 @@ class Limits(Struct, frozen=True, kw_only=True):
     max_tables: int = 1000
     tables_per_player: int = 8
     tables_per_address: int = 48
+    keep_tables_days: int = 180
+    max_kept_tables: int = 20_000
+    kept_tables_per_player: int = 10
+    kept_tables_per_address: int = 40
     max_bots: int = 2000
     bots_per_player: int = 33
     spectators_per_table: int = 50

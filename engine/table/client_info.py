@@ -1,5 +1,6 @@
 """Who is connected, and how they like their screen."""
 
+import hashlib
 from typing import Literal
 
 from msgspec import Struct
@@ -7,6 +8,11 @@ from msgspec import Struct
 from engine.text import fold
 
 Colours = Literal["truecolor", "256", "16", "none"]
+_GUEST = "guest "
+
+
+def is_guest(player_id: str) -> bool:
+    return player_id.startswith(_GUEST)
 
 
 class ClientInfo(Struct, frozen=True, kw_only=True):
@@ -21,12 +27,17 @@ class ClientInfo(Struct, frozen=True, kw_only=True):
     @property
     def id(self) -> str:
         """A player is a key plus a name. A guest is known only while connected."""
-        return f"{self.key} {fold(self.name)}" if self.key else f"guest {self.connection}"
+        return f"{self.key} {fold(self.name)}" if self.key else f"{_GUEST}{self.connection}"
 
     @property
     def account(self) -> str:
         """What per-player limits are counted against, since names cost nothing."""
         return self.key or self.id
+
+    @property
+    def origin_digest(self) -> str:
+        """What is stored, so that the database does not list addresses."""
+        return hashlib.sha256(self.origin.encode()).hexdigest()[:16]
 
 
 class Preferences(Struct, frozen=True, kw_only=True):

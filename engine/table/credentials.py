@@ -4,13 +4,21 @@ import hashlib
 import hmac
 import secrets
 import unicodedata
+from dataclasses import dataclass
 
 _CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
 _MISREAD = str.maketrans("OIL", "011", "- ")
 CODE_LENGTH = 10  # 50 bits
 
-# A few milliseconds, because it runs on the event loop. The cost is stored with each hash.
+# A few milliseconds, since anyone who connects can ask for it. The cost is stored with each hash.
 _SCRYPT_COST = 2**10
+
+
+@dataclass(frozen=True, repr=False, slots=True)
+class Password:
+    """A password that has been hashed, away from the event loop. No request's JSON can spell one."""
+
+    hashed: str
 
 
 def _bytes(text: str) -> bytes:

@@ -6,6 +6,9 @@ from engine.table.settings import TableSettings
 PATIENCE = 60.0  # with a player who is away or idle
 UNUSED_TABLE_SECONDS = 5 * 60.0
 PAUSED_TABLE_SECONDS = 24 * 3600.0
+OWNER_WAITS_SECONDS = 10 * 60.0  # for friends, before the others are offered the role
+IN_MEMORY_SECONDS = 5 * 60.0  # after the last viewer has gone
+UNVISITED_IN_MEMORY_SECONDS = 5.0  # if it was loaded, and nobody came
 SAVE_RETRY_SECONDS = 5.0
 _TIMER_SLACK = 0.002  # event loops round their timers
 
@@ -39,11 +42,6 @@ class Pace:
                 if seat.awaited:
                     seat.away_since = now
 
-    def expires_at(self, *, ever_started: bool) -> float | None:
-        if self.empty_since is None:
-            return None
-        return self.empty_since + (PAUSED_TABLE_SECONDS if ever_started else UNUSED_TABLE_SECONDS)
-
     def is_automatic(self, seat: Seat) -> bool:
         return bool(seat.bot) or seat.stand_in or self.timed_out
 
@@ -73,9 +71,23 @@ def owner_replaced_at(seating: Seating) -> float | None:
     return owner.away_since + PATIENCE if owner and owner.away and seating.heir() else None
 
 
-def owner_idle_at(seating: Seating) -> float | None:
+def expires_at(empty_since: float | None, *, ever_started: bool) -> float | None:
+    if empty_since is None:
+        return None
+    return empty_since + (PAUSED_TABLE_SECONDS if ever_started else UNUSED_TABLE_SECONDS)
+
+
+def owner_quiet_at(seating: Seating) -> float | None:
     owner = seating.owner
     return owner.viewer.active_at + PATIENCE if owner and owner.viewer and seating.heir() else None
+
+
+def owner_idle_at(seating: Seating, *, waiting_for_friends: bool) -> float | None:
+    """When the others are offered the owner's role."""
+    quiet_at = owner_quiet_at(seating)
+    if quiet_at is None or not waiting_for_friends:
+        return quiet_at
+    return max(quiet_at - PATIENCE, seating.last_sat_at) + OWNER_WAITS_SECONDS
 
 
 def is_due(time: float | None, now: float) -> bool:

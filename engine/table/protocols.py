@@ -1,12 +1,11 @@
-"""What the engine needs from the outside world. The server implements these."""
+"""What a table needs from outside. The server implements the clock and the journal."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from engine.game.state import Entry
-from engine.lobby.records import Records, Standing
-from engine.table.client_info import ClientInfo, Preferences
-from engine.table.stored import FinishedGame, StoredTable
+from engine.table.client_info import ClientInfo
+from engine.table.stored import FinishedGame, StoredEvening, StoredTable
 
 
 class Timer(Protocol):
@@ -22,38 +21,46 @@ class Clock(Protocol):
 
 
 class Journal(Protocol):
-    """Called on the event loop before each broadcast, so it never waits and never raises."""
+    """Called on the event loop, so it never waits. Writes never raise; a read that fails is UNAVAILABLE."""
 
     def save(self, table: StoredTable, history: Sequence[Entry], finished: Sequence[FinishedGame]) -> bool:
-        """Commits all three or nothing, and says which. After a failure the table offers them again.
+        """Commits all three or nothing, and says which. What failed, the journal keeps and tries again.
 
         `history` is the latest part of game `table.game_id`, with numbers that rise by one.
         """
 
     def delete(self, table_name: str) -> None: ...
 
+    def set_aside(self, table_name: str, reason: str) -> None:
+        """Keeps a table that cannot go on out of the way, and frees its name."""
 
-class Profiles(Protocol):
-    """Preferences and records of keyed players. What a fault prevents is refused as UNAVAILABLE.
+    def load(self, table_name: str) -> tuple[StoredTable, list[Entry]] | None: ...
 
-    `last_name`, `arrive` and `save_preferences` never raise: a failing disk keeps nobody from playing.
-    """
+    def peek(self, table_name: str) -> StoredTable | None:
+        """Without the history, which is what makes loading slow."""
 
-    def last_name(self, key: str) -> str | None: ...
+    def tables_of(self, player_id: str) -> list[StoredTable]:
+        """Those that the player holds a seat or membership at, and that were visited last."""
 
-    def arrive(self, info: ClientInfo) -> Preferences:
-        """Notes the name as the key's last."""
+    def names_of(self, player_id: str) -> list[str]:
+        """Every table that knows the player, or counts against their key."""
 
-    def save_preferences(self, info: ClientInfo, preferences: Preferences) -> None: ...
+    def count(self, kept: bool, by: str | None = None, origin: str | None = None) -> int: ...
 
-    def rename(self, info: ClientInfo, renamed: ClientInfo) -> None:
-        """Moves everything to the new name, or refuses with NAME_TAKEN."""
+    def idle(self, kept: bool, before: float, limit: int) -> list[str]:
+        """The tables last visited before that time, the longest ago first."""
 
-    def records(self, info: ClientInfo) -> Records: ...
+    def evenings(self, table_name: str, limit: int, before: int | None = None) -> list[StoredEvening]:
+        """The latest first."""
 
-    def leaderboard(self, viewer: ClientInfo) -> tuple[Standing, ...]: ...
 
-    def past_game(self, info: ClientInfo, game_id: str) -> tuple[FinishedGame, str] | None:
-        """A game that `person` played in, and their name in it."""
+class Allowance(Protocol):
+    """The lobby's limits, as far as they apply at a table. Each method refuses what goes past one."""
 
-    def forget(self, info: ClientInfo) -> None: ...
+    def spend_chat(self, info: ClientInfo) -> None: ...
+
+    def spend_change(self, info: ClientInfo) -> None: ...
+
+    def check_bots(self, info: ClientInfo, opened_by: str, wanted: int) -> None: ...
+
+    def check_keeping(self, opened_by: str, opened_from: str | None) -> None: ...

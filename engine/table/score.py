@@ -20,5 +20,10 @@ class Score(Struct, frozen=True, omit_defaults=True, gc=False):
         """How often the cup was lifted on them, as in "caught lying 3 of 4 times"."""
         return self.lies + self.truths
 
+    @property
+    def order(self) -> tuple[int, int, int]:
+        """Sorts the best first."""
+        return -self.wins, self.losses, -self.games
+
     def __add__(self, other: "Score") -> "Score":
         return Score(*map(add, astuple(self), astuple(other)))

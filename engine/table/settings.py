@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from engine import options
 from engine.game.play import MAX_PLAYERS, MIN_PLAYERS
 from engine.refusal import Code, Refused
+from engine.table.credentials import Password, hash_password
 from engine.text import player_name
 
 LISTED_TURN_SECONDS = 60
@@ -25,13 +26,15 @@ class TableSettings(Struct, frozen=True, kw_only=True):
     bot_seconds: Annotated[float, Meta(ge=0, le=60)] = 1.5
     show_rolls_after: bool = False
     coach: bool = True
+    keep: bool = False
+    bot_chat: bool = False
 
     @property
     def usual_turn_seconds(self) -> int:
         return LISTED_TURN_SECONDS if self.listed else 0
 
     def changed(self, changes: Mapping[str, object], *, trusted: bool) -> "TableSettings":
-        """Leaves `password` to `new_password`, so that no view can carry it."""
+        """Leaves `password` to `password_hash`, so that no view can carry it."""
         new = options.changed(self, changes, also=("password",))
         if new.bot_seconds < min(self.bot_seconds, FASTEST_BOT_SECONDS) and not trusted:
             raise Refused(
@@ -47,7 +50,15 @@ class TableSettings(Struct, frozen=True, kw_only=True):
             raise Refused(Code.BAD_OPTION, "Allowed for first: a player's name, or none.") from None
 
 
-def new_password(value: object) -> str | None:
+def password_hash(value: object) -> str | None:
+    """What the setting `password` is stored as."""
+    if isinstance(value, Password):
+        return value.hashed
+    text = checked_password(value)
+    return hash_password(text) if text else None
+
+
+def checked_password(value: object) -> str | None:
     if value is None or (isinstance(value, str) and len(value) <= PASSWORD_LENGTH and value.isprintable()):
         return value or None
     raise Refused(

@@ -39,6 +39,7 @@ class StoredMember(Struct, frozen=True, kw_only=True, omit_defaults=True):
     seen_at: float = 0
     played_as: str | None = None  # the name in the table's current or last game
     missed_place: int | None = None  # where they sat, if they were away when that game started
+    regular: bool = False  # has finished a game here
     total: Score = Score()
 
 

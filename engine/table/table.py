@@ -1,299 +1,326 @@
-"""Changes one table. Every change ends in `publish`: settled, stored, then shown, with no await between."""
+"""One live table. It alone changes itself: each change is one of its methods, and ends in `publish`.
+
+`publish` settles, stores and shows, with no await between. These hold after each one:
+
+- In a running game, the seats are the game's players, in the same order.
+- Names at the table are unique. Each seat has a member, and no member has two seats or two viewers.
+- If a player is connected, there is an owner, who is no bot and has not left.
+- The journal has been offered the state that the viewers were shown.
+- One timer is set, for the next thing that the table does by itself.
+
+Whether a viewer may ask for a change is for `judge` to say, before a method here is called.
+"""
 
 import logging
 import random
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from engine import bots
-from engine.crashes import describe_crash
-from engine.game import play
+from msgspec.structs import replace
+
+from engine.bots import Level
+from engine.bots.company import Reaction
 from engine.game.dice import Roller
 from engine.game.moves import Move
 from engine.game.state import Entry
-from engine.game.view import view
-from engine.table import pace
-from engine.table.events import Chat, Happened, TableEvent
-from engine.table.inbox import Departed, Departure, TableUpdate
-from engine.table.match import Match
-from engine.table.projection import listing, own_view, public_view
-from engine.table.protocols import Clock, Journal, Timer
+from engine.table import pace, schedule, storing
+from engine.table.changes import game, keeping, presence, seats, settling
+from engine.table.changes.keeping import Changes
+from engine.table.client_info import ClientInfo
+from engine.table.events import Call, Chat, Events, Happened, Reacted, TableEvent
+from engine.table.group import Member
+from engine.table.inbox import Departure, TableUpdate
+from engine.table.projection import own_view, public_view
+from engine.table.protocols import Allowance, Clock, Journal, Timer
 from engine.table.seating import Seat, Viewer
 from engine.table.state import TableState
-from engine.table.stored import FinishedGame, Participant, StoredTable
-from engine.table.views import Listing, TableView
+from engine.table.stored import StoredTable
+from engine.table.views import TableView
 
 log = logging.getLogger("mia.table")
-
-UNSAVED_GAMES_KEPT = 8
-STAND_IN: bots.Level = "normal"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Surroundings:
     clock: Clock
     journal: Journal
+    allowance: Allowance
     roll: Roller
     rng: random.Random
-    on_listing_change: Callable[[], None]
+    on_shown: Callable[["Table"], None]
+    on_unload: Callable[["Table"], None]
     on_close: Callable[["Table"], None]
 
 
 class Table(TableState):
     def __init__(self, name: str, opened_by: str, around: Surroundings) -> None:
-        super().__init__(name, opened_by, around.clock.now())
-        self.holders: set[str | None] = set()  # of the chairs, for the lobby's quick search
-        self._around = around
-        self._finished: deque[FinishedGame] = deque(maxlen=UNSAVED_GAMES_KEPT)
+        super().__init__(name, opened_by, around.clock)
+        self.around = around
+        self.public = public_view(self)
         self._owner: Seat | None = None  # as last announced
         self._timer: Timer | None = None
-        self.public = public_view(self, self.now)
+        self._unload_at = self.now + pace.UNVISITED_IN_MEMORY_SECONDS
+        self._watched = False
 
     @classmethod
-    def restored(cls, stored: StoredTable, history: Iterable[Entry], around: Surroundings) -> "Table":
-        """The table as it was stored, paused until a player is back."""
-        table = cls(stored.name, stored.opened_by, around)
-        table.load(stored, history)
-        table._owner = table.seating.owner
-        table.show()
+    def opened(
+        cls, name: str, info: ClientInfo, rules: Changes, settings: Changes, around: Surroundings
+    ) -> "Table":
+        """Nothing knows of it until someone joins."""
+        table = cls(name, info.account, around)
+        table.opened_from = None if info.trusted else info.origin_digest
+        keeping.configure(table, rules, settings, trusted=info.trusted)
         return table
 
-    @property
-    def now(self) -> float:
-        return self._around.clock.now()
-
-    # The game
-
-    def start(self, by: str) -> None:
-        """Frees the seats of those who are away, and gives them to those who wait."""
-        seating = self.seating
-        staying = [seat for seat in seating.seats if not seat.away]
-        joining = seating.waiting[: self.settings.seats - len(staying)]
-        names = [seat.name for seat in staying] + [viewer.name for viewer in joining]
-        first = self.settings.first and (
-            seating.seat_named(self.settings.first) or seating.spectator_named(self.settings.first)
-        )
-        result = play.start(self.rules, names, first.name if first else None, self._around.roll)
-        seating.seats = staying
-        seating.retired_names.clear()
-        for viewer in joining:
-            seating.seat(viewer)
-        for seat in seating.seats:
-            seat.played_as, seat.stand_in = seat.name, False
-        self.match = Match(result[0], show_rolls=self.settings.show_rolls_after)
-        self.match.record(result)
-        self.step += 1
-        self.games += 1
-        self.pace.moved(self.now, new_turn=True)
-        log.info("game started table=%s preset=%s players=%d", self.name, self.rules.preset, len(names))
-        joined = (Happened(viewer.name, "joined") for viewer in joining)
-        self.publish(*joined, Happened(by, "started"), *result[1])
-
-    def move(self, seat: Seat, move: Move) -> None:
-        """A player's own move, which also takes the turn back from the stand-in."""
-        assert self.match
-        result = play.apply(self.match.game, seat.name, move, self._around.roll)
-        notes = (Happened(seat.name, "back"),) if seat.stand_in else ()
-        seat.stand_in = self.pace.timed_out = False
-        self.step += 1
-        self.advance(result, *notes)
-
-    def stand_in_for(self, seat: Seat) -> None:
-        """Moves for the player on turn now, and from now on until they are back."""
-        seat.stand_in = True
-        self._move_for(seat, Happened(seat.name, "stand_in"))
-
-    def _move_for(self, seat: Seat, *notes: TableEvent) -> None:
-        assert self.match
-        game, roll = self.match.game, self._around.roll
-        seen = view(game, seat.name)
-        try:
-            move = bots.choose(seat.bot or STAND_IN, seen, self._around.rng)
-            result = play.apply(game, seat.name, move, roll)
-        except Exception as error:
-            # A bot's fault must not stall the table.
-            log.error("bot failed table=%s %s", self.name, describe_crash(error))
-            result = play.apply(game, seat.name, seen.choices.plainest, roll)
-        self.step += 1
-        self.advance(result, *notes, by_stand_in=not seat.bot)
-
-    def end(self, by: str) -> None:
-        assert self.match
-        self.advance((play.finish(self.match.game), ()), Happened(by, "ended"), early=True)
-
-    def advance(
-        self, result: play.Result, *notes: TableEvent, by_stand_in: bool = False, early: bool = False
-    ) -> None:
-        """Takes the running game to its next state."""
-        assert self.match
-        before, (game, events) = self.match.game, result
-        self.match.record(result, by_stand_in=by_stand_in)
-        new_round = game.round != before.round
-        self.pace.moved(self.now, new_turn=new_round or game.turn != before.turn, new_round=new_round)
-        if game.turn is None:
-            self._score(self.match, early=early)
-        self.publish(*notes, *events, *(Happened(name, "won") for name in game.winners))
-
-    def _score(self, match: Match, *, early: bool) -> None:
-        game = match.game
-        for seat in self.seating.seats:
-            seat.wins += seat.name in game.winners
-            seat.losses += seat.name in game.losers
-            seat.stand_in = False
-        participants = tuple(
-            Participant(name=seat.name, player=None if seat.code_hash else seat.holder, bot=seat.bot)
-            for seat in self.seating.seats
-        )
-        self._finished.append(
-            FinishedGame(
-                id=match.id,
-                table=self.name,
-                ended_at=self.now,
-                ended_early=early,
-                rules=game.rules,
-                show_rolls=match.show_rolls,
-                participants=participants,
-                winners=game.winners,
-                losers=game.losers,
-                history=tuple(match.history),
-            )
-        )
-        log.info("game over table=%s rounds=%d", self.name, game.round)
-
-    # Settle, store, show
-
-    def publish(self, *events: TableEvent) -> None:
-        events += self._settle()
-        self._save()
-        self.show(*events)
-
-    def _settle(self) -> tuple[TableEvent, ...]:
-        """Fills free seats, and a missing owner's place."""
-        seating, events = self.seating, []
-        # The end screen keeps the seats of its game, unless nobody is left to start the next.
-        if self.phase == "waiting" or (self.phase == "over" and not seating.anyone_playing):
-            for viewer in seating.waiting[: self.settings.seats - seating.taken]:
-                seating.seat(viewer)
-                events.append(Happened(viewer.name, "joined"))
-        self.pace.note_presence(seating, self.now)
-        if seating.owner is None or seating.owner.left or self._is_due(pace.owner_replaced_at(seating)):
-            seating.owner = seating.heir()
-        if seating.owner and self._owner and seating.owner is not self._owner:
-            events.append(Happened(seating.owner.name, "owner"))
-            if seating.owner.viewer:
-                seating.owner.viewer.active_at = self.now  # idling counts only while in the role
-        self._owner = seating.owner or self._owner
-        return tuple(events)
-
-    def _save(self) -> None:
-        history = self.match.history if self.match else ()
-        if self._around.journal.save(self.stored(), history, tuple(self._finished)):
-            self._finished.clear()
-            self.retry_save_at = None
+    @classmethod
+    def restored(
+        cls, stored: StoredTable, history: Iterable[Entry], around: Surroundings, *, started_at: float
+    ) -> "Table":
+        """The table as it was stored, paused until a player is back."""
+        table = cls(stored.name, stored.opened_by, around)
+        storing.load(table, stored, history, started_at=started_at)
+        table._owner = table.seating.owner
+        if keeping.begin_evening(table):
+            table._owner = None
+            table.publish()
         else:
-            self.retry_save_at = self.now + pace.SAVE_RETRY_SECONDS
+            table.group.note_time(table.now)
+            table._show()
+        return table
 
-    def show(self, *events: TableEvent) -> None:
-        """For changes that need not be stored."""
-        for event in events:
-            if isinstance(event, Chat):
-                self.chat.append(event)
-            else:
-                self.log.append(event)
-        holders, self.holders = self.holders, {seat.holder for seat in self.seating.seats}
-        before, self.public = self.public, public_view(self, self.now)
-        for viewer in self.seating.viewers:
-            viewer.inbox.put(TableUpdate(self.view_for(viewer), events))
-        if holders != self.holders or _as_listed(before) != _as_listed(self.public):
-            self._around.on_listing_change()
-        self._set_timer()
+    def stored(self) -> StoredTable:
+        return storing.stored_form(self)
 
     def view_for(self, viewer: Viewer) -> TableView:
         return viewer.parting_view or own_view(self, self.public, viewer)
 
+    # Coming and going
+
+    def join(self, viewer: Viewer, member: Member | None, code: str | None) -> None:
+        viewer.code = code
+        self.publish(*presence.join(self, viewer, member))
+
+    def become(self, viewer: Viewer, member: Member, code: str) -> None:
+        viewer.code = code
+        self.publish(*presence.become(self, viewer, member))
+
+    def watch(self, viewer: Viewer) -> None:
+        self.publish(*presence.watch(self, viewer))
+
+    def stop_waiting(self, viewer: Viewer) -> None:
+        presence.stop_waiting(viewer)
+        self.publish()
+
+    def leave(self, viewer: Viewer) -> None:
+        alone = self.seating.viewers == [viewer] and all(
+            seat.bot or seat is viewer.seat for seat in self.seating.seats
+        )
+        events = presence.leave(self, viewer)
+        if self.solo and alone:
+            self.close("closed")
+        else:
+            self.publish(*events)
+        if viewer.parting_view and ((self.solo and alone) or viewer.member not in self.group.members):
+            viewer.parting_view = replace(viewer.parting_view, code=None)
+
+    def drop(self, viewer: Viewer, reason: Departure | None = "left") -> None:
+        """Without a reason the client is not told, because it comes straight back as someone else."""
+        self.publish(*presence.drop(self, viewer, reason))
+
+    def kick(self, name: str, *, by: str) -> None:
+        self.publish(*presence.kick(self, name, by))
+
+    def ask_owner(self, viewer: Viewer) -> None:
+        self._show(*presence.ask(viewer))
+
+    def answer(self, viewer: Viewer, name: str, *, yes: bool) -> None:
+        self.publish(*presence.answer(self, viewer, name, yes=yes))
+
+    # Company
+
+    def touch(self, viewer: Viewer) -> None:
+        """A sign of life ends being idle, and sends the stand-in home."""
+        seat, viewer.active_at = viewer.seat, self.now
+        if seat and seat.stand_in:
+            seat.stand_in = False
+            if seat is self.on_turn:
+                self.pace.moved(self.now, new_turn=True)
+            self._show(Happened(seat.name, "back"))
+        elif seat and seat is self.seating.owner and self.public.owner_quiet:
+            self._show()
+
+    def say(self, viewer: Viewer, text: str) -> None:
+        self._show(Chat(viewer.name, text))
+
+    def react(self, viewer: Viewer, reaction: Reaction) -> None:
+        self._show(Reacted(viewer.name, reaction))
+
+    def call(self, viewer: Viewer, call: Call) -> None:
+        """Nobody else learns even that there was one, until the cup is lifted."""
+        viewer.call = call
+        self.repeat_view(viewer)
+
+    def repeat_view(self, viewer: Viewer) -> None:
+        viewer.inbox.put(TableUpdate(self.view_for(viewer), ()))
+
+    # The game
+
+    def start(self, by: str) -> None:
+        self.publish(*game.start(self, by, self.around.roll))
+
+    def start_solo(self, by: str, level: Level, bots: int, *, guided: bool) -> None:
+        self.solo, self.guided = True, guided
+        self.publish(*seats.add_bots(self, level, bots))
+        self.start(by)
+
+    def move(self, seat: Seat, move: Move) -> None:
+        self.publish(*game.move(self, seat, move, self.around.roll, self.around.rng))
+
+    def stand_in_for(self, seat: Seat) -> None:
+        """Moves for the player on turn now, and from now on until they are back."""
+        seat.stand_in = True
+        self.publish(Happened(seat.name, "stand_in"), *self._move_for(seat))
+
+    def _move_for(self, seat: Seat) -> Events:
+        return game.move_for(self, seat, self.around.roll, self.around.rng)
+
+    def end(self, by: str) -> None:
+        self.publish(*game.end(self, by))
+
+    def deal_in(self, name: str, *, by: str) -> None:
+        self._show(*game.deal_in(self, by, name))
+
+    def hand_over(self, name: str, to: str, *, by: str) -> None:
+        self.publish(*game.hand_over(self, by, name, to))
+
+    def show_bluff(self, viewer: Viewer) -> None:
+        self.publish(*game.show_bluff(self, viewer))
+
+    # Setting up
+
+    def take_over(self, viewer: Viewer) -> None:
+        self.seating.owner = viewer.seat
+        self.publish()
+
+    def set_options(self, viewer: Viewer, rules: Changes, settings: Changes) -> None:
+        self.publish(*keeping.set_options(self, viewer, rules, settings, self.around.allowance))
+
+    def add_bot(self, level: Level) -> None:
+        self.publish(*seats.add_bots(self, level, 1))
+
+    def set_level(self, name: str, level: Level) -> None:
+        seats.set_level(self, name, level)
+        self.publish()
+
+    def reorder(self, names: Sequence[str], *, by: str) -> None:
+        self.publish(*seats.reorder(self, by, names))
+
+    # Members
+
+    def pass_table(self, viewer: Viewer, name: str) -> None:
+        self.publish(*keeping.pass_table(self, viewer, name))
+
+    def remove_member(self, viewer: Viewer, name: str) -> None:
+        self.publish(*keeping.remove_member(self, viewer, name))
+
+    def reset_standings(self, viewer: Viewer) -> None:
+        self.publish(*keeping.reset_standings(self, viewer))
+
+    def rename(self, old: ClientInfo, new: ClientInfo) -> None:
+        keeping.rename(self, old, new)
+        self.publish()
+
+    def forget(self, info: ClientInfo, played_as: str | None) -> None:
+        self.publish(*keeping.forget(self, info, played_as))
+
+    # Settle, store, show
+
+    def publish(self, *events: TableEvent) -> None:
+        events += settling.settle(self, self.around.allowance)
+        owner = self.seating.owner
+        if owner and self._owner and owner is not self._owner:
+            events += (Happened(owner.name, "owner"),)
+            if owner.viewer:
+                owner.viewer.active_at = self.now  # idling counts only while in the role
+        self._owner = owner or self._owner
+        self._save()
+        self._show(*events)
+
+    def _save(self) -> None:
+        finished, self.finished = (self.finished,) if self.finished else (), None
+        saved = self.around.journal.save(self.stored(), self.match.history if self.match else (), finished)
+        self.retry_save_at = None if saved else self.now + pace.SAVE_RETRY_SECONDS
+
+    def _show(self, *events: TableEvent) -> None:
+        """By itself, for changes that need not be stored."""
+        self.chat.extend(event for event in events if isinstance(event, Chat))
+        self.log.extend(event for event in events if not isinstance(event, Chat | Reacted))
+        self.public = public_view(self)
+        for viewer in self.seating.viewers:
+            viewer.inbox.put(TableUpdate(self.view_for(viewer), events))
+        if self._watched:
+            self._unload_at = self.now + pace.IN_MEMORY_SECONDS
+        self._watched = bool(self.seating.viewers)
+        self.around.on_shown(self)
+        self._set_timer()
+
     # Time
 
-    def _is_due(self, time: float | None) -> bool:
-        return pace.is_due(time, self.now)
-
-    def _given_to_newcomers_at(self) -> float | None:
-        """Without a player there is no owner to end the game or free a seat for those who wait."""
-        since = self.pace.empty_since
-        if since is None or not self.seating.waiting or self.expects_players:
-            return None
-        return since + pace.PATIENCE
-
     def _set_timer(self) -> None:
-        seat = self.waited_for
-        due = pace.earliest(
-            self.pace.expires_at(ever_started=self.games > 0),
-            self._given_to_newcomers_at(),
-            self.retry_save_at,
-            pace.owner_replaced_at(self.seating),
-            None if self.public.owner_idle else pace.owner_idle_at(self.seating),
-            self.public.deadline,
-            self.pace.bot_moves_at(seat, self.settings) if seat else None,
-            self.pace.turn_idle_at(seat) if seat and not self.public.turn_idle else None,
-        )
+        self._stop_timer()
+        if times := [time for time, _ in schedule.tasks(self, unload_at=self._unload_at)]:
+            self._timer = self.clock.call_later(max(0, min(times) - self.now), self._wake)
+
+    def _stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = (
-            None if due is None else self._around.clock.call_later(max(0, due - self.now), self._wake)
-        )
+        self._timer = None
 
     def _wake(self) -> None:
+        due = (task for time, task in schedule.tasks(self, unload_at=self._unload_at) if self.is_due(time))
         seat = self.waited_for
-        if self._is_due(self._given_to_newcomers_at()):
-            self._make_way()
-        elif self._is_due(self.pace.expires_at(ever_started=self.games > 0)):
-            self.close("expired")
-        elif seat and self._is_due(self.pace.given_up_at(seat)):
-            self.stand_in_for(seat)
-        elif seat and self._is_due(self.pace.clock_ends_at(seat, self.settings)):
-            self.pace.timed_out = True
-            self._move_for(seat, Happened(seat.name, "timed_out"))
-        elif seat and self._is_due(self.pace.bot_moves_at(seat, self.settings)):
-            self._move_for(seat)
-        elif self._is_due(pace.owner_replaced_at(self.seating)):
-            self.publish()
+        match next(due, "refresh"):
+            case "make_way":
+                self.publish(*presence.make_way(self))
+            case "expire" if not self.group.kept:
+                self.close("expired")
+            case "expire" | "unload":
+                self.unload()
+            case "stand_in" if seat:
+                self.stand_in_for(seat)
+            case "time_out" if seat:
+                self.pace.timed_out = True
+                self.publish(Happened(seat.name, "timed_out"), *self._move_for(seat))
+            case "bot_move" if seat:
+                self.publish(*self._move_for(seat))
+            case "publish":
+                self.publish()
+            case _:
+                self._refresh()
+
+    def _refresh(self) -> None:
+        if self.is_due(self.retry_save_at):
+            self._save()
+        if public_view(self) == self.public:
+            self._set_timer()
         else:
-            if self._is_due(self.retry_save_at):
-                self._save()
-            if public_view(self, self.now) == self.public:
-                self._set_timer()
-            else:
-                self.show()
+            self._show()
 
-    def _make_way(self) -> None:
-        seating = self.seating
-        if self.phase == "playing":
-            self.end(seating.waiting[0].name)
-        else:
-            seat = min(seating.kept_seats or seating.seats, key=lambda each: each.away_since)
-            seating.remove_seat(seat)
-            self.publish(Happened(seat.name, "left"))
+    # The end
 
-    # Departures
+    def _empty(self, reason: Departure) -> None:
+        for viewer in list(self.seating.viewers):
+            seats.send_away(self, viewer, reason)
+        self._stop_timer()
 
-    def release(self, viewer: Viewer) -> None:
-        """From here on, `member`'s handle shows only what it showed last."""
-        viewer.parting_view = self.view_for(viewer)
-        self.seating.remove_viewer(viewer, self.now)
-
-    def send_away(self, viewer: Viewer, reason: Departure) -> None:
-        self.release(viewer)
-        viewer.inbox.put(Departed(self.name, reason))
+    def unload(self) -> None:
+        """From here on it lives in the journal alone. No player is there."""
+        self._empty("expired")
+        self.around.on_unload(self)
 
     def close(self, reason: Departure) -> None:
-        for viewer in list(self.seating.viewers):
-            self.send_away(viewer, reason)
-        if self._timer:
-            self._timer.cancel()
-        self._around.journal.delete(self.name)
-        self._around.on_close(self)
+        """Deletes it, kept or not."""
+        self._empty(reason)
+        self.around.journal.delete(self.name)
+        self.around.on_close(self)
         log.info("table closed table=%s reason=%s", self.name, reason)
-
-
-def _as_listed(table: TableView) -> tuple[bool, Listing]:
-    return table.settings.listed, listing(table)

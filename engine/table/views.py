@@ -5,9 +5,13 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.bots import Level
+from engine.game.events import Bluff
 from engine.game.rules import Rules
-from engine.game.view import GameView, RecapLine
-from engine.table.events import Chat, TableEvent
+from engine.game.story import RoundStory
+from engine.game.view import Chain, GameView, RecapLine
+from engine.table.actions import Action
+from engine.table.events import Call, Called, Chat, TableEvent
+from engine.table.score import Score
 from engine.table.settings import TableSettings
 
 Phase = Literal["waiting", "playing", "over"]
@@ -22,14 +26,76 @@ class SeatView(Struct, frozen=True, kw_only=True, gc=False):
     guest: bool
     away: bool
     stand_in: bool
-    wins: int  # the running score at this table
-    losses: int
     left: bool = False  # away on purpose
+    colour: int = 0  # 0 to 11, and no other seat's
+    record: Score = Score()  # of all time at this table
+    tonight: Score = Score()
+    stand_in_at: float | None = None  # by the Clock, while they are away on their turn
+
+    @property
+    def wins(self) -> int:
+        return self.tonight.wins
+
+    @property
+    def losses(self) -> int:
+        return self.tonight.losses
 
 
 class Spectator(Struct, frozen=True, gc=False):
     name: str
     waiting: bool  # for a seat
+    dealt_in: bool = False  # they join the game at the next round
+
+
+class Caller(Struct, frozen=True, gc=False):
+    """How someone's calls have gone in this game."""
+
+    name: str
+    right: int
+    wrong: int
+
+
+AwardKind = Literal["sharpest", "most_caught", "boldest", "best_caller", "most_honest", "jumpiest"]
+
+
+class Award(Struct, frozen=True, gc=False):
+    """For the most right lifts, lies found, claims of 21, right calls, truths found, or wrong lifts."""
+
+    kind: AwardKind
+    name: str
+    count: int
+
+
+class FinaleRow(Struct, frozen=True, kw_only=True):
+    name: str
+    place: int  # from 1; equals share one
+    lives: tuple[int | None, ...]  # or sips left: at the start and after each round. None before they joined
+    tonight: Score = Score()
+    total: Score = Score()
+
+
+class Finale(Struct, frozen=True, kw_only=True):
+    losers: tuple[str, ...]
+    winners: tuple[str, ...]
+    ended_early: bool
+    rounds: int
+    most: int  # the top of the chart of lives
+    rows: tuple[FinaleRow, ...]  # the best first
+    awards: tuple[Award, ...]
+    bluffs: tuple[Bluff, ...] = ()  # that their players have chosen to show
+
+
+class Namesake(Struct, frozen=True, gc=False):
+    """An absent member whose name the viewer came with. It may be the viewer, without their code or key."""
+
+    name: str
+    guest: bool
+    asked: bool  # the viewer has asked to be let in as them
+
+
+class SeatRequest(Struct, frozen=True, gc=False):
+    by: str
+    name: str  # who they say they are
 
 
 class TableView(Struct, frozen=True, kw_only=True):
@@ -49,13 +115,26 @@ class TableView(Struct, frozen=True, kw_only=True):
     paused: bool
     deadline: float | None  # when a stand-in will move for the player on turn, by the Clock
     turn_idle: bool  # the others may call the stand-in
-    owner_idle: bool  # the others may take over
+    owner_idle: bool  # the others are offered the owner's role
     unsaved: bool  # the journal is failing
+    owner_quiet: bool = False  # has done nothing for a minute, perhaps only waiting for friends
+    last_chain: Chain = ()  # of the last round that ended
+    calls: tuple[Called, ...] = ()  # on the lift that ended it
+    callers: tuple[Caller, ...] = ()  # the best first
+    finale: Finale | None = None
+    kept: bool = False
+    keep_refused: bool = False  # it would be kept, but a limit was reached
+    founder: str | None = None  # of a kept table
     # The rest differs between viewers.
     me: str = ""  # my name here, seated or not
     you: str | None = None  # my name if I am seated
     code: str | None = None
     game: GameView | None = None
+    actions: frozenset[Action] = frozenset()
+    my_call: Call | None = None
+    my_bluff: Bluff | None = None  # that I could show
+    namesake: Namesake | None = None
+    requests: tuple[SeatRequest, ...] = ()  # that I can answer
 
     def __repr__(self) -> str:
         return f"TableView({self.name!r}, step={self.step})"
@@ -79,6 +158,8 @@ class Listing(Struct, frozen=True, kw_only=True):
     seats: int
     locked: bool
     mine: bool = False
+    kept: bool = False
+    present: tuple[str, ...] = ()  # who is there now, at my own tables
 
 
 class Recap(Struct, frozen=True, kw_only=True):
@@ -87,3 +168,34 @@ class Recap(Struct, frozen=True, kw_only=True):
     you: str | None
     winners: tuple[str, ...]
     lines: tuple[RecapLine, ...]
+    rounds: tuple[RoundStory, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"Recap({self.table!r})"
+
+
+class StandingsRow(Struct, frozen=True, kw_only=True, gc=False):
+    name: str
+    tonight: Score
+    total: Score
+    bot: bool
+    guest: bool
+    present: bool
+    founder: bool
+    mine: bool
+
+
+class Standings(Struct, frozen=True):
+    table: str
+    rows: tuple[StandingsRow, ...]  # most wins first, then fewest losses
+
+
+class EveningScore(Struct, frozen=True, gc=False):
+    name: str
+    score: Score
+
+
+class Evening(Struct, frozen=True):
+    began_at: float
+    games: int
+    rows: tuple[EveningScore, ...]  # the best first

@@ -1,15 +1,26 @@
-"""What the server sends. Nothing here depends on the time, so equal games give equal messages."""
+"""What the server sends. No state depends on the time, so equal games give equal messages."""
+
+from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import asdict
 
 from engine.game.moves import Choices
 from engine.refusal import Refused
 from engine.table.inbox import Announcement, Departed, Message, TableUpdate
-from engine.table.views import Recap, SeatView
+from engine.table.views import Evening, Finale, Recap, SeatView, Standings
 
 PROTOCOL = 1
 
 _encode = msgspec.json.Encoder().encode
+
+
+class Evenings(NamedTuple):
+    table: str
+    evenings: tuple[Evening, ...]
+
+
+Answer = Recap | Standings | Evenings
 
 
 def _line(message_type: str, /, **fields: object) -> bytes:
@@ -28,7 +39,38 @@ def bye(reason: Refused) -> bytes:
     return _line("bye", code=reason.code, message=str(reason))
 
 
-def recap(game: Recap) -> bytes:
+def answer(asked: Answer) -> bytes:
+    match asked:
+        case Recap():
+            return _recap(asked)
+        case Standings():
+            return _standings(asked)
+    evenings = [
+        {
+            "began_at": round(each.began_at),
+            "games": each.games,
+            "rows": [{"name": row.name, **asdict(row.score)} for row in each.rows],
+        }
+        for each in asked.evenings
+    ]
+    return _line("evenings", table=asked.table, evenings=evenings)
+
+
+def _standings(standings: Standings) -> bytes:
+    rows = [
+        {
+            "name": row.name,
+            **asdict(row.total),
+            "tonight": asdict(row.tonight),
+            "bot": row.bot,
+            "present": row.present,
+        }
+        for row in standings.rows
+    ]
+    return _line("standings", table=standings.table, rows=rows)
+
+
+def _recap(game: Recap) -> bytes:
     events = [
         msgspec.to_builtins(line.event) | ({"dice": line.dice} if line.dice else {}) for line in game.lines
     ]
@@ -54,6 +96,19 @@ def _seat(seat: SeatView) -> dict[str, object]:
         "out": seat.out,
         "bot": seat.bot is not None,
         "away": seat.away,
+        "level": seat.bot,
+        "stand_in": seat.stand_in,
+        "record": {key: getattr(seat.record, key) for key in ("lies", "truths", "good_lifts", "bad_lifts")},
+    }
+
+
+def _finale(finale: Finale) -> dict[str, object]:
+    return {
+        "rounds": finale.rounds,
+        "ended_early": finale.ended_early,
+        "rows": [{"name": row.name, "place": row.place, "lives": row.lives} for row in finale.rows],
+        "awards": finale.awards,
+        "bluffs": finale.bluffs,
     }
 
 
@@ -82,9 +137,20 @@ def _state(update: TableUpdate) -> bytes:
         passes=choices.passes,
         losers=finished.losers if finished else (),
         winners=finished.winners if finished else (),
-        code=table.code,
+        code=table.code if table.you else None,
         turn_idle=table.turn_idle,
-        owner_idle=table.owner_idle,
+        owner_idle=table.owner_quiet,
         unsaved=table.unsaved,
+        actions=sorted(table.actions),
+        chain=[{"by": each.by, "value": each.value} for each in running.chain] if running else (),
+        costs=running.costs if running else None,
+        call=table.my_call,
+        callers=table.callers,
+        finale=_finale(table.finale) if table.finale else None,
+        bluff=table.my_bluff,
+        kept=table.kept,
+        founder=table.founder,
+        namesake=table.namesake,
+        requests=table.requests,
         events=update.events,
     )

@@ -23,7 +23,7 @@ def identify(context: ServerContext, login: Login) -> ClientInfo:
     context.check_bans(peer, device)
     context.access.check(login)
     return ClientInfo(
-        name=login.name or (device and context.lobby.profiles.last_name(device)) or "",
+        name=login.name or (device and context.lobby.last_name(device)) or "",
         key=device,
         connection=secrets.token_hex(12),
         origin=peer.origin,

@@ -64,12 +64,7 @@ class Store:
     def restore_into(self, lobby: Lobby) -> None:
         """Raises StorageError if the database cannot be read at all, but never for one bad table."""
         try:
-            for name in self.journal.idle(False, float("inf"), 10**6):
-                if found := self.journal.load(name):
-                    try:
-                        lobby.restore(*found)
-                    except Exception as error:
-                        self.journal.set_aside(name, type(error).__name__)
+            lobby.start()
         except Refused:
             raise _unreadable(self.database) from None
 

@@ -70,6 +70,7 @@ def describe(_: Words, rules: Rules, event: TableEvent) -> str:
             return _("{owner} removes {name}", owner=name, name=event.name)
         case HandedOver():
             return _("{name} gets the seat of {guest}", name=event.to, guest=event.name)
+    return ""
 
 
 def loss(_: Words, rules: Rules, lost: Lost) -> str:

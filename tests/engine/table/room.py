@@ -1,18 +1,19 @@
 """A lobby with a fake clock, scripted dice and a journal in memory."""
 
+import asyncio
+import math
 from itertools import count
 from random import Random
 
 import msgspec
 
-from engine.game.state import Entry
 from engine.lobby.limits import Limits
 from engine.lobby.lobby import Lobby
-from engine.lobby.records import Bluffing, Records, Standing
-from engine.table.client_info import ClientInfo, Preferences
+from engine.table.client_info import ClientInfo
+from engine.table.credentials import Password, hash_password
 from engine.table.events import Happened
 from engine.table.inbox import Departed, TableUpdate
-from engine.table.stored import StoredTable
+from server.storage.store import Store
 from tests.engine.game.playing import script_moves
 from tests.support.clock import FakeClock
 from tests.support.dice import ScriptedDice
@@ -21,60 +22,38 @@ TABLE = "kitchen"
 DAY = 24 * 3600
 
 
-class MemoryJournal:
-    def __init__(self):
-        self.tables = {}
+class Journal:
+    """The real one on a database in memory. It notes the finished games, and can pretend to fail."""
+
+    def __init__(self, real):
+        self._real = real
         self.finished = []
         self.working = True
 
-    def save(self, table, history, finished):
-        if self.working:
-            self.tables[table.name] = table, tuple(history)
-            self.finished += finished
-        return self.working
+    def __getattr__(self, name):
+        return getattr(self._real, name)
 
-    def delete(self, table_name):
-        self.tables.pop(table_name, None)
+    def save(self, table, history, finished):
+        self.finished += finished
+        return self._real.save(table, history, finished) and self.working
+
+    @property
+    def tables(self):
+        names = [name for kept in (False, True) for name in self.idle(kept, math.inf, 10_000)]
+        return {name: self.peek(name) for name in names}
 
     def as_json(self):
-        return msgspec.json.encode(list(self.tables.values()))
-
-
-class MemoryProfiles:
-    def __init__(self, journal):
-        self._journal = journal
-        self._preferences = {}
-
-    def arrive(self, person):
-        return self._preferences.get(person.id, Preferences())
-
-    def save_preferences(self, person, preferences):
-        self._preferences[person.id] = preferences
-
-    def rename(self, person, renamed):
-        self._preferences[renamed.id] = self._preferences.pop(person.id, Preferences())
-
-    def records(self, person):
-        return Records(standing=Standing(name=person.name), bluffing=Bluffing(), past_games=())
-
-    def past_game(self, person, game_id):
-        games = (game for game in self._journal.finished if game.id == game_id)
-        found = (
-            (game, each.name) for game in games for each in game.participants if each.player == person.id
-        )
-        return next(found, None)
-
-    def forget(self, person):
-        self._preferences.pop(person.id, None)
+        return msgspec.json.encode([(self.load(name), self.evenings(name, 1000)) for name in self.tables])
 
 
 class Room:
-    """`room.ana` is ana's latest visitor, and `room.ana.seat` her handle on her table."""
+    """`room.ana` is ana's latest client, and `room.ana.handle` her handle on her table."""
 
     def __init__(self, seed=0, **limits):
         self.dice = ScriptedDice(seed=seed)
-        self.journal = MemoryJournal()
-        self.profiles = MemoryProfiles(self.journal)
+        self.store = Store.in_memory()
+        self.journal = Journal(self.store.journal)
+        self.profiles = self.store.profiles
         self.clock = FakeClock()
         self._limits = Limits(**limits)
         self._rng = Random(seed)
@@ -87,8 +66,8 @@ class Room:
     def enter(self, name, *, key="own", origin="home", trusted=False):
         key = f"key-of-{name}" if key == "own" else key
         connection = str(next(self._connections))
-        person = ClientInfo(name=name, key=key, connection=connection, origin=origin, trusted=trusted)
-        client = self.lobby.enter(person)
+        info = ClientInfo(name=name, key=key, connection=connection, origin=origin, trusted=trusted)
+        client = self.lobby.enter(info)
         setattr(self, name, client)
         return client
 
@@ -97,10 +76,11 @@ class Room:
 
     def seat(self, names, *, guests="", rules=None, **settings):
         """Opens the table. The first name owns it, and will open the game."""
-        settings = {"first": names.split()[0], **settings}
+        settings = {"first": names.split()[0], "keep": False, "bot_chat": False, **settings}
+        password = settings["password"] = locked_with(settings.get("password"))
         for name in names.split():
             client = self.guest(name) if name in guests.split() else self.enter(name)
-            client.join(TABLE, rules=rules, settings=settings)
+            client.join(TABLE, password=password, rules=rules, settings=settings)
         return self
 
     def start(self, names, **details):
@@ -115,12 +95,10 @@ class Room:
         return self
 
     def restart(self, *, downtime=0):
-        """As after `kill -9`: only what is in the journal's JSON comes back."""
+        """As after `kill -9`: only what is in the journal comes back."""
         self.clock = FakeClock(self.clock.now() + downtime)
         self.lobby = self._new_lobby()
-        stored = msgspec.json.decode(self.journal.as_json(), type=list[tuple[StoredTable, list[Entry]]])
-        for table, history in stored:
-            self.lobby.restore(table, history)
+        self.lobby.start()
 
     def wait(self, seconds):
         return self.clock.advance(seconds)
@@ -146,6 +124,14 @@ class Room:
 
     def happened(self, name, what):
         return Happened(name, what) in self.view.log
+
+
+def locked_with(text):
+    return text and Password(hash_password(text))
+
+
+def unlock(client, text, table=TABLE):
+    return asyncio.run(client.try_password(table, text))
 
 
 def events_for(client):

@@ -1,13 +1,17 @@
 """Passwords, rejoin codes, and the limits on what one person can do."""
 
+import asyncio
+import hashlib
 import logging
+from threading import get_ident
 
 import pytest
 
 from engine.lobby.limits import RATE_KEYS_KEPT, Rate
 from engine.refusal import Code
 from tests.engine.game.playing import refused
-from tests.engine.table.room import TABLE, Room
+from tests.engine.table.room import TABLE, Room, locked_with, unlock
+from tests.support.waiting import patiently
 
 
 class TestPasswords:
@@ -18,11 +22,11 @@ class TestPasswords:
             enter(TABLE)
         for wrong in ("Crème", "\ud800", "x" * 9999):
             with refused(Code.WRONG_PASSWORD):
-                enter(TABLE, password=wrong)
-        assert enter(TABLE, password="cre\u0300me").view.locked
+                unlock(room.ben, wrong)
+        assert enter(TABLE, password=unlock(room.ben, "cre\u0300me")).view.locked
 
     def test_a_seated_player_is_not_asked_again(self, room):
-        room.seat("ana ben", guests="ben").ana.handle.set_options({}, {"password": "secret"})
+        room.seat("ana ben", guests="ben").ana.handle.set_options({}, {"password": locked_with("secret")})
         code = room.ben.handle.view.code
         assert room.enter("ana").join(TABLE).view.you == "ana"
         assert room.guest("ben").join(TABLE, code=code).view.you == "ben"
@@ -67,20 +71,55 @@ class TestCodes:
         assert holds_seat(room.ana.info) and holds_seat(stranger, TABLE, code)
         assert not holds_seat(stranger)
         assert not any(holds_seat(stranger, TABLE, "wrong") for _ in range(5))
-        assert not holds_seat(stranger, TABLE, code), "each wrong code was a guess"
+        assert holds_seat(stranger, TABLE, code)
 
 
-@pytest.mark.parametrize(("secret", "code"), [("password", Code.WRONG_PASSWORD), ("code", Code.WRONG_CODE)])
-def test_guessing_is_slowed_by_address_however_often_the_guesser_reconnects(room, secret, code):
-    room.seat("ana", password="secret")
-    for _ in range(5):
-        with refused(code):
-            room.guest("eve", origin="afar").join(TABLE, **{secret: "guess"})
-    with refused(Code.TOO_FAST, "6 s"):
-        room.guest("eve", origin="afar").join(TABLE, password="secret")
-    assert room.enter("ben").join(TABLE, password="secret").view.you == "ben"
-    room.wait(6)
-    assert room.eve.join(TABLE, password="secret").view.you == "eve"
+class TestGuessing:
+    def test_a_neighbours_wrong_codes_never_hold_up_a_right_one(self, room):
+        code = room.seat("ana", guests="ana").ana.handle.view.code
+        for expected in [Code.WRONG_CODE] * 5 + [Code.TOO_FAST]:
+            with refused(expected):
+                room.guest("eve").join(TABLE, code="guess")
+        assert room.guest("ana").join(TABLE, code=code).view.you == "ana"
+
+    async def test_password_guesses_wait_their_turn_and_a_right_one_gets_in(self, room):
+        room.seat("ana", password="secret")
+        for _ in range(5):
+            with refused(Code.WRONG_PASSWORD):
+                await room.guest("eve", origin="afar").try_password(TABLE, "guess")
+        guess, right = (
+            asyncio.create_task(room.guest(name, origin="afar").try_password(TABLE, text))
+            for name, text in [("eve", "guess"), ("cem", "secret")]
+        )
+        assert await room.enter("ben").try_password(TABLE, "secret"), "another address does not wait"
+        room.wait(5)
+        assert not (await asyncio.wait([guess, right], timeout=0.05))[0]
+        room.wait(1)
+        with refused(Code.WRONG_PASSWORD):
+            await guess
+        assert not (await asyncio.wait([right], timeout=0.05))[0]
+        room.wait(6)
+        assert room.cem.join(TABLE, password=await right).view.you == "cem"
+
+    async def test_twelve_friends_with_the_right_password_do_not_wait(self, room):
+        room.seat("ana", password="secret")
+        tries = [room.guest(f"friend{number}").try_password(TABLE, "secret") for number in range(12)]
+        assert all(await patiently(asyncio.gather(*tries)))
+
+    async def test_hashing_is_off_the_loop_and_charged(self, room, monkeypatch):
+        threads, charged, scrypt = set(), [], hashlib.scrypt
+        monkeypatch.setattr(hashlib, "scrypt", lambda *a, **k: threads.add(get_ident()) or scrypt(*a, **k))
+        room.enter("ana").on_work = room.enter("ben").on_work = charged.append
+        room.ana.join(TABLE, settings={"password": await room.ana.new_password("secret")})
+        room.ben.join(TABLE, password=await room.ben.try_password(TABLE, "secret"))
+        assert threads and get_ident() not in threads
+        assert len(charged) == 2 and min(charged) > 0
+
+    def test_a_password_that_changed_while_mine_was_checked_keeps_me_out(self, room):
+        password = unlock(room.seat("ana", password="secret").enter("ben"), "secret")
+        room.ana.handle.set_options({}, {"password": locked_with("other")})
+        with refused(Code.WRONG_PASSWORD):
+            room.ben.join(TABLE, password=password)
 
 
 class TestRates:

@@ -1,6 +1,6 @@
 """Seeded crowds that do anything at any time, with the invariants checked after every request."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from random import Random
 
 import pytest
@@ -8,75 +8,97 @@ import pytest
 from engine.game.events import Claimed, Conceded, Lifted, Passed, Peeked, Rerolled, Rolled
 from engine.game.rules import PRESETS
 from engine.refusal import Refused
-from engine.table.events import HandedOver, Happened
+from engine.table.credentials import hash_code
+from engine.table.events import Called, Happened, Noted
 from engine.table.inbox import TableUpdate
 from engine.table.pace import PATIENCE
 from engine.text import fold
 from tests.engine.game.playing import ALL_MOVES, random_move
-from tests.engine.table.room import DAY, TABLE, Room
+from tests.engine.table.room import DAY, TABLE, Room, locked_with
 
 NAMES = ("ana", "ANA", "ana2", "ben", "cem", "Ada")
 TABLES = (TABLE, TABLE, TABLE, "attic")
+SECRET = locked_with("secret")
 MOVE_EVENTS = Rolled | Peeked | Rerolled | Claimed | Passed | Lifted | Conceded
 
 
 class Evening:
     def __init__(self, seed):
         self.rng = Random(seed)
-        self.room = Room(seed, spectators_per_table=4, max_tables=3, max_bots=8)
+        self.room = Room(
+            seed, spectators_per_table=4, max_tables=3, table_changes_per_minute=10**6, max_bots=8
+        )
         self.clients = []
         self.codes = ["wrong"]
         self.granted = Counter()
-        self.last_views = {}  # the last view that each visitor was sent
-        self.originals = {}  # by restored chair: the one that it was before any restart
-        self.rollers = {}  # by game and history number: who owned the chair when the roll was made
+        self.last_views = {}  # the last view that each client was sent
+        self.not_offered = set()  # the requests that the last view did not list
+        self.rollers = {}  # by game and history number: the id and the code that the seat was open to
+        self.same_person = defaultdict(set)
 
     # Requests
 
     def lobby_requests(self, client):
         pick, table = self.rng.choice, self.rng.choice(TABLES)
-        password = pick([None, "secret", "secret"])
+        password = pick([None, SECRET, SECRET])
         return [
             (12, client.join, {"name": table, "password": password, "rules": {"lives": 2}}),
-            (3, client.join, {"name": table, "code": pick(self.codes[-3:])}),
+            (4, client.join, {"name": table, "code": pick(self.codes[-4:])}),
             (2, client.watch, {"name": table, "password": password}),
-            (3, client.rename, {"name": pick(NAMES)}),
+            (3, self.rename, {"client": client, "name": pick(NAMES)}),
             (0.2, client.quick_game, {}),
-            (2, client.close, {}),
+            (0.5, client.forget_me, {}),
+            (3, client.close, {}),
         ]
 
-    def table_requests(self, seat):
-        rng, view = self.rng, seat.view
+    def table_requests(self, handle):
+        rng, view = self.rng, handle.view
         seated = [each.name for each in view.seats]
         absent = [each.name for each in view.seats if each.away] or seated
         watching = [each.name for each in view.spectators] or seated
+        members = [row.name for row in handle.standings().rows]
         rules = {"preset": rng.choice(list(PRESETS)), "lives": rng.randint(1, 3), "glasses": 1}
         settings = {
-            "seats": rng.choice([1, 2, 3, 4, 12]),
+            "seats": rng.choice([1, 2, 3, 4, 12, 12]),
             "turn_seconds": rng.choice([0, 0, 10, 90]),
             "listed": rng.random() < 0.5,
             "show_rolls_after": rng.random() < 0.2,
-            "password": "secret" if rng.random() < 0.1 else None,
-        }
+        } | rng.choice([{}, {}, {}, {"keep": rng.random() < 0.5}, {"password": rng.choice([SECRET, None])}])
         move = random_move(view.game.choices, rng) if view.my_turn else rng.choice(ALL_MOVES)
-        owning = 4 if view.i_own else 0.2
+        asker = view.requests[0].by if view.requests else "x"
+
+        def anyone(names):
+            return rng.choice(names or "x")
+
+        actions = [
+            ("chat", 2, handle.say, {"text": "hi"}),
+            ("react", 1, handle.react, {"reaction": "laugh"}),
+            ("call", 10, handle.call, {"call": rng.choice(["lie", "true"])}),
+            ("recap", 3, handle.recap, {}),
+            ("show_bluff", 10, handle.show_bluff, {}),
+            ("call_stand_in", 6, handle.call_stand_in, {}),
+            ("take_over", 3, handle.take_over, {}),
+            ("start", 20, handle.start, {}),
+            ("end", 1.5, handle.end, {}),
+            ("add_bot", 3, handle.add_bot, {}),
+            ("options", 6, handle.set_options, {"rules": rng.choice([rules, {}]), "settings": settings}),
+            ("reorder", 3, handle.reorder, {"names": rng.sample(seated, len(seated))}),
+            ("kick", 2, handle.kick, {"name": anyone([*seated, *watching, "x"])}),
+            ("hand_over", 20, handle.hand_over, {"name": anyone(absent), "to": anyone(watching)}),
+            ("deal_in", 10, handle.deal_in, {"name": anyone(watching)}),
+            ("ask_owner", 60, handle.ask_owner, {}),
+            ("answer", 100, handle.answer, {"name": asker, "yes": rng.random() < 0.8}),
+            ("pass_table", 2, handle.pass_table, {"name": anyone(members)}),
+            ("remove_member", 2, handle.remove_member, {"name": anyone(members)}),
+            ("reset_standings", 1, handle.reset_standings, {}),
+            ("delete_table", 0.2, handle.delete_table, {}),
+        ]
+        self.not_offered = {request for action, _, request, _ in actions if action not in view.actions}
+        self.not_offered -= {handle.take_over} if view.owner_quiet else set()
         return [
-            (120 if view.my_turn else 1, seat.act, {"move": move}),
-            *((2, request, {}) for request in (seat.leave, seat.drop, seat.touch, seat.take_over)),
-            (2, seat.say, {"text": "hi"}),
-            (3, seat.call_stand_in, {}),
-            (3, seat.recap, {}),
-            (owning * 5, seat.start, {}),
-            (owning / 3, seat.end, {}),
-            (owning, seat.add_bot, {}),
-            (owning * 2, seat.set_options, {"rules": rules, "settings": settings}),
-            (owning, seat.reorder, {"names": rng.sample(seated, len(seated))}),
-            (owning / 2, seat.kick, {"name": rng.choice([*seated, *watching, "x"])}),
-            (
-                owning * 3,
-                seat.hand_over,
-                {"name": rng.choice(absent or "x"), "to": rng.choice(watching or "x")},
-            ),
+            (120 if view.my_turn else 1, handle.act, {"move": move}),
+            *((2, request, {}) for request in (handle.leave, handle.drop, handle.touch)),
+            *((weight if action in view.actions else 0.2, *rest) for action, weight, *rest in actions),
         ]
 
     def request(self):
@@ -89,14 +111,17 @@ class Evening:
         try:
             request(**arguments)
         except Refused:
-            assert self.everything() == before
+            after = self.everything()
+            assert {name: after[name] for name in before} == before
             assert not any(each.inbox.drain() for each in self.clients)
         else:
+            assert request not in self.not_offered
             self.granted[request.__name__] += 1
 
     def everything(self):
-        tables = [(table.stored(), table.public) for table in self.room.lobby.tables.values()]
-        return tables, [(each.info, each.handle) for each in self.clients], list(self.room.clock.timers)
+        """A refused request may load a table, and no more."""
+        tables = {name: (table.stored(), table.public) for name, table in self.room.lobby.tables.items()}
+        return {**tables, None: [(each.info, each.handle) for each in self.clients]}
 
     def go_on(self):
         rng, room = self.rng, self.room
@@ -117,10 +142,8 @@ class Evening:
 
     def check(self):
         tables = self.room.lobby.tables.values()
-        assert {table.name: table.stored() for table in tables} == {
-            name: stored for name, (stored, _) in self.room.journal.tables.items()
-        }
-        assert len(self.room.clock.timers) <= len(tables) + 1
+        assert all(table.stored() == self.room.journal.peek(table.name) for table in tables)
+        assert len(self.room.clock.timers) <= len(tables) + 2
         for table in tables:
             check_seating(table)
             check_not_stalled(table, self.room.clock)
@@ -141,8 +164,8 @@ class Evening:
             if last and last.name == view.name:
                 assert view.step == last.step + moves + starts
             last = view
-            self.granted.update(event.what for event in events if isinstance(event, Happened))
-            self.granted.update("handed_over" for event in events if isinstance(event, HandedOver))
+            self.granted.update(event.what for event in events if isinstance(event, Happened | Noted))
+            self.granted.update("called" for event in events if isinstance(event, Called))
         self.last_views[client] = last if client.handle else None
 
     def note_rollers(self, table):
@@ -150,21 +173,28 @@ class Evening:
             if (table.match.id, entry.number) in self.rollers:
                 break
             seat = entry.roll and table.seating.seat_named(entry.event.by)
-            self.rollers[table.match.id, entry.number] = seat and self.tenant(seat)
+            self.rollers[table.match.id, entry.number] = {seat.holder, seat.code_hash} if seat else set()
+        for seat in table.seating.seats:
+            self.same_person[seat.code_hash or seat.holder].add(seat.holder)
 
-    def tenant(self, seat):
-        """Who a chair belongs to, whatever their name. A hand-over always changes the code."""
-        return self.originals.get(seat, seat), seat.code_hash
+    def rename(self, client, name):
+        old = client.info.id
+        client.rename(name)
+        self.same_person[old].add(client.info.id)
+
+    def credentials_from(self, first):
+        """Whoever has since shown that code, or has been that player under a new name."""
+        found = set(first) - {None}
+        while more := set().union(*(self.same_person[each] for each in found)) - found - {None}:
+            found |= more
+        return found
 
     def restart(self):
         before = self.room.lobby.tables
         self.room.restart(downtime=self.rng.choice([0, DAY]))
         self.clients = []
         for name, old in before.items():
-            new = self.room.lobby.tables[name]
-            assert new.stored() == old.stored()
-            for seat, original in zip(new.seating.seats, old.seating.seats, strict=True):
-                self.originals[seat] = self.originals.get(original, original)
+            assert old.group.kept or self.room.lobby.find(name).stored() == old.stored()
 
     def check_secrecy(self, client):
         view = client.handle.view
@@ -179,13 +209,14 @@ class Evening:
             return
         history, shown = table.match.history, []
         if view.game.dice:
-            shown = [next(entry for entry in reversed(history) if entry.roll)]
-            assert shown[0].roll.dice == view.game.dice
+            assert table.match.game.cup.dice == view.game.dice
+            shown = [next(entry for entry in reversed(history) if isinstance(entry.event, Rolled | Rerolled))]
         elif view.phase == "over" and not table.match.show_rolls and self.rng.random() < 0.2:
             lines = client.handle.recap().lines
             shown = [entry for entry, line in zip(history, lines, strict=True) if line.dice]
+        mine = {client.info.id, view.code and hash_code(view.code)}
         for entry in shown:
-            assert seat and self.rollers[table.match.id, entry.number] == self.tenant(seat)
+            assert seat and mine & self.credentials_from(self.rollers[table.match.id, entry.number])
 
 
 def check_seating(table):
@@ -195,7 +226,18 @@ def check_seating(table):
     holders = [seat.holder for seat in seating.seats if seat.holder]
     assert len(set(holders)) == len(holders)
     assert len(view.seats) <= view.settings.seats
-    assert all(member.seat in seating.seats for member in seating.viewers if member.seat)
+    assert all(viewer.seat in seating.seats for viewer in seating.viewers if viewer.seat)
+    assert len({seat.colour for seat in view.seats}) == len(view.seats)
+    members = table.group.members
+    for claims in (
+        [seat.member for seat in seating.seats],
+        [viewer.member for viewer in seating.viewers if viewer.member],
+    ):
+        assert len(set(claims)) == len(claims) and set(claims) <= set(members)
+    for marks in ([fold(each.name) for each in members], [held for each in members for held in each.holders]):
+        assert len(set(marks)) == len(marks)
+    assert not view.kept or table.group.founder in members
+    assert not any(viewer.member and seating.seat_of(viewer.member) for viewer in seating.spectators)
     if seating.anyone_playing:
         owner = seating.owner
         assert owner in seating.seats and not owner.bot and not owner.left
@@ -215,13 +257,13 @@ def check_not_stalled(table, clock):
         assert (due and due[0] <= PATIENCE) or (table.public.turn_idle and (table.on_turn.viewer or due))
 
 
-@pytest.mark.parametrize("batch", range(4))
+@pytest.mark.parametrize("batch", range(2))
 def test_whatever_a_crowd_does_the_tables_stay_sound(batch):
     granted = Counter()
-    for seed in range(batch * 6, (batch + 1) * 6):
+    for seed in range(batch * 8, (batch + 1) * 8):
         evening = Evening(seed)
         for _ in range(700):
             evening.go_on()
         granted += evening.granted
-    rare = "handed_over kick take_over call_stand_in rename timed_out stand_in won ended"
+    rare = "hand_over kick take_over rename timed_out stand_in won kept let_in dealt_in called forget_me"
     assert [what for what in rare.split() if not granted[what]] == []

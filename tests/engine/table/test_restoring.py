@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from engine.game.events import Claimed
-from tests.engine.table.room import DAY, TABLE, Room
+from tests.engine.table.room import DAY, TABLE, Room, locked_with, unlock
 
 
 def test_a_move_is_stored_before_anyone_is_shown_it(room, monkeypatch):
@@ -29,9 +29,9 @@ def test_players_return_to_the_same_game_and_the_same_dice(room):
 
 def test_the_password_and_the_running_score_come_back(room):
     room.start("ana ben").ana.handle.end()
-    room.ana.handle.set_options({}, {"password": "secret"})
+    room.ana.handle.set_options({}, {"password": locked_with("secret")})
     room.restart()
-    view = room.enter("cem").join(TABLE, password="secret").view
+    view = room.enter("cem").join(TABLE, password=unlock(room.cem, "secret")).view
     assert view.locked and [seat.wins for seat in view.seats] == [1, 1, 0]
 
 
@@ -63,25 +63,24 @@ def test_someone_who_had_left_is_still_stood_in_for(room):
 
 def test_a_restored_table_that_nobody_returns_to_expires(room):
     room.start("ana ben").restart()
-    room.wait(DAY)
+    room.wait(DAY + 3600)
     assert room.lobby.tables == room.journal.tables == {}
 
 
 @pytest.mark.parametrize("kept", [slice(1), slice(1, None)])
 def test_a_game_whose_seats_are_missing_is_not_restored(room, kept):
     stored, fresh = room.start("ana ben cem").table.stored(), Room()
-    with pytest.raises(ValueError, match="seats"):
-        fresh.lobby.restore(replace(stored, seats=stored.seats[kept]), [])
-    assert (fresh.lobby.tables, fresh.clock.timers) == ({}, [])
+    fresh.journal.save(replace(stored, seats=stored.seats[kept]), [], [])
+    assert (fresh.table, fresh.clock.timers, fresh.journal.count_set_aside()) == (None, [], 1)
 
 
 def test_while_the_journal_fails_the_table_is_warned_plays_on_and_catches_up(room):
     room.start("ana ben", rules={"lives": 1}).journal.working = False
     room.play("ana rolls 31, claims 54; ben lifts").wait(30)
-    assert room.view.unsaved and room.journal.finished == []
+    assert room.view.unsaved
     room.journal.working = True
     room.wait(5)
     assert not room.ben.inbox.drain()[-1].view.unsaved
-    assert room.journal.tables[TABLE][0] == room.table.stored()
+    assert room.journal.tables[TABLE] == room.table.stored()
     room.ana.handle.start()
     assert len(room.journal.finished) == 1

@@ -150,7 +150,7 @@ class TestNobodyThere:
         room.wait(59)
         assert room.view.phase == "playing"
         room.wait(1)
-        assert (room.view.phase, room.names, room.view.owner) == ("over", "Ada ben", "ben")
+        assert (room.view.phase, room.names, room.view.owner) == ("waiting", "Ada ben", "ben")
 
     def test_a_game_that_someone_dropped_out_of_waits_for_them(self, room):
         with_a_bot(room).ana.close()

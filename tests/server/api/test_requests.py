@@ -102,7 +102,7 @@ def test_any_requests_are_answered_in_json_and_raise_nothing(playing, lines):
         return b"".join(links)
 
     for message in map(json.loads, asyncio.run(converse()).splitlines()):
-        assert message["type"] in ("hello", "state", "error", "left", "recap")
+        assert message["type"] in ("hello", "state", "error", "left", "recap", "standings", "evenings")
         assert message.get("message", "").isprintable()
 
 

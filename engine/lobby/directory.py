@@ -1,0 +1,192 @@
+"""Tables by name. One that nobody is at lives in the journal alone, and is loaded when it is asked for."""
+
+import logging
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from random import Random
+
+from engine.crashes import describe_crash
+from engine.game.dice import Roller
+from engine.lobby.limits import Limits
+from engine.lobby.making_room import tables_to_close
+from engine.lobby.quotas import Quotas
+from engine.lobby.summary import Summary, listing_of, stored_summary, summary_of
+from engine.refusal import Refused
+from engine.table import pace
+from engine.table.client_info import ClientInfo
+from engine.table.protocols import Clock, Journal
+from engine.table.stored import StoredTable
+from engine.table.table import Surroundings, Table
+from engine.text import fold
+
+log = logging.getLogger("mia.lobby")
+
+DAY = 24 * 3600
+SWEEP_SECONDS = 3600.0
+DELETED_AT_ONCE = 10  # then the tables in play have a second to themselves
+UNKEPT_READ_AT_MOST = 1_000_000
+
+
+class Directory:
+    def __init__(
+        self,
+        clock: Clock,
+        journal: Journal,
+        limits: Limits,
+        *,
+        roll: Roller,
+        rng: Random,
+        on_listing_change: Callable[[], None],
+    ) -> None:
+        # All three by folded name.
+        self.loaded: dict[str, Table] = {}
+        self.resting: dict[str, Summary] = {}  # not loaded, and not kept; `max_tables` bounds them
+        self._as_listed: dict[str, object] = {}
+        self.journal = journal
+        self.quotas = Quotas(limits, clock, journal, self.loaded.values())
+        self._clock = clock
+        self._started_at = clock.now()
+        self._limits = limits
+        self._on_listing_change = on_listing_change
+        self._around = Surroundings(
+            clock=clock,
+            journal=journal,
+            allowance=self.quotas,
+            roll=roll,
+            rng=rng,
+            on_shown=self._shown,
+            on_unload=self._unloaded,
+            on_close=self._removed,
+        )
+
+    def start(self) -> None:
+        """Learns what an earlier run left in the journal, and begins to delete what has expired."""
+        for name in self.journal.idle(False, math.inf, UNKEPT_READ_AT_MOST):
+            if fold(name) not in self.loaded and (stored := self.journal.peek(name)):
+                self.resting[fold(name)] = stored_summary(stored, self._empty_since(stored))
+        self._on_listing_change()
+        self._sweep()
+
+    def find(self, name: str) -> Table | None:
+        if table := self.loaded.get(fold(name)):
+            return table
+        found = self.journal.load(name) if self.peek(name) else None
+        if found is None:
+            self.resting.pop(fold(name), None)
+            return None
+        self._unload_spare()
+        try:
+            table = Table.restored(*found, self._around, started_at=self._started_at)
+        except Exception as error:
+            self.journal.set_aside(name, describe_crash(error))
+            table = None
+        self.resting.pop(fold(name), None)
+        if table:
+            self.loaded[fold(name)] = table
+        return table
+
+    def peek(self, name: str) -> StoredTable | None:
+        """A table's state, without loading it."""
+        if table := self.loaded.get(fold(name)):
+            return table.stored()
+        stored = self.journal.peek(name)
+        if stored and self.has_expired(stored):
+            self._delete(stored.name)
+            return None
+        return stored
+
+    def open(
+        self, name: str, info: ClientInfo, rules: Mapping[str, object], settings: Mapping[str, object]
+    ) -> Table:
+        table = Table.opened(name, info, rules, settings, self._around)
+        for spare in tables_to_close(self._unkept(), info, self._limits):
+            if loaded := self.loaded.get(fold(spare.name)):
+                loaded.close("expired")
+            else:
+                self._delete(spare.name)
+        self._unload_spare()
+        self.loaded[fold(name)] = table
+        log.info("table opened table=%s by=%s", name, info.name)
+        return table
+
+    def knowing(self, info: ClientInfo, also: set[str]) -> Iterator[Table]:
+        """Every table that knows the player, and those named in `also`. Few are in memory at a time."""
+        names = {fold(name) for name in [*self.journal.names_of(info.id), *also]}
+        names.update(
+            name
+            for name, table in self.loaded.items()
+            if table.group.member_of(info.id) or table.opened_by == info.account
+        )
+        for name in sorted(names):
+            was_loaded = name in self.loaded
+            if table := self.find(name):
+                yield table
+                if not was_loaded:
+                    table.unload()
+
+    def has_expired(self, stored: StoredTable) -> bool:
+        if stored.kept:
+            return stored.visited_at < self._kept_if_visited_since()
+        return self._is_over(self._empty_since(stored), started=stored.games > 0)
+
+    def _kept_if_visited_since(self) -> float:
+        return self._clock.now() - self._limits.keep_tables_days * DAY
+
+    def _empty_since(self, stored: StoredTable) -> float:
+        return max(stored.visited_at, self._started_at)
+
+    def _is_over(self, empty_since: float | None, *, started: bool) -> bool:
+        return pace.is_due(pace.expires_at(empty_since, ever_started=started), self._clock.now())
+
+    def _unkept(self) -> list[Summary]:
+        for name in self._expired_resting()[:DELETED_AT_ONCE]:
+            self._delete(name)
+        loaded = [summary_of(table) for table in self.loaded.values() if not table.group.kept]
+        return [*loaded, *self.resting.values()]
+
+    def _expired_resting(self) -> list[str]:
+        return [
+            each.name
+            for each in self.resting.values()
+            if self._is_over(each.empty_since, started=each.started)
+        ]
+
+    def _unload_spare(self) -> None:
+        if len(self.loaded) >= self._limits.max_tables:
+            deserted = [table for table in self.loaded.values() if not table.seating.viewers]
+            if deserted:
+                min(deserted, key=lambda table: table.visited_at).unload()
+
+    def _sweep(self) -> None:
+        expired = self._expired_resting()
+        with suppress(Refused):
+            old = self.journal.idle(True, self._kept_if_visited_since(), DELETED_AT_ONCE + len(self.loaded))
+            expired += [name for name in old if fold(name) not in self.loaded]
+        for name in expired[:DELETED_AT_ONCE]:
+            self._delete(name)
+        self._clock.call_later(1 if len(expired) >= DELETED_AT_ONCE else SWEEP_SECONDS, self._sweep)
+
+    def _delete(self, name: str) -> None:
+        """For a table that is not loaded."""
+        self.journal.delete(name)
+        self.resting.pop(fold(name), None)
+        self._on_listing_change()
+        log.info("table closed table=%s reason=expired", name)
+
+    def _shown(self, table: Table) -> None:
+        present = [viewer.name for viewer in table.seating.viewers] if table.group.kept else None
+        now = table.settings.listed, listing_of(table), [seat.holder for seat in table.seating.seats], present
+        if self._as_listed.get(name := fold(table.name)) != now:
+            self._as_listed[name] = now
+            self._on_listing_change()
+
+    def _unloaded(self, table: Table) -> None:
+        if not table.group.kept:
+            self.resting[fold(table.name)] = summary_of(table)
+        self._removed(table)
+
+    def _removed(self, table: Table) -> None:
+        del self.loaded[fold(table.name)]
+        self._as_listed.pop(fold(table.name), None)
+        self._on_listing_change()
