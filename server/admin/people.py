@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterable
 
 from engine.refusal import Code, Refused
-from engine.table import handle
 from engine.table.client_info import ClientInfo
 from engine.table.table import Table
 from engine.text import fold, printable, quoted
@@ -74,7 +73,7 @@ def kick(server: Server, who: str) -> str:
 
 
 def kick_from(table: Table, name: str) -> str:
-    handle.kick(table, name, by=HOST_NAME)
+    table.kick(name, by=HOST_NAME)
     log.info("kicked by the host who=%s table=%s", printable(name), table.name)
     return f"Removed {printable(name)} from {table.name}."
 
@@ -85,7 +84,7 @@ def disconnect(server: Server, connections: Iterable[Connection], reason: Refuse
     for connection in connections:
         if connection.info and (place := places.get(connection.info.connection)):
             table, name = place
-            handle.kick(table, name, by=HOST_NAME)
+            table.kick(name, by=HOST_NAME)
         connection.drop(reason)
 
 
