@@ -1,5 +1,1 @@
 """The host's controls: `mia admin` sends one line of JSON to `admin.sock`, and gets one back."""
-
-from server.admin.listener import AdminSocket
-
-__all__ = ["AdminSocket"]

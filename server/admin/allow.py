@@ -70,7 +70,7 @@ def _read_keys(file: str) -> list[asyncssh.SSHKey]:
 def _keys_in(data: bytes, name: str) -> list[asyncssh.SSHKey]:
     if len(data) > LARGEST_INPUT:
         raise AdminError(f"{name} is too large to be a list of keys. Nothing was added.")
-    text = decode_text(data)
+    text = decode_text(data).replace("\xa0", " ")  # as mail and chat programs pass spaces on
     if _PRIVATE.search(text) or _reads_as_private(data):
         raise AdminError(
             f"{name} holds a private key, which its owner must keep to themselves. "

@@ -62,6 +62,11 @@ async def test_files_saved_on_windows_are_read_and_added_to(allow, listed, encod
     assert listed.read_bytes() == public(ANA) + public(BEN, comment="ben")
 
 
+async def test_a_key_that_was_pasted_from_a_mail_is_read(allow, listed):
+    await allow(b"\n  " + public(ANA, comment="ana").replace(b" ", "\xa0".encode()))
+    assert fingerprints(listed) == [ANA.get_fingerprint()]
+
+
 async def test_what_putty_exports_lets_its_owner_in_at_once(start_server, allow, tmp_path):
     server = await start_server()
     private = programs.key_file(ANA, tmp_path, "plink")
