@@ -7,6 +7,8 @@ offer can still be asked for, and the table then says why not.
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 
+from engine.table.actions import Action as Request
+
 from engine.game.moves import MoveKind
 from engine.game.rules import Rules
 from engine.table.views import TableView
@@ -41,26 +43,8 @@ def _move(kind: MoveKind) -> Offered:
     return lambda view: view.game is not None and kind in view.game.choices.moves
 
 
-def _allowed(name: str) -> Offered:
-    return lambda view: name in _actions(view)
-
-
-def _actions(view: TableView) -> set[str]:
-    between = view.i_own and view.phase != "playing"
-    waiting = any(each.waiting and each.name == view.me for each in view.spectators)
-    allowed = {
-        "start": between and len(view.seats) > 1,
-        "add_bot": between and len(view.seats) < view.settings.seats,
-        "set_options": between,
-        "reorder": between,
-        "kick": view.i_own,
-        "end": view.i_own and view.phase == "playing",
-        "call_stand_in": view.turn_idle and bool(view.you) and not view.my_turn,
-        "take_over": view.owner_idle and bool(view.you) and not view.i_own,
-        "sit": not view.you and not waiting,
-        "recap": view.phase == "over",
-    }
-    return {name for name, is_allowed in allowed.items() if is_allowed}
+def _allowed(name: Request) -> Offered:
+    return lambda view: name in view.actions
 
 
 def _between_games(view: TableView) -> bool:
@@ -102,8 +86,8 @@ MOVES = (
 REACTIONS = (
     Action("laugh", ")", N_("haha"), N_("React: laugh"), "laugh", offered=_allowed("react")),
     Action("gasp", "!", N_("wow"), N_("React: gasp"), "gasp", offered=_allowed("react")),
-    Action("suspect", ",", N_("hmm"), N_("React: look doubtful"), "hmm", offered=_allowed("react")),
-    Action("applaud", "*", N_("bravo"), N_("React: applaud"), "bravo", offered=_allowed("react")),
+    Action("doubt", ",", N_("hmm"), N_("React: look doubtful"), "hmm", offered=_allowed("react")),
+    Action("applause", "*", N_("bravo"), N_("React: applaud"), "bravo", offered=_allowed("react")),
 )
 # The most useful first, which is the order of the key bar and of the help.
 ACTIONS = (
@@ -114,8 +98,10 @@ ACTIONS = (
            offered=_allowed("start"), prominent=_always),
     Action("call_stand_in", "i", N_("call the stand-in"), N_("Call the stand-in for an idle player"),
            "standin", offered=_allowed("call_stand_in"), prominent=_always),
+    Action("way_back", "j", N_("that is me"), N_("Get my own seat back, if I came under a numbered name"), "",
+           offered=_allowed("enter_code"), prominent=_always),
     Action("sit", "j", N_("take a seat"), N_("Ask for a seat, when watching"), "sit",
-           offered=_allowed("sit"), prominent=_always),
+           offered=_allowed("take_seat"), prominent=lambda view: view.namesake is None),
     Action("call_true", "y", N_("it's true"), N_("When out or watching: call the claim true"), "true",
            offered=_allowed("call"), prominent=_always),
     Action("call_lie", "n", N_("it's a lie"), N_("When out or watching: call the claim a lie"), "lie",
@@ -141,7 +127,8 @@ ACTIONS = (
            offered=lambda view: view.my_turn and view.settings.coach),
     Action("hide", "h", N_("hide"), N_("Hide or show my dice and my code"), "hide",
            offered=lambda view: view.you is not None),
-    Action("invite", "+", N_("QR code"), N_("Show the invitation, with a QR code for phones"), "invite"),
+    Action("invite", "+", N_("invite"), N_("Show the invitation, with a QR code for phones"), "invite",
+           prominent=_waiting),
     Action("people", "k", N_("players"), N_("Who is here: seat order, removing, handing over a seat"),
            "status", aliases=("who",)),
     Action("chat", "PgUp", N_("earlier chat"), N_("Read the latest chat"), "chat"),
@@ -149,7 +136,7 @@ ACTIONS = (
     Action("end", "e", N_("end the game"), N_("End the game early (owner)"), "end", offered=_allowed("end")),
     Action("leave", "q", N_("leave"), N_("Leave the table"), "leave"),
     Action("set", "", "", N_("Change an option (owner)"), "set OPTION=VALUE",
-           offered=_allowed("set_options")),
+           offered=_allowed("options")),
     Action("order", "", "", N_("Change the seat order (owner)"), "order NAMES", offered=_allowed("reorder")),
     Action("kick", "", "", N_("Remove someone (owner)"), "kick NAME", offered=_allowed("kick")),
     Action("hand_over", "", "", N_("Hand over the seat of a guest who is away (owner)"),

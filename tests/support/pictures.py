@@ -11,17 +11,26 @@ _NAMED = {
     "red": "cd3131",
     "green": "0dbc79",
     "brown": "c4a000",
-    "blue": "2472c8",
+    "blue": "1f3fa8",
+    "magenta": "bc3fbc",
+    "cyan": "11a8cd",
     "white": "d3d7cf",
     "brightblack": "767676",
     "brightred": "f14c4c",
     "brightgreen": "23d18b",
     "brightbrown": "f5f543",
     "brightyellow": "f5f543",
+    "brightblue": "6d9eff",
+    "brightmagenta": "d670d6",
+    "bfightmagenta": "d670d6",  # pyte's spelling, as a background
+    "brightcyan": "55dcf0",
     "brightwhite": "ffffff",
 }
 # Lines are drawn and not set in type, so that they join as they do in a terminal: up, down, left, right.
 _ARMS = dict(zip("─│┌┐└┘", ["lr", "ud", "dr", "dl", "ur", "ul"], strict=True))
+
+# So are blocks: where they begin and end, in eighths from the top of the cell.
+_BLOCKS = {"▀": (0, 4)} | {char: (7 - index, 8) for index, char in enumerate("▁▂▃▄▅▆▇█")}
 
 
 @cache
@@ -57,17 +66,26 @@ def picture(screen):
         }
         for arm in _ARMS.get(char.data, ""):
             pen.line((centre, ends[arm]), colour)
-        if char.data.strip() and char.data not in _ARMS:
+        if char.data in _BLOCKS:
+            top, bottom = (y + height * eighths // 8 for eighths in _BLOCKS[char.data])
+            pen.rectangle((x, top, x + width - 1, bottom - 1), colour)
+        elif char.data.strip() and char.data not in _ARMS:
             pen.text((x, y + 15), char.data, colour, _font(char.bold, cell_len(char.data) > 1), anchor="ls")
         if char.underscore:
             pen.line((x, y + height - 2, x + width, y + height - 2), colour)
     return image
 
 
-def sheet(images, across):
-    """Several pictures in a grid."""
-    width, height = max(each.width for each in images) + 12, max(each.height for each in images) + 12
-    page = Image.new("RGB", (across * width, -(-len(images) // across) * height), "#555555")
-    for index, image in enumerate(images):
-        page.paste(image, (index % across * width + 6, index // across * height + 6))
+def sheet(images, width):
+    """Several pictures in rows of at most that many pixels."""
+    places, x, y, bottom = [], 0, 0, 0
+    for image in images:
+        if x and x + image.width > width:
+            x, y = 0, bottom
+        places.append((x, y))
+        x, bottom = x + image.width + 12, max(bottom, y + image.height + 12)
+    right = max(x + image.width for (x, _), image in zip(places, images, strict=True))
+    page = Image.new("RGB", (right, bottom - 12), "#555555")
+    for place, image in zip(places, images, strict=True):
+        page.paste(image, place)
     return page

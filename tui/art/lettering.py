@@ -109,10 +109,20 @@ def digits(value: str, rows: int) -> Bitmap:
     return tuple(map(gap.join, zip(*(_DIGITS[rows][digit] for digit in value), strict=True)))
 
 
+def _letters(text: str) -> str:
+    return "".join(
+        char for char in unicodedata.normalize("NFKD", text.upper()) if not unicodedata.combining(char)
+    )
+
+
+def can_spell(text: str) -> bool:
+    return set(_letters(text)) <= set(_CAPITALS)
+
+
 @lru_cache(maxsize=256)
 def capitals(text: str, scale: int = 1) -> Bitmap:
     """Accents are left out, and so is anything else that the font lacks."""
-    glyphs = [_CAPITALS[char] for char in unicodedata.normalize("NFKD", text.upper()) if char in _CAPITALS]
+    glyphs = [_CAPITALS[char] for char in _letters(text) if char in _CAPITALS]
     rows = map(".".join, zip(*glyphs or [_CAPITALS[" "]], strict=True))
     return tuple("".join(pixel * scale for pixel in row) for row in rows for _ in range(scale))
 

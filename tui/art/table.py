@@ -11,12 +11,12 @@ _RAYS = 28
 
 
 @lru_cache(maxsize=32)
-def _table(width: int, height: int, rail: int, red: bool, shaded: bool) -> Sprite:
-    """One quarter is worked out and mirrored. The rail is half a cell from the edge, to leave the seats air."""
+def _table(width: int, height: int, rail: int, red: bool, shaded: bool, roundness: float) -> Sprite:
+    """One quarter is worked out and mirrored. The outermost pixels stay clear, to give the seats air."""
     felt, shade = (Colour.RED_FELT, Colour.RED_FELT_SHADE) if red else (Colour.FELT, Colour.FELT_SHADE)
     large = height >= 36
     rings = [None, *[rail] * (1 + large), *[shade] * shaded]
-    radius = min(height * 0.42, width * 0.2)
+    radius = min(height, width / 2) * roundness
 
     def pixel(x: int, y: int) -> int | None:
         depth = radius - hypot(max(0, radius - x - 0.5), max(0, radius - y - 0.5))
@@ -30,12 +30,12 @@ def _table(width: int, height: int, rail: int, red: bool, shaded: bool) -> Sprit
     return sprite(half + half[::-1])
 
 
-def draw_table(picture: Picture, rail: int, *, red: bool = False) -> None:
+def draw_table(picture: Picture, rail: int, *, red: bool = False, roundness: float = 0.42) -> None:
     """Over the whole picture."""
     width, height = picture.area.size
     if has_pixels(picture.look):
         shaded = picture.look.colours == "truecolor" and height >= 18
-        picture.stamp(0, 0, _table(width, 2 * height, rail, red, shaded))
+        picture.stamp(0, 0, _table(width, 2 * height, rail, red, shaded, roundness))
         return
     picture.fill(picture.area.shrink((1, 1, 1, 1)), Colour.RED_FELT if red else Colour.FELT)
     across = ("═" if red else "─") * (width - 2)

@@ -1,7 +1,9 @@
 """Events and outcomes as sentences."""
 
+from engine.bots.company import Reaction
 from engine.game.dice import value_of
 from engine.game.events import (
+    Bluff,
     Claimed,
     Conceded,
     Lifted,
@@ -14,7 +16,21 @@ from engine.game.events import (
     RollOff,
 )
 from engine.game.rules import Rules
-from engine.table.events import Chat, HandedOver, Happened, Happening, Kicked, TableEvent
+from engine.table.events import (
+    Called,
+    Chat,
+    HandedOver,
+    Happened,
+    Happening,
+    Kicked,
+    Note,
+    Noted,
+    Reacted,
+    Remarked,
+    TableEvent,
+)
+from tui.text import finale
+from tui.text.company import LINES
 from tui.text.language import N_, Words
 from tui.text.values import game_name, spoken
 
@@ -32,6 +48,30 @@ _HAPPENINGS: dict[Happening, str] = {
     "won": N_("{name} wins"),
     "stand_in": N_("A stand-in plays for {name}"),
     "timed_out": N_("{name} runs out of time"),
+}
+_NOTES: dict[Note, str] = {
+    "kept": N_("This table is now kept for next time"),
+    "not_kept": N_("There is no room to keep this table"),
+    "deal_in_next": N_("{other} joins at the next round"),
+    "dealt_in": N_("{name} is dealt in"),
+    "asked": N_("{name} asks to be let in as {other}"),
+    "let_in": N_("{name} lets {other} back in"),
+    "turned_down": N_("{name} turns {other} down"),
+    "passed_table": N_("{name} passes the table to {other}"),
+    "member_removed": N_("{name} removes the member {other}"),
+    "standings_reset": N_("{name} resets the standings"),
+}
+_REACTIONS: dict[Reaction, str] = {
+    "laugh": N_("{name} laughs"),
+    "gasp": N_("{name} gasps"),
+    "doubt": N_("{name} looks doubtful"),
+    "applause": N_("{name} applauds"),
+}
+_CALLS = {
+    ("lie", True): N_("{name} rightly called it a lie"),
+    ("lie", False): N_("{name} wrongly called it a lie"),
+    ("true", True): N_("{name} rightly called it true"),
+    ("true", False): N_("{name} wrongly called it true"),
 }
 
 
@@ -70,7 +110,16 @@ def describe(_: Words, rules: Rules, event: TableEvent) -> str:
             return _("{owner} removes {name}", owner=name, name=event.name)
         case HandedOver():
             return _("{name} gets the seat of {guest}", name=event.to, guest=event.name)
-    return ""
+        case Reacted():
+            return _(_REACTIONS[event.reaction], name=name)
+        case Remarked():
+            return f"<{name}> {_(LINES[event.line])}"
+        case Called():
+            return _(_CALLS[event.call, event.right], name=name)
+        case Bluff():
+            return finale.bluff(_, event)
+        case Noted():
+            return _(_NOTES[event.what], name=name, other=event.name)
 
 
 def loss(_: Words, rules: Rules, lost: Lost) -> str:

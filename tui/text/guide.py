@@ -1,10 +1,17 @@
-"""The guided game's tips. The dice are real, so each tip follows from the view and not from a script."""
+"""Tips for those who are learning. The guided game's dice are real, so its tips follow from the view."""
 
 from engine.game.dice import DOUBLES, TOP, value_of
 from engine.game.view import GameView
 from tui.text.language import Words
 
 LIKELY_LIE_ROLLS = 12  # a claim that fewer rolls beat is worth doubting
+
+
+def for_newcomers(_: Words) -> str:
+    return _(
+        "New here? Roll in secret, then claim more than the last player did, true or not. "
+        "If you doubt their claim, lift the cup instead. Whoever was wrong pays."
+    )
 
 
 def tip(_: Words, game: GameView) -> str:

@@ -4,7 +4,7 @@ from engine.game.dice import TOP, Dice, value_of
 from engine.game.view import GameView
 from engine.lobby.client import Client
 from engine.table.inbox import Departed
-from engine.table.views import TableView
+from engine.table.views import SeatRequest, TableView
 from tui.arrival import Arrival
 from tui.text.events import result
 from tui.text.language import N_, Words
@@ -55,9 +55,24 @@ def _their_turn(_: Words, view: TableView, name: str) -> str:
 def watching(_: Words, view: TableView) -> str:
     if view.you:
         return ""
+    if any(each.dealt_in and each.name == view.me for each in view.spectators):
+        return _("You join at the next round.")
     if any(each.waiting and each.name == view.me for each in view.spectators):
         return _("You are watching until a seat is free.")
     return _("You are watching.")
+
+
+def namesake(_: Words, view: TableView) -> str:
+    """For someone who has come with an absent member's name."""
+    if view.namesake is None:
+        return ""
+    if view.namesake.asked:
+        return _("You have asked to be let in as {name}.", name=view.namesake.name)
+    return _("{name} belongs here, and is away. Is that you?", name=view.namesake.name)
+
+
+def seat_request(_: Words, request: SeatRequest) -> str:
+    return _("{asker} says they are {name}, and asks to be let back in.", asker=request.by, name=request.name)
 
 
 def score(_: Words, view: TableView) -> str:
@@ -90,13 +105,16 @@ def way_back(_: Words, arrival: Arrival, view: TableView, code: str) -> str:
     return _("Your way back: {command}", command=command)
 
 
-def farewell(_: Words, arrival: Arrival, visitor: Client, view: TableView | None) -> str:
-    """What stays in the terminal. `view` is of my last table, where a game may still hold my seat."""
+def farewell(_: Words, arrival: Arrival, client: Client, view: TableView | None) -> str:
+    """What stays in the terminal. `view` is of my last table, which may still hold my seat."""
     if view is None or view.you is None or arrival.address is None:
         return _("Thanks for playing.")
-    if not (visitor.handle or any(table.mine and table.name == view.name for table in visitor.listings())):
+    if not (client.handle or any(table.mine and table.name == view.name for table in client.listings())):
         return _("Thanks for playing.")
-    name = visitor.info.name
+    name = client.info.name
     # A key's seat belongs to its own name, which the table may have numbered.
     login = f"{view.me}+{view.name}+{view.code}" if view.code else f"{name}+{view.name}"
-    return _("Your seat is kept. To return: {command}", command=arrival.address.command(login))
+    told = _("Your seat is kept. To return: {command}", command=arrival.address.command(login))
+    if view.code and view.kept:
+        return told + "\n" + _("With an SSH key you would need no code. ssh-keygen makes one.")
+    return told

@@ -1,0 +1,160 @@
+"""What the header, the ladder, the status line and the key bar say."""
+
+from functools import lru_cache
+from math import ceil
+from typing import Literal
+
+from engine.bots import LEVELS
+from engine.game.dice import value_of
+from engine.game.view import GameView
+from engine.table.views import TableView
+from tui import actions
+from tui.actions import Action
+from tui.arrival import Arrival
+from tui.screens.table.scene import Scene
+from tui.text import events, status
+from tui.text.language import Words
+from tui.text.values import LEVEL_NAMES, game_name
+from tui.widgets.bars import HeaderValue, StatusValue
+from tui.widgets.key_bar import Hint, KeyBarValue
+from tui.widgets.ladder import LadderValue
+
+HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
+
+KeyPage = int | Literal["reactions"]
+
+_OWN_PLACE = {"more", "help", "claim", *(reaction.name for reaction in actions.REACTIONS)}
+_MAIN = {"start", "answer", "way_back", *(move.name for move in actions.MOVES)}
+
+
+def header(scene: Scene) -> HeaderValue:
+    _, view, game = scene.look.words, scene.view, scene.view.game
+    details = [_("round {round}", round=game.round)] if game and game.turn else []
+    if view.spectators:
+        details.append(_.plural("{n} watching", "{n} watching", len(view.spectators)))
+    corner = [status.invitation(scene.arrival, view)]
+    if view.code and not view.finale:  # the finale is what people take pictures of
+        way_back = status.way_back(_, scene.arrival, view, view.code)
+        corner = [way_back, _("Your code: {code}", code=view.code), view.code]
+    elif not view.you:
+        corner = [_("watching")]
+    needed = len(corner) > 1 or not view.you
+    return HeaderValue(scene.look, game_name(_, view.rules), view.name, tuple(details), tuple(corner), needed)
+
+
+def ladder(scene: Scene) -> LadderValue:
+    game = scene.view.game
+    if game is None or game.turn is None:
+        return LadderValue(scene.look)
+    claim, pickable = game.claim.value if game.claim else None, scene.picker.values(game)
+    if not pickable:
+        return LadderValue(scene.look, game.rules.ladder, claim)
+    truth = value_of(game.dice) if game.dice else None
+    return LadderValue(scene.look, game.rules.ladder, claim, pickable, scene.picker.value(game), truth)
+
+
+def _seconds_left(scene: Scene) -> float | None:
+    deadline = scene.view.deadline
+    return None if deadline is None else max(0.0, deadline - scene.now)
+
+
+def _clock_ticks(scene: Scene, left: float) -> bool:
+    view = scene.view
+    return view.my_turn or left <= HURRY_SECONDS or any(seat.stand_in_at is not None for seat in view.seats)
+
+
+def next_tick(scene: Scene) -> float | None:
+    """Seconds until a countdown changes."""
+    left = _seconds_left(scene)
+    if not left:
+        return None
+    return left % 1 or 1 if _clock_ticks(scene, left) else left - HURRY_SECONDS
+
+
+def status_line(scene: Scene, notice: str) -> StatusValue:
+    _, view, game = scene.look.words, scene.view, scene.view.game
+    if scene.new_bot:
+        text = _("How well should {name} play?", name=scene.new_bot)
+    elif scene.lifting:
+        text = ""
+    elif scene.frame.kind == "verdict" and game and game.outcome:
+        text = events.loss(_, game.rules, game.outcome.loss)
+    elif scene.chatting and view.my_turn:
+        text = _("Your turn! Close the chat to play.")
+    else:
+        text = status.status(_, view)
+    line = StatusValue(scene.look, text, view.my_turn, status.watching(_, view), notice)
+    left = _seconds_left(scene)
+    if left is None or not _clock_ticks(scene, left):
+        return line
+    return line._replace(clock=_("{seconds} s", seconds=ceil(left)), hurry=left <= HURRY_SECONDS)
+
+
+def is_offered(action: Action, view: TableView, arrival: Arrival) -> bool:
+    """In `mia play` there is nobody to invite."""
+    return action.offered(view) and (arrival.address is not None or action.name != "invite")
+
+
+@lru_cache(maxsize=512)
+def _hint(_: Words, name: str) -> Hint:
+    action = actions.BY_NAME[name]
+    return Hint(action.key, _(action.label), name, name in _MAIN)
+
+
+def key_bar(scene: Scene, page: KeyPage) -> KeyBarValue:
+    _, view, game = scene.look.words, scene.view, scene.view.game
+    if scene.chatting:
+        close = Hint("Esc", _("close the chat"), "cancel", main=view.my_turn)
+        return KeyBarValue(scene.look, (Hint("Enter", _("send"), "send"), close))
+    if scene.new_bot:
+        levels = [
+            Hint(str(n), _(LEVEL_NAMES[level]), f"digit('{n}')", True) for n, level in enumerate(LEVELS, 1)
+        ]
+        return KeyBarValue(scene.look, (*levels, Hint("Esc", _("close"), "cancel")))
+    if page == "reactions":
+        reactions = [_hint(_, action.name) for action in actions.REACTIONS]
+        return KeyBarValue(scene.look, (*reactions, Hint("Esc", _("close"), "cancel")))
+    first, others = _picking(scene, game) if game else [], list[Hint]()
+    alone = scene.arrival.address is None
+    for action in actions.ACTIONS:
+        if action.key and action.name not in _OWN_PLACE and is_offered(action, view, scene.arrival):
+            if scene.picker.passing and action in actions.MOVES:
+                continue
+            prominent = action.prominent(view) and not (alone and action.name in ("talk", "react"))
+            prominent |= action.name == "hide" and scene.hidden
+            (first if prominent else others).append(_worded(scene, _hint(_, action.name)))
+    return KeyBarValue(scene.look, tuple(first), tuple(others), _hint(_, "more"), _hint(_, "help"), page)
+
+
+def _worded(scene: Scene, hint: Hint) -> Hint:
+    """Some labels depend on the moment."""
+    _, view = scene.look.words, scene.view
+    match hint.action:
+        case "roll" if view.game and view.game.claim:
+            return hint._replace(label=_("roll (believe)"))  # the status line asks in that word
+        case "start" if view.game:
+            return hint._replace(label=_("play again"))
+        case "hide" if scene.hidden:
+            return hint._replace(label=_("show"))
+        case "deal_in":
+            return hint._replace(label=_("deal in {name}", name=latecomer(view)))
+    return hint
+
+
+def latecomer(view: TableView) -> str:
+    """Who has waited longest for a seat."""
+    return next((each.name for each in view.spectators if each.waiting and not each.dealt_in), "")
+
+
+def _picking(scene: Scene, game: GameView) -> list[Hint]:
+    _, picker = scene.look.words, scene.picker
+    pickable, picked = picker.values(game), picker.value(game)
+    if not pickable:
+        return []
+    label = f"{_hint(_, 'pass' if picker.passing else 'claim').label} {picked or picker.typed.ljust(2, '_')}"
+    if picked and picked not in pickable:
+        label = _("{value} is too low", value=picked)
+    elif game.dice and picked and not game.rules.is_true(picked, value_of(game.dice)):
+        label = _("{claim} (a bluff)", claim=label)
+    hints = [Hint("Enter", label, "claim", True), Hint("←→", _("or digits"), "")]
+    return hints + [Hint("Esc", _("cancel"), "cancel")] * picker.passing

@@ -1,0 +1,284 @@
+"""What each key does at the table. The bindings come from the one table of actions."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from tui.dialogs.chat_history import ChatHistory
+from tui.dialogs.coach import Coach
+from tui.dialogs.confirm import confirm
+from tui.dialogs.help import Help
+from tui.dialogs.options import Options
+from tui.dialogs.people import People
+from tui.dialogs.preferences import PreferencesDialog
+from tui.dialogs.qr_code import invitation_dialog
+from tui.dialogs.recap import RecapDialog
+from tui.dialogs.standings import StandingsDialog
+from tui.dialogs.way_back import WayBack
+
+from engine.bots import LEVELS
+from engine.game.moves import Move, MoveKind
+from engine.game.view import GameView
+from engine.refusal import Code, Refused
+from engine.table.handle import TableHandle
+from engine.table.views import TableView
+from tui import actions
+from tui.conversation import Conversation
+from tui.screen import MiaScreen
+from tui.screens.table.bars import KeyPage, is_offered, latecomer
+from tui.screens.table.picker import Picker
+from tui.screens.table.scene import without_secrets
+
+_KEY_NAMES = {"Enter": "enter", "Tab": "tab", "PgUp": "pageup", ",": "comma"}
+_STEPS = {"left,down": -1, "right,up": 1, "home": -99, "end": 99}
+# Without Shift, the row of digits on a French or Belgian keyboard gives these.
+_DIGITS = {"1": "1,&", "2": "2,é", "3": '3,"', "4": "4,'", "5": "5,(", "6": "6,-,§"}
+DIGIT_KEYS = {key for keys in _DIGITS.values() for key in keys.split(",")}
+_OTHER_DIGITS = "7890è_çà"
+_WHILE_CHATTING = ("cancel", "send", "chat")
+
+
+def _key(action: actions.Action) -> str:
+    return _KEY_NAMES.get(action.key, action.key)
+
+
+class TableKeys(MiaScreen[None]):
+    """A key that is not on offer still asks the table, which says why not."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(_key(action), action.name, action.label) for action in actions.ACTIONS if action.key),
+        *(Binding(keys, f"digit('{digit}')") for digit, keys in _DIGITS.items()),
+        *(Binding(keys, f"step({step})") for keys, step in _STEPS.items()),
+        Binding("backspace", "erase"),
+        Binding("escape", "cancel"),
+    ]
+
+    def __init__(self, conversation: Conversation) -> None:
+        super().__init__(conversation)
+        self.picker = Picker()
+        self.chatting = False
+        self.key_page: KeyPage = 0
+        self.new_bot: str | None = None  # whose level the next digit sets
+
+    @property
+    def view(self) -> TableView:
+        return (
+            without_secrets(self.conversation.table) if self.conversation.hidden else self.conversation.table
+        )
+
+    @property
+    def handle(self) -> TableHandle:
+        return self.client.at_table()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self.conversation.view is None:
+            return False
+        if self.chatting:
+            return action in _WHILE_CHATTING
+        if action == "claim" and self.picker.passing:
+            return True
+        return action not in actions.BY_NAME or is_offered(
+            actions.BY_NAME[action], self.view, self.conversation.arrival
+        )
+
+    def unbound_key(self, event: events.Key) -> None:
+        if self.chatting or self.conversation.view is None:
+            if self.chatting and event.key == "up":
+                self.action_chat()
+            return
+        meant = [action.name for action in actions.ACTIONS if _key(action) in (event.key, event.character)]
+        if meant:
+            game = self.view.game
+            again = "reroll" in meant and game and game.rolled and game.rules.reroll
+            getattr(self, f"action_{'reroll' if again else meant[-1] if 'sit' in meant else meant[0]}")()
+            return
+        self.picker.unsure = True
+        if event.character and event.character in _OTHER_DIGITS:
+            self._picking()
+            raise Refused(Code.BAD_VALUE, "Dice show 1 to 6.")
+        if event.is_printable:
+            self.remote.drop_typeahead()
+        raise Refused(Code.BAD_REQUEST, "That key does nothing here. Press ? for help.")
+
+    def on_paste(self) -> None:
+        self.picker.unsure = True
+        raise Refused(Code.BAD_REQUEST, "Press t to talk, then paste.")
+
+    # Moves
+
+    def _move(self, kind: MoveKind) -> None:
+        self.handle.act(Move(kind), self.view.step)
+
+    def action_roll(self) -> None:
+        self._move("roll")
+
+    def action_peek(self) -> None:
+        self._move("peek")
+
+    def action_roll_blind(self) -> None:
+        self._move("roll_blind")
+
+    def action_reroll(self) -> None:
+        self._move("reroll")
+
+    def action_concede(self) -> None:
+        self._move("concede")
+
+    def action_lift(self) -> None:
+        _, view, game = self._, self.view, self.view.game
+        if self.client.preferences.confirm_lift and game and game.claim and "lift" in game.choices.moves:
+            question = _("Lift the cup on {name}'s {value}?", name=game.claim.by, value=game.claim.value)
+            confirm(self, _("Lift the cup"), question, lambda: self.handle.act(Move("lift"), view.step))
+        else:
+            self._move("lift")
+
+    def action_pass(self) -> None:
+        if self.view.game and self.view.game.choices.passes:
+            self.picker.passing = True
+            self.update_content()
+        else:
+            self._move("pass")
+
+    def _picking(self) -> GameView:
+        """With nothing to pick, the table is asked for a claim with no value, and refuses with the reason."""
+        game = self.view.game
+        if game is None or not self.picker.values(game):
+            self._move("claim")
+        assert game
+        return game
+
+    def action_claim(self) -> None:
+        self.handle.act(self.picker.submit(self._picking()), self.view.step)
+
+    def action_digit(self, digit: str) -> None:
+        if self.new_bot and int(digit) <= len(LEVELS):
+            name, self.new_bot = self.new_bot, None
+            self.handle.set_level(name, LEVELS[int(digit) - 1])
+        else:
+            self._picking()
+            self.picker.type(digit)
+        self.update_content()
+
+    def action_step(self, step: int) -> None:
+        self.picker.step(self._picking(), step)
+        self.update_content()
+
+    def action_erase(self) -> None:
+        self._picking()
+        self.picker.erase()
+        self.update_content()
+
+    # Company
+
+    def _react(self, reaction: str) -> None:
+        self.picker.unsure = True  # these keys are digits with Shift held
+        self.handle.react(reaction)
+
+    def action_react(self) -> None:
+        self.key_page = "reactions"
+        self.update_content()
+
+    def action_laugh(self) -> None:
+        self._react("laugh")
+
+    def action_gasp(self) -> None:
+        self._react("gasp")
+
+    def action_doubt(self) -> None:
+        self._react("doubt")
+
+    def action_applause(self) -> None:
+        self._react("applause")
+
+    def action_call_true(self) -> None:
+        self.handle.call("true", self.view.step)
+
+    def action_call_lie(self) -> None:
+        self.handle.call("lie", self.view.step)
+
+    def action_show_bluff(self) -> None:
+        self.handle.show_bluff()
+
+    # The table
+
+    def action_start(self) -> None:
+        self.handle.start()
+
+    def action_add_bot(self) -> None:
+        seated = {seat.name for seat in self.view.seats}
+        self.handle.add_bot()
+        self.new_bot = next(seat.name for seat in self.handle.view.seats if seat.name not in seated)
+
+    def action_end(self) -> None:
+        if "end" in self.view.actions:
+            confirm(
+                self, self._("End the game"), self._("End it now? Those with most left win."), self.handle.end
+            )
+        else:
+            self.handle.end()
+
+    def action_deal_in(self) -> None:
+        self.handle.deal_in(latecomer(self.view))
+
+    def action_answer(self) -> None:
+        self.handle.answer(next((request.by for request in self.view.requests), ""), True)
+
+    def action_call_stand_in(self) -> None:
+        self.handle.call_stand_in()
+
+    def action_take_over(self) -> None:
+        self.handle.take_over()
+
+    def action_sit(self) -> None:
+        self.client.take_seat()
+
+    def action_leave(self) -> None:
+        self.handle.leave()
+
+    def action_hide(self) -> None:
+        self.conversation.hidden = not self.conversation.hidden
+        if self.conversation.hidden:
+            self.picker.clear()  # arrows start from the truth, so where they stopped is a hint
+        self.update_content()
+
+    def action_more(self) -> None:
+        self.key_page = self.key_page + 1 if isinstance(self.key_page, int) else 0
+        self.update_content()
+
+    # Dialogs
+
+    def _open(self, dialog: Callable[[Conversation], MiaScreen[None]]) -> None:
+        self.app.push_screen(dialog(self.conversation))
+
+    def action_help(self) -> None:
+        self._open(Help)
+
+    def action_options(self) -> None:
+        self._open(Options)
+
+    def action_people(self) -> None:
+        self._open(People)
+
+    def action_preferences(self) -> None:
+        self._open(PreferencesDialog)
+
+    def action_standings(self) -> None:
+        self._open(StandingsDialog)
+
+    def action_chat(self) -> None:
+        self._open(ChatHistory)
+
+    def action_way_back(self) -> None:
+        self._open(WayBack)
+
+    def action_invite(self) -> None:
+        if self.conversation.arrival.address is None:
+            raise Refused(Code.NOT_ALLOWED, "Nobody else can join this game.")
+        self._open(invitation_dialog)
+
+    def action_recap(self) -> None:
+        self.app.push_screen(RecapDialog(self.conversation, self.handle.recap()))
+
+    def action_coach(self) -> None:
+        self.app.push_screen(Coach(self.conversation), lambda key: self.press(key) if key else None)

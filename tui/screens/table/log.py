@@ -1,0 +1,126 @@
+"""The log, the chat, and what I am told beside them."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+from engine.game.events import (
+    Bluff,
+    Claimed,
+    Conceded,
+    Lifted,
+    Lost,
+    Opened,
+    Passed,
+    Peeked,
+    Rerolled,
+    Rolled,
+)
+from engine.game.rules import Rules
+from engine.table.events import Chat, Happened, Remarked, TableEvent
+from tui.art.palette import Colour, player_text
+from tui.art.text import Paragraph
+from tui.screens.table.scene import Scene, SizeClass
+from tui.text import events, finale, guide, reading, status
+from tui.text.language import Words
+from tui.widgets.talk import TalkValue
+
+_COLOURS: dict[type, Colour] = {
+    Claimed: Colour.TEXT,
+    Passed: Colour.TEXT,
+    Remarked: Colour.TEXT,
+    Lifted: Colour.ACCENT,
+    Conceded: Colour.ACCENT,
+    Bluff: Colour.ACCENT,
+    Lost: Colour.BAD,
+}
+_LINES: dict[SizeClass, int] = {"huge": 48, "large": 8, "standard": 8, "upright": 20, "small": 16, "tiny": 8}
+_THROWS = (Rolled, Peeked, Rerolled)
+_EVENTS_PER_LINE = 4  # a blind roll, a look, a second roll and the claim
+
+Colours = tuple[tuple[str, int], ...]
+
+
+def talk(scene: Scene) -> TalkValue:
+    _, view, count = scene.look.words, scene.view, _LINES[scene.size]
+    colours, rules = tuple(scene.colours.items()), view.game.rules if view.game else view.rules
+    latest = view.log[-_EVENTS_PER_LINE * count - len(view.seats) :]
+    log = _log(_, rules, latest, colours, count, scene.lifting)
+    alone = scene.arrival.address is None or view.guided
+    chat = _chat(view.chat[-count:], colours) if view.chat or not alone else None
+    return TalkValue(scene.look, log, chat, tuple(_tips(scene)), scene.chatting)
+
+
+def _named(text: str, colour: int, name: str, colours: Colours) -> Paragraph:
+    number = dict(colours).get(name)
+    return Paragraph(text, colour, "", name, Colour.STRONG if number is None else player_text(number))
+
+
+@lru_cache(maxsize=64)
+def _chat(messages: tuple[Chat, ...], colours: Colours) -> tuple[Paragraph, ...]:
+    return tuple(_named(f"<{each.by}> {each.text}", Colour.TEXT, each.by, colours) for each in messages)
+
+
+@lru_cache(maxsize=64)
+def _log(
+    _: Words, rules: Rules, log: tuple[TableEvent, ...], colours: Colours, count: int, rising: bool
+) -> tuple[Paragraph, ...]:
+    latest_first = islice(_told(_, rules, log, rising=rising), count)
+    lines = [
+        _named(text, _COLOURS.get(type(event), Colour.DIM), event.by, colours) for event, text in latest_first
+    ]
+    return tuple(reversed(lines))
+
+
+def _told(
+    _: Words, rules: Rules, log: Sequence[TableEvent], *, rising: bool
+) -> Iterator[tuple[TableEvent, str]]:
+    """The latest first. A claim takes the place of its roll, so each turn is one line and little scrolls."""
+    last, moved_on = None, False
+    for index in range(len(log) - 1, -1, -1):
+        event = log[index]
+        # A line for each winner would push out the deciding lift, and the finale shows who has won.
+        has_won = isinstance(event, Happened) and event.what == "won"
+        if event == last or has_won or (moved_on and isinstance(event, _THROWS)):
+            continue
+        last, moved_on = event, moved_on or isinstance(event, (*_THROWS, Claimed, Opened))
+        text = events.describe(_, rules, event)
+        if rising and index == len(log) - 1:
+            text = events.lifting(_, event.by)
+        elif isinstance(event, Claimed) and _claimed_unseen(log, index):
+            text = _("{claim}, unseen", claim=text)
+        yield event, text
+
+
+def _claimed_unseen(log: Sequence[TableEvent], index: int) -> bool:
+    throw = next((log[at] for at in range(index - 1, -1, -1) if isinstance(log[at], _THROWS)), None)
+    return isinstance(throw, Rerolled) or (isinstance(throw, Rolled) and throw.blind)
+
+
+def _tips(scene: Scene) -> list[Paragraph]:
+    """Each follows from the view, so it goes when it is no longer true. The most pressing is shown."""
+    _, view, game = scene.look.words, scene.view, scene.view.game
+    if game and scene.cramped and (costs := reading.costs(_, game)):
+        return [Paragraph(" ".join(costs), Colour.STRONG)]
+    for text, colour in (
+        (status.unsaved(_) if view.unsaved else "", Colour.BAD),
+        (scene.announcement, Colour.ACCENT),
+        (status.seat_request(_, view.requests[0]) if view.requests else "", Colour.ACCENT),
+        (status.namesake(_, view), Colour.ACCENT),
+    ):
+        if text:
+            return [Paragraph(text, colour, "bold")]
+    text = "" if game is None or scene.lifting else _advice(scene)
+    return [Paragraph(text, Colour.GOOD)] if text else []
+
+
+def _advice(scene: Scene) -> str:
+    _, view, game = scene.look.words, scene.view, scene.view.game
+    assert game
+    if view.guided and not scene.hiding_dice:
+        return guide.tip(_, game)
+    if scene.shows_finale:
+        return finale.my_bluff(_, view.my_bluff) if view.my_bluff else ""
+    if scene.cramped and (outcome := scene.revealed):
+        return events.explanation(_, game.rules, outcome.call)
+    return reading.my_call(_, view) or (_("New here? Press ? for the rules.") if scene.newcomer else "")

@@ -1,0 +1,115 @@
+"""All that the table's picture depends on."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec.structs import replace
+
+from engine.bots.company import Reaction
+from engine.game.events import Lifted
+from engine.game.moves import Choices
+from engine.game.public import Outcome
+from engine.table.views import TableView
+from tui.arrival import Arrival
+from tui.screens.table.motion import Frame
+from tui.screens.table.picker import Picker
+from tui.terminal import Look
+from tui.widgets.places import Arrangement, Place, places
+
+SizeClass = Literal["huge", "large", "standard", "upright", "small", "tiny"]
+
+_SMALLEST: dict[SizeClass, tuple[int, int]] = {
+    "huge": (170, 40),
+    "large": (110, 34),
+    "standard": (70, 24),
+    "upright": (0, 33),
+    "small": (0, 16),
+    "tiny": (0, 0),
+}
+_ARRANGEMENTS: dict[SizeClass, Arrangement] = {
+    "huge": "four_sides",
+    "large": "four_sides",
+    "standard": "two_sides",
+    "upright": "two_sides",
+    "small": "list",
+    "tiny": "list",
+}
+
+
+def size_class(width: int, height: int) -> SizeClass:
+    return next(name for name, (columns, rows) in _SMALLEST.items() if width >= columns and height >= rows)
+
+
+@dataclass(slots=True, kw_only=True, repr=False)
+class Scene:
+    look: Look
+    view: TableView  # already without what is hidden or not yet revealed, so nothing drawn can hint at it
+    arrival: Arrival
+    size: SizeClass
+    now: float
+    frame: Frame
+    reactions: dict[str, Reaction]
+    picker: Picker
+    hidden: bool
+    hiding_dice: bool
+    coach: bool
+    newcomer: bool
+    chatting: bool
+    new_bot: str | None  # whose level the next digit sets
+    announcement: str
+    colours: dict[str, int] = field(init=False)
+    places: dict[str, Place] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.colours = {seat.name: seat.colour for seat in self.view.seats}
+        names, arrangement = list(self.colours), _ARRANGEMENTS[self.size]
+        first = names.index(self.view.you) if self.view.you in names and arrangement != "list" else 0
+        self.places = dict(zip(names[first:] + names[:first], places(len(names), arrangement), strict=False))
+
+    @property
+    def cramped(self) -> bool:
+        """The felt is a strip, with no room for sentences."""
+        return self.size in ("small", "tiny")
+
+    @property
+    def lifting(self) -> bool:
+        return self.frame.kind == "lift"
+
+    @property
+    def shows_finale(self) -> bool:
+        return self.view.finale is not None and self.frame.kind not in ("lift", "verdict")
+
+    @property
+    def revealed(self) -> Outcome | None:
+        """A lift stays on the felt until the next claim. Only the opener needs the place sooner, to roll."""
+        game = self.view.game
+        if game is None or game.claim:
+            return None
+        if game.turn is None:
+            return game.outcome if game.outcome and game.outcome.loss.out and not game.round_events else None
+        return None if game.rolled and game.turn == game.you else game.outcome
+
+
+def without_secrets(view: TableView) -> TableView:
+    """For the person beside me."""
+    game = replace(view.game, dice=None) if view.game else None
+    return replace(view, game=game, my_bluff=None, code=view.code and "*" * len(view.code))
+
+
+def in_suspense(view: TableView, before: TableView) -> TableView:
+    """`view` without what would spoil a lift before the cup is up: who pays, opens next, or has won."""
+    lifts = [index for index, event in enumerate(view.log) if isinstance(event, Lifted)]
+    if not (lifts and view.game and view.game.outcome and before.game):
+        return view
+    lifter, number = view.game.outcome.call.by, before.game.round
+    return replace(
+        view,
+        phase="playing",
+        seats=before.seats,
+        log=view.log[: lifts[-1] + 1],
+        game=replace(view.game, winners=(), turn=lifter, round=number, rolled=False, choices=Choices()),
+        actions=view.actions & before.actions,
+        deadline=None,
+        finale=None,
+        my_bluff=None,
+    )

@@ -1,0 +1,149 @@
+"""What the felt shows: the invitation before a game, then the claim, the cup and each verdict."""
+
+from engine.game.dice import TOP, value_of
+from engine.game.events import Conceded, Lifted, Passed, Rerolled, Rolled
+from engine.game.public import Outcome
+from engine.game.view import Chain, GameView
+from tui.art.palette import Colour, player_fill
+from tui.art.text import Paragraph
+from tui.screens.table.scene import Scene
+from tui.text import coach, events, guide, reading, status
+from tui.text.language import Words
+from tui.text.settings import table_summary
+from tui.text.values import game_name, nickname
+from tui.widgets.felt import Cup, Link, Round, Verdict
+from tui.widgets.welcome import Welcome
+
+_LINKS_SHOWN = 12
+
+
+def felt(scene: Scene) -> Round | Welcome:
+    game = scene.view.game
+    if game is None:
+        return _welcome(scene)
+    return _lift(scene, game, outcome) if (outcome := scene.revealed) else _round(scene, game)
+
+
+def _welcome(scene: Scene) -> Welcome:
+    _, view, address = scene.look.words, scene.view, scene.arrival.address
+    game, *details = table_summary(_, view)
+    rules = [Paragraph(game, Colour.WHITE, "bold"), Paragraph(" ".join(details), Colour.FELT_TEXT)]
+    invitation = [
+        Paragraph(_("Invite your friends:") * (scene.size != "tiny"), Colour.FELT_DIM),
+        Paragraph(status.invitation(scene.arrival, view), Colour.GOLD, "bold"),
+        Paragraph((address and address.link(view.name)) or "", Colour.GOLD, "bold"),
+    ] * (address is not None)
+    basics = [Paragraph(guide.for_newcomers(_), Colour.LIGHT_GREEN)] * scene.newcomer
+    way_back = status.way_back(_, scene.arrival, view, view.code) if view.code and address else ""
+    parts = [rules, basics, invitation] if scene.newcomer else [invitation, rules]
+    parts.append([Paragraph(way_back, Colour.FELT_DIM)])
+    said = tuple(tuple(each for each in part if each.text) for part in parts)
+    return Welcome(scene.look, game_name(_, view.rules), said)
+
+
+def _colour(scene: Scene, name: str | None) -> int:
+    return player_fill(scene.colours[name]) if name in scene.colours else Colour.WHITE
+
+
+def _about(scene: Scene, text: str, name: str) -> Paragraph:
+    return Paragraph(text, Colour.WHITE, "bold", name, _colour(scene, name))
+
+
+def _links(scene: Scene, chain: Chain, holder: str | None) -> tuple[Link, ...]:
+    links = [Link(each.by, _colour(scene, each.by), each.value) for each in chain[-_LINKS_SHOWN:]]
+    return (*links, Link(holder, _colour(scene, holder), "")) if links and holder else ()
+
+
+def _round(scene: Scene, game: GameView) -> Round:
+    _, claim, frame = scene.look.words, game.claim, scene.frame
+    top = game_name(_, game.rules) if claim and claim.value == TOP else ""
+    dim = Colour.RED_FELT_DIM if top else Colour.FELT_DIM
+    dice = None if game.costs and game.turn == game.you else game.dice
+    if claim:
+        beat = _("to beat: {value}", value=claim.value)
+        name = nickname(_, game.rules, claim.value)
+        claim_words = [_about(scene, _("{name} says", name=claim.by), claim.by)]
+        claim_words += [
+            Paragraph(_("{name}!", name=top) if top else f"{beat}, {name}" if name else beat, dim)
+        ]
+    elif game.turn:
+        claim_words = [_about(scene, _("{name} opens", name=game.turn), game.turn)]
+        claim_words += [Paragraph(_("no claim yet"), dim)]
+    else:
+        claim_words = []
+    if dice:
+        cup_words = [Paragraph(_("only you see this"), Colour.WHITE, "bold")]
+        cup_words += [Paragraph(status.about_my_dice(_, game, dice), Colour.FELT_TEXT)]
+        claim_words *= bool(claim)
+    elif costs := reading.costs(_, game):
+        cup_words = [] if scene.cramped else [Paragraph(text, Colour.WHITE) for text in costs]
+    else:
+        secret = _("hidden (h)") if scene.hiding_dice else _about_the_cup(_, game)
+        odds = coach.odds(_, game) if scene.coach else ""
+        cup_words = [
+            Paragraph(text, colour) for text, colour in ((secret, Colour.WHITE), (odds, dim)) if text
+        ]
+    band = _colour(scene, game.turn)
+    if claim or dice:
+        cup = Cup(band, scene.places.get(game.turn or ""), shake=frame.shake)
+        if frame.kind == "glide" and claim:
+            cup = cup._replace(coming_from=scene.places.get(claim.by), travelled=frame.progress)
+    else:
+        cup = Cup(band, shake=frame.shake)
+    return Round(
+        scene.look,
+        ends=any(place.side == "left" for place in scene.places.values()),
+        claim=claim.value if claim else None,
+        claim_words=tuple(claim_words),
+        dice=dice,
+        cup=cup,
+        cup_words=tuple(cup_words),
+        chain=_links(scene, game.chain, game.turn),
+        top=top,
+        shake=frame.shake if dice else 0,
+        flash=frame.kind == "flash",
+    )
+
+
+def _about_the_cup(_: Words, game: GameView) -> str:
+    """Whether the player who answers for these dice has seen them. All of it is public."""
+    last = game.round_events[-1:] if game.rolled else game.round_events[-2:]
+    for event in reversed(last):
+        match event:
+            case Passed():
+                return _("passed on unseen")
+            case Rolled(blind=True) | Rerolled():
+                return _("rolled unseen")
+    return ""
+
+
+def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
+    _, call, rising = scene.look.words, outcome.call, scene.lifting
+    value = call.value if isinstance(call, Lifted) else TOP
+    claim_words = (
+        Paragraph(_("the claim: {value}", value=value), Colour.WHITE, "bold"),
+        _about(scene, _("said by {name}", name=call.claimant), call.claimant)._replace(effect=""),
+    )
+    cup = Cup(_colour(scene, call.by), raised=scene.frame.progress if rising else 0)
+    if isinstance(call, Conceded):
+        cup_words: tuple[Paragraph, ...] = (Paragraph(_("never shown"), Colour.WHITE, "bold"),)
+        colour = Colour.GOLD
+    else:
+        shown = "..." if rising else _("the dice: {value}", value=value_of(call.dice))
+        lifter = _about(scene, _("lifted by {name}", name=call.by), call.by)._replace(effect="")
+        cup_words = Paragraph(shown, Colour.WHITE, "bold"), lifter
+        colour = Colour.GREEN if call.truthful else Colour.RED
+    loss, why = events.loss(_, game.rules, outcome.loss), events.explanation(_, game.rules, call)
+    return Round(
+        scene.look,
+        ends=False,
+        claim=value,
+        claim_words=claim_words,
+        dice=call.dice if isinstance(call, Lifted) and (cup.raised or not rising) else None,
+        cup=cup if rising or isinstance(call, Conceded) else None,
+        cup_words=cup_words,
+        chain=_links(scene, scene.view.last_chain, call.by) if rising else (),
+        top=game_name(_, game.rules) if rising and value == TOP else "",
+        lifted=True,
+        verdict=None if rising else Verdict(events.verdict(_, call), colour, loss, why),
+    )

@@ -1,0 +1,62 @@
+"""Reading the other players, in words: records, reactions, calls, and the stakes of 21."""
+
+from engine.bots.company import Reaction
+from engine.game.events import Lost
+from engine.game.rules import Rules
+from engine.game.view import GameView
+from engine.table.events import Call
+from engine.table.score import Score
+from engine.table.views import TableView
+from tui.text.language import N_, Words
+from tui.text.values import amount
+
+EXCLAMATIONS: dict[Reaction, str] = {
+    "laugh": N_("haha"),
+    "gasp": N_("wow"),
+    "doubt": N_("hmm"),
+    "applause": N_("bravo"),
+}
+_MY_CALLS: dict[Call, str] = {
+    "lie": N_("You call it a lie. Nobody sees that before the lift."),
+    "true": N_("You call it true. Nobody sees that before the lift."),
+}
+
+
+def short_record(_: Words, score: Score) -> list[str]:
+    """For a seat, where each part has about twelve columns."""
+    lifts = score.good_lifts + score.bad_lifts
+    lied = _("lied {n}/{of}", n=score.lies, of=score.lifted) if score.lifted else ""
+    lifted = _("lifts {n}/{of}", n=score.good_lifts, of=lifts) if lifts else ""
+    return [part for part in (lied, lifted) if part]
+
+
+def my_call(_: Words, view: TableView) -> str:
+    return _(_MY_CALLS[view.my_call]) if view.my_call else ""
+
+
+def call_scores(_: Words, view: TableView) -> str:
+    scores = ", ".join(f"{each.name} {each.right}/{each.right + each.wrong}" for each in view.callers)
+    return _("Right calls: {scores}", scores=scores) if scores else ""
+
+
+def _cost(_: Words, rules: Rules, lost: Lost) -> str:
+    return _("the game") if lost.out else amount(_, rules, lost.amount)
+
+
+def costs(_: Words, game: GameView) -> list[str]:
+    """What each choice can cost me, while I face 21."""
+    stakes, rules = game.costs, game.rules
+    if stakes is None or game.turn != game.you:
+        return []
+    lift = _(
+        "Lift: lose {mine} if it is real, or {name} loses {theirs}.",
+        mine=_cost(_, rules, stakes.wrong_lift),
+        name=stakes.right_lift.by,
+        theirs=_cost(_, rules, stakes.right_lift),
+    )
+    told = [lift]
+    if stakes.concede:
+        told.append(_("Give up: lose {mine}.", mine=_cost(_, rules, stakes.concede)))
+    if stakes.caught:
+        told.append(_("Roll: lose {mine} if caught lying.", mine=_cost(_, rules, stakes.caught)))
+    return told

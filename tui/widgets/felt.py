@@ -1,0 +1,189 @@
+"""The felt during a game: the claim to beat, the cup, my dice, and what a lift showed."""
+
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from engine.game.dice import Dice, Value
+from tui.art import lettering
+from tui.art.cup import draw_cup, draw_small_cup
+from tui.art.dice import draw_pair
+from tui.art.palette import Colour
+from tui.art.picture import Align, Picture
+from tui.art.table import draw_table
+from tui.art.text import Line, Paragraph, Run, first_fit, line_width, lines_of, width_of
+from tui.runtime import Lines, ValueWidget
+from tui.terminal import Look
+from tui.widgets.felt_layout import RAILED_ROWS, FeltLayout, cup_before, felt_layout
+from tui.widgets.places import Place
+from tui.widgets.welcome import Welcome, draw_welcome
+
+
+class Link(NamedTuple):
+    """One claim in the round's chain. The last has no value: it is whoever must answer."""
+
+    name: str
+    colour: int
+    value: str
+
+
+class Verdict(NamedTuple):
+    word: str
+    colour: int
+    loss: str
+    why: str
+
+
+class Cup(NamedTuple):
+    band: int
+    before: Place | None = None  # a seat; otherwise it stands in the middle
+    coming_from: Place | None = None
+    travelled: float = 1
+    shake: int = 0  # columns
+    raised: float = 0  # of its height
+
+
+class Round(NamedTuple):
+    look: Look
+    ends: bool  # there are seats to the left and right
+    claim: Value | None
+    claim_words: tuple[Paragraph, ...]  # a caption, and then what is said if there is room
+    dice: Dice | None
+    cup: Cup | None
+    cup_words: tuple[Paragraph, ...]
+    chain: tuple[Link, ...] = ()
+    top: str = ""  # the name of 21, while it stands
+    lifted: bool = False
+    verdict: Verdict | None = None
+    shake: int = 0  # of my dice
+    flash: bool = False
+
+
+def draw_felt(value: Round | Welcome, width: int, height: int) -> Lines:
+    picture = Picture(value.look, width, height)
+    red = isinstance(value, Round) and bool(value.top)
+    verdict = value.verdict if isinstance(value, Round) else None
+    if height >= RAILED_ROWS:
+        draw_table(picture, verdict.colour if verdict else Colour.GOLD if red else Colour.RAIL, red=red)
+    else:
+        picture.fill(picture.area, Colour.RED_FELT if red else Colour.FELT)
+    if isinstance(value, Welcome):
+        draw_welcome(picture, value)
+    else:
+        _draw_round(picture, value)
+    return picture.lines()
+
+
+def _draw_round(picture: Picture, shown: Round) -> None:
+    (width, height), cup = picture.area.size, shown.cup
+    in_middle = cup is not None and cup.before is None
+    second = in_middle or shown.dice is not None
+    where = felt_layout(
+        width, height, claim=bool(shown.claim), cup=second, lifted=shown.lifted, ends=shown.ends
+    )
+    shadow = Colour.RED_FELT_SHADE if shown.top else Colour.FELT_SHADE
+    if shown.claim:
+        digits = lettering.digits(shown.claim, where.rows)
+        lettering.draw(
+            picture, *where.claim.offset, digits, Colour.WHITE if shown.flash else Colour.GOLD, shadow
+        )
+    if shown.dice:
+        draw_pair(picture, where.cup.x + shown.shake, where.cup.y, shown.dice, where.rows)
+    _draw_words(picture, where, shown, shadow)
+    if shown.verdict:
+        _draw_verdict(picture, where, shown.verdict, shadow)
+    elif where.foot.height:
+        dim = Colour.RED_FELT_DIM if shown.top else Colour.FELT_DIM
+        _draw_chain(picture, where.foot, shown.chain, dim)
+    if cup and in_middle:
+        box = where.cup if shown.lifted else where.cup.shrink((0, where.cup.width // 6) * 2)
+        box = box.grow((0, 2 * shown.lifted) * 2) if where.rows > 3 else box
+        draw_cup(picture, box.translate((cup.shake, 0)), cup.band, round(cup.raised * 2 * where.rows))
+    elif cup and height >= RAILED_ROWS:
+        _draw_cup_before_seat(picture, cup)
+
+
+def _draw_words(picture: Picture, where: FeltLayout, shown: Round, shadow: int) -> None:
+    left, right = where.claim_words, where.cup_words
+    if where.beside:
+        name = lettering.capitals(shown.top, 2 if where.rows >= 10 else 1)
+        rows = lettering.rows_of(name)
+        if shown.top and not shown.lifted and len(name[0]) <= left.width and rows + 2 <= left.height:
+            y = left.y + (left.height - rows - 2) // 2
+            lettering.draw(picture, left.right - len(name[0]), y, name, Colour.WHITE, shadow)
+            left = Region(left.x, y + rows, left.width, 2)
+        _draw_as_fits(picture, left, shown.claim_words, "right")
+        _draw_as_fits(picture, right, shown.cup_words, "left")
+    elif where.claim.width and where.cup.width:
+        for box, art, words in ((left, where.claim, shown.claim_words), (right, where.cup, shown.cup_words)):
+            for line in lines_of(words[:1], 999):
+                size = min(box.width, line_width(line))
+                x = max(box.x, min(box.right - size, art.x + (art.width - size) // 2))
+                picture.line(Region(x, box.y, size, 1), line, may_cut=True)
+    else:
+        caption, *rest = shown.claim_words[:1] + shown.cup_words or (Paragraph("", Colour.FELT_TEXT),)
+        picture.line(left, caption.lines(999)[0], "centre", may_cut=True)
+        _draw_as_fits(picture, right, tuple(rest), "centre")
+
+
+def _draw_as_fits(picture: Picture, box: Region, words: tuple[Paragraph, ...], align: Align) -> None:
+    """Whole paragraphs, from the first on."""
+    lines: list[Line] = []
+    for paragraph in words:
+        more = paragraph.lines(box.width)
+        if len(lines) + len(more) > box.height:
+            break
+        lines += more
+    picture.block(box, lines, align, middle=True)
+
+
+def _draw_chain(picture: Picture, box: Region, chain: tuple[Link, ...], dim: int) -> None:
+    """A long chain loses its start."""
+    arrow = Run(" → ", dim)
+    runs: list[Run] = []
+    for link in reversed(chain):
+        more = [
+            Run(link.name, link.colour),
+            *([Run(f" {link.value}", Colour.FELT_TEXT), arrow] * bool(link.value)),
+        ]
+        if line_width(more + runs) > box.width - 2:
+            runs.insert(0, Run("… ", dim))
+            break
+        runs[:0] = more
+    picture.line(box, tuple(runs), "centre")
+
+
+def _draw_verdict(picture: Picture, where: FeltLayout, verdict: Verdict, shadow: int) -> None:
+    heading, foot = where.heading, where.foot
+    word = lettering.capitals(verdict.word, 2 if heading.height > 4 else 1)
+    if heading.height and len(word[0]) <= heading.width:
+        colour = Colour.LIGHT_RED if verdict.colour == Colour.RED else verdict.colour
+        lettering.draw(
+            picture, heading.x + (heading.width - len(word[0])) // 2, heading.y, word, colour, shadow
+        )
+    row = foot if foot.height else Region(0, 0, picture.area.width, 1)
+    text = first_fit(row.width - 2, f"{verdict.word} {verdict.loss}", verdict.word)
+    front = Colour.WHITE if verdict.colour == Colour.RED else Colour.BLACK
+    padding = " " * min(3, (row.width - width_of(text)) // 2)
+    if not foot.height:
+        picture.erase(row)
+    picture.line(row, (Run(f"{padding}{text}{padding}", front, "bold", verdict.colour),), "centre")
+    below = Region(foot.x + 1, foot.y + 1, foot.width - 2, foot.height - 1)
+    _draw_as_fits(picture, below, (Paragraph(verdict.why, Colour.FELT_TEXT),), "centre")
+
+
+def _draw_cup_before_seat(picture: Picture, cup: Cup) -> None:
+    assert cup.before
+    box = cup_before(cup.before, *picture.area.size)
+    if cup.coming_from:
+        start = cup_before(cup.coming_from, *picture.area.size).offset
+        box = box.at_offset(start.blend(box.offset, cup.travelled))
+    box = box.translate((cup.shake, 0))
+    if box.height == 3:
+        draw_small_cup(picture, box.x, box.y, cup.band)
+    else:
+        draw_cup(picture, box, cup.band)
+
+
+class Felt(ValueWidget[Round | Welcome]):
+    draw = staticmethod(draw_felt)

@@ -1,0 +1,51 @@
+"""Which side of the table each seat is on, and where along it."""
+
+from functools import cache
+from typing import Literal, NamedTuple
+
+from textual.geometry import Region
+
+Side = Literal["near", "left", "far", "right"]
+Arrangement = Literal["list", "two_sides", "four_sides"]
+
+NARROWEST_SEAT = 13
+_WIDEST_SEAT = 30
+_TALLEST_SEAT = 12
+
+
+class Place(NamedTuple):
+    side: Side
+    number: int  # from the left, or from the top
+    of: int
+
+
+@cache
+def places(seats: int, arrangement: Arrangement) -> tuple[Place, ...]:
+    """Clockwise, starting in the middle of the near side."""
+    if arrangement == "list":
+        return tuple(Place("far", index, seats) for index in range(seats))
+    ends = 0 if arrangement == "two_sides" or seats < 4 else 1 if seats < 9 else 2
+    near = max(1, (seats - 2 * ends) // 2)
+    far = seats - 2 * ends - near
+    ring = [
+        *(Place("near", index, near) for index in reversed(range(near))),
+        *(Place("left", index, ends) for index in reversed(range(ends))),
+        *(Place("far", index, far) for index in range(far)),
+        *(Place("right", index, ends) for index in range(ends)),
+    ]
+    return (*ring[near // 2 :], *ring[: near // 2])
+
+
+def rows_needed(seats: int, width: int) -> int:
+    return -(-seats // max(1, width // NARROWEST_SEAT))
+
+
+def box_of(place: Place, width: int, height: int) -> Region:
+    """Within a side of that size. Seats that do not fit side by side go into further rows."""
+    if place.side in ("left", "right"):
+        each = min(_TALLEST_SEAT, height // place.of)
+        return Region(0, (height - each * place.of) // 2 + place.number * each, width, each)
+    rows = max(1, min(height, rows_needed(place.of, width)))
+    columns = -(-place.of // rows)
+    each, (row, column) = min(_WIDEST_SEAT, width // columns), divmod(place.number, columns)
+    return Region((width - each * columns) // 2 + column * each, row * (height // rows), each, height // rows)

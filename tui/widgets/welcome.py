@@ -1,0 +1,56 @@
+"""The felt before a game: its name, the invitation, and the rules."""
+
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from tui.art import lettering
+from tui.art.dice import draw_pair, pair_width
+from tui.art.palette import Colour
+from tui.art.picture import Picture
+from tui.art.text import Line, Paragraph, lines_of
+from tui.terminal import Look
+from tui.widgets.felt_layout import RAILED_ROWS
+
+_WIDEST_TEXT = 76
+
+
+class Welcome(NamedTuple):
+    look: Look
+    title: str
+    parts: tuple[tuple[Paragraph, ...], ...]  # the most important first
+
+
+def draw_welcome(picture: Picture, welcome: Welcome) -> None:
+    height = picture.area.height
+    railed = height >= RAILED_ROWS
+    box = picture.area.shrink((1 + (height >= 18), 3) * 2 if railed else (0, 1) * 2)
+    parts: list[list[Line]] = []
+    for part in welcome.parts:
+        # Half a command is worse than none, so a paragraph is shown whole or not at all.
+        room, lines = box.height - sum(map(len, parts)), list[Line]()
+        for paragraph in part:
+            more = lines_of([paragraph], min(box.width, _WIDEST_TEXT))
+            if len(lines) + len(more) > room:
+                break
+            lines += more
+        parts += [lines] if lines else []
+    spare = box.height - sum(map(len, parts))
+    logo = _draw_logo(picture, box, welcome.title, spare)
+    gap: list[Line] = [()] * (spare - logo >= len(parts) - 1)
+    text = [line for part in parts for line in (*part, *gap)][: -1 if gap else None]
+    picture.block(Region(box.x, box.y + logo, box.width, box.height - logo), text, "centre", middle=True)
+
+
+def _draw_logo(picture: Picture, box: Region, title: str, spare: int) -> int:
+    """The game's name beside the best roll. Returns the rows that it took."""
+    for scale, rows, needed in ((4, 10, 17), (3, 7, 10), (2, 5, 7), (1, 3, 3)):
+        name = lettering.capitals(title, scale)
+        dice = pair_width(rows) + 2 + scale if rows > 3 else 0
+        if spare >= needed and len(name[0]) + dice <= box.width:
+            x, y = box.x + (box.width - len(name[0]) - dice) // 2, box.y + (spare - rows) // 3
+            lettering.draw(picture, x, y, name, Colour.GOLD, Colour.FELT_SHADE)
+            if dice:
+                draw_pair(picture, x + len(name[0]) + 2 + scale, y, (2, 1), rows)
+            return y - box.y + lettering.rows_of(name)
+    return 0
