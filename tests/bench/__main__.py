@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 
-import uvloop  # isort: skip
+import uvloop
 
 from tests.bench import cycles, dice, load, neighbours, restart
 from tests.bench.figures import Figure
@@ -45,11 +45,12 @@ def _options():
     number("--cycles", 5000, "cycles: visits")
     number("--returning", 300, "restart: players")
     number("--neighbour-seconds", 6, "neighbours: how long each offends")
+    number("--crowd-seconds", 20, "neighbours: the same for those with many sessions")
     parser.add_argument(
         "--offences", nargs="+", choices=OFFENCES, default=list(OFFENCES), metavar="NAME", help="%(choices)s"
     )
     number("--rolls", 1_000_000, "dice: rolls")
-    number("--limit-seconds", 600, "a part that takes longer is stopped, and fails")
+    number("--limit-seconds", 900, "a part that takes longer is stopped, and fails")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures here too")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):

@@ -1,4 +1,4 @@
-"""Visitors who connect, play a game on a real screen and leave, and what they leave behind."""
+"""Players who connect, play a game on a real screen and leave, and what they leave behind."""
 
 import asyncio
 from time import perf_counter
@@ -50,16 +50,16 @@ async def measure(options):
 async def _visits(server, hosts, numbers):
     waiting = iter(numbers)
 
-    async def receive_clients(host):
+    async def play_with(host):
         for number in waiting:
             await _visit(server, host, number)
             host.messages.clear()
 
-    await asyncio.gather(*map(receive_clients, hosts))
+    await asyncio.gather(*map(play_with, hosts))
 
 
 async def _visit(server, host, number):
-    """The host plays through the API, and so sees that each of the visitor's keys had its effect."""
+    """The host plays through the API, and so sees that each of the player's keys had its effect."""
     client = Player(f"v{number}", host.state["table"], new_key() if number % 3 else None)
     await client.arrive(server)
     host.send("start")

@@ -15,6 +15,7 @@ from tests.bench.servers import Bare, Mia, running, watched
 from tests.bench.tables import Table, for_each
 
 CHAT_SHARE = 1 / 6
+DIALOG_SHARE = 1 / 12
 AWAY_SECONDS = 1
 SETTLE_SECONDS = 2
 FIRST_GAME_MOVES = 10
@@ -45,15 +46,17 @@ async def _run(kind, terminals, seconds, pace):
         async with watched(server) as playing:
             returns, *_ = await asyncio.gather(
                 _come_and_go(tables, seconds, pace, chance),
-                *(table.play(seconds, pace, CHAT_SHARE) for table in tables),
+                *(table.play(seconds, pace, CHAT_SHARE, DIALOG_SHARE * (kind is Mia)) for table in tables),
             )
         await asyncio.sleep(SETTLE_SECONDS)
         errors = server.errors
     samples = [sample for table in tables for sample in replay.samples(table)]
     times = replay.move_times(samples)
+    dialogs = [ms for table in tables for ms in table.dialog_ms]
     title = (
         f"load, {kind.label}, {count * script.SEATS} terminals, {seconds:g} s: "
-        f"{len(times)} moves, {len(samples) - len(times)} chat lines, {returns} players left and returned"
+        f"{len(times)} moves, {len(samples) - len(times)} chat lines, {len(dialogs)} dialogs, "
+        f"{returns} players left and returned"
     )
     stall = Figure("longest stall of the loop", playing.stall_ms, "ms")
     memory = Figure("server's memory at its peak", max(arriving.peak_mb, playing.peak_mb), "MB")
@@ -64,12 +67,16 @@ async def _run(kind, terminals, seconds, pace):
         Figure("moves and chat lines never shown", replay.never_shown(samples)).must_be("=", 0),
         *(
             [
+                Figure("key to an open dialog, median", percentile(dialogs, 50), "ms"),
+                Figure("dialogs never shown", sum(ms >= replay.SHOW_SECONDS * 1e3 for ms in dialogs)).must_be(
+                    "=", 0
+                ),
                 stall.must_be("<=", 100),
                 Figure("  the loop's CPU time in it", playing.stall_cpu_ms, "ms"),
                 Figure("longest garbage collection", playing.collection_ms, "ms"),
                 Figure(f"longest stall as all arrived, in {arriving.seconds:.0f} s", arriving.stall_ms, "ms"),
                 Figure("errors in the server's log", len(errors)).must_be("=", 0),
-                memory.must_be("<", 900),
+                memory.must_be("<", 800),
             ]
             if kind is Mia
             else [stall, memory]

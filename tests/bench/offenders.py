@@ -15,14 +15,15 @@ from time import perf_counter
 import asyncssh
 import uvloop
 
-from tests.bench.players import Player
+from tests.bench.crowds import CROWDS
+from tests.bench.players import REDRAW, WHOLE_FRAME, Player
 from tests.support.servers import LOOPBACK, Server
 
 STRANGER = ("127.0.0.2", 0)
 KNOCKS_AT_MOST = 1000
 SLOWED_BELOW = 0.9  # of what it asked for
-PASTE_START, PASTE_END, REDRAW = "\x1b[200~", "\x1b[201~", "\x0c"
-WHOLE_FRAME, LEAVING_SCREEN = b"\x1b[2J", b"\x1b[?1049l"
+PASTE_START, PASTE_END = "\x1b[200~", "\x1b[201~"
+LEAVING_SCREEN = b"\x1b[?1049l"
 _ROW = re.compile(rb"\x1b\[(\d+);\d+H")
 # An unencrypted SSH disconnect: its number, a code, and a text of under 256 bytes before its language.
 _DISCONNECT = re.compile(rb"\x01\0\0\0.\0\0\0.([ -~]{10,})\0\0\0", re.DOTALL)
@@ -32,10 +33,15 @@ class Offender(Server):
     def __init__(self, port, table, seconds):
         super().__init__(home=None, scratch=None)
         self.port, self.table = port, table
-        self.end = perf_counter() + seconds
+        self.seconds = seconds
+        self.end = None
         self.reasons = Counter()  # that the server gave for dropping or refusing it
         self.limits = []  # other ways in which it was held back
         self.notes = []  # what went unchecked
+
+    def begin(self):
+        self.end = perf_counter() + self.seconds
+        print("begun", flush=True)
 
     @property
     def has_time(self):
@@ -54,10 +60,10 @@ class Offender(Server):
                 if isinstance(exc, asyncssh.DisconnectError) and not isinstance(exc, asyncssh.ConnectionLost):
                     reasons[exc.reason] += 1
 
-        return await super().connect(login, local_addr=STRANGER, client_factory=Client, **options)
+        return await super().connect(login, client_factory=Client, **{"local_addr": STRANGER, **options})
 
-    async def screen(self, **options):
-        player = Player("mallory", self.table)
+    async def screen(self, name="mallory", table=None, **options):
+        player = Player(name, table or self.table)
         await player.arrive(self, **options)
         return player
 
@@ -201,12 +207,13 @@ OFFENCES = {
         never_logs_in,
         connect_and_drop,
     )
-}
+} | CROWDS
 
 
 async def _offend(name, port, table, seconds):
     offender = Offender(int(port), table, float(seconds))
-    print("begun", flush=True)
+    if name not in CROWDS:  # which have to gather first
+        offender.begin()
     await OFFENCES[name](offender)
     checks = [f"slowed: {limit}" for limit in offender.limits]
     checks += [f'told "{reason}" ({times}x)' for reason, times in offender.reasons.most_common(1)]

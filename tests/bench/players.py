@@ -8,7 +8,8 @@ import asyncssh
 from tests.bench.screen import SIZE, Screen
 from tests.support.waiting import patiently
 
-CTRL_C = "\x03"
+CTRL_C, REDRAW, ESCAPE = "\x03", "\x0c", "\x1b"
+WHOLE_FRAME = b"\x1b[2J"
 
 
 class _Recorder(asyncssh.SSHClientSession):

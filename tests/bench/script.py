@@ -7,6 +7,7 @@ from engine.game.dice import LADDERS
 
 SEATS = 6
 NAMES = ("ana", "ben", "cem", "dora", "eli", "fay")
+DIALOG_KEYS = "?"
 
 # Neighbouring games share no claim and no lifter, and are long enough to scroll the last start away.
 # So no move's text is still on the screen from an earlier one.
@@ -20,6 +21,7 @@ class Action(NamedTuple):
     key: str  # the one that is timed
     shows: str  # on every screen, once it has been done
     typed_first: str = ""
+    typed_after: str = ""
 
 
 def moves():
@@ -34,4 +36,4 @@ def moves():
 
 def chat(seat, number):
     text = f"no way {number}!"
-    return Action("chat", seat, "\r", f"<{NAMES[seat]}> {text}", typed_first=f"t{text}")
+    return Action("chat", seat, "\r", f"<{NAMES[seat]}> {text}", typed_first=f"t{text}", typed_after="\r")

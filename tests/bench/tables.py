@@ -6,12 +6,13 @@ from contextlib import suppress
 from time import perf_counter
 
 from tests.bench import script
-from tests.bench.players import Player
+from tests.bench.players import ESCAPE, Player
 from tests.bench.replay import SHOW_SECONDS
 from tests.support.servers import new_key
 
 TURN_SECONDS = 180  # so that no clock runs out while a slow machine seats the other tables
 KEY_SECONDS = 0.12  # between the keys of a claim or a chat line
+READING_SECONDS = 0.5  # with a dialog open, and again after Esc has closed it
 JITTER = 0.2  # of the pace, so that tables do not keep in step
 ARRIVING_AT_ONCE = 4
 
@@ -25,6 +26,7 @@ class Table:
             for seat, player in enumerate(script.NAMES)
         ]
         self.pressed = []  # (time, action)
+        self.dialog_ms = []
         self.next_move_at = 0.0
         self._moves = script.moves()
         self._everyone_here = asyncio.Lock()
@@ -44,13 +46,13 @@ class Table:
         """Plays on quickly, and forgets that it did."""
         for _ in range(moves):
             action = next(self._moves)
-            await self._type_ahead(action, 0)
+            await self._type(action.seat, action.typed_first, 0)
             await self._press(action)
             await asyncio.sleep(0.02)
         self.pressed.clear()
 
-    async def play(self, seconds, pace, chat_share=0.0):
-        """A move about every `pace` seconds. `chat_share` of them are followed by a line of chat."""
+    async def play(self, seconds, pace, chat_share=0.0, dialog_share=0.0):
+        """A move about every `pace` seconds. Shares of them are followed by a line of chat, or a dialog."""
         end = perf_counter() + seconds
         self.next_move_at = perf_counter() + self._random.uniform(0, pace)
         key_seconds = min(KEY_SECONDS, pace / 4)
@@ -62,6 +64,22 @@ class Table:
             if self._random.random() < chat_share:
                 line = script.chat(self._random.randrange(script.SEATS), len(self.pressed))
                 await self._act(line, min(KEY_SECONDS, pace / 40))
+            if self._random.random() < dialog_share:
+                await self._look_at_dialog()
+
+    async def _look_at_dialog(self):
+        """The next move waits, because a dialog may cover the place where it shows."""
+        async with self._everyone_here:
+            player = self._random.choice(self.players)
+            for key in (self._random.choice(script.DIALOG_KEYS), ESCAPE):
+                player.heard.clear()
+                began = perf_counter()
+                player.type(key)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(player.heard.wait(), SHOW_SECONDS)
+                if key != ESCAPE:
+                    self.dialog_ms.append((perf_counter() - began) * 1e3)
+                await asyncio.sleep(READING_SECONDS)
 
     @property
     def is_busy(self):
@@ -77,12 +95,13 @@ class Table:
 
     async def _act(self, action, key_seconds):
         async with self._everyone_here:
-            await self._type_ahead(action, key_seconds)
+            await self._type(action.seat, action.typed_first, key_seconds)
             await self._press(action)
+            await self._type(action.seat, action.typed_after, key_seconds)
 
-    async def _type_ahead(self, action, key_seconds):
-        for key in action.typed_first:
-            self.players[action.handle].type(key)
+    async def _type(self, seat, keys, key_seconds):
+        for key in keys:
+            self.players[seat].type(key)
             await asyncio.sleep(key_seconds)
 
     async def _press(self, action):
@@ -90,7 +109,7 @@ class Table:
         for player in self.players:
             player.heard.clear()
         self.pressed.append((perf_counter(), action))
-        self.players[action.handle].type(self.server.keys_for(action))
+        self.players[action.seat].type(self.server.keys_for(action))
         with suppress(TimeoutError):
             async with asyncio.timeout(SHOW_SECONDS):
                 for player in self.players:
