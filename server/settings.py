@@ -117,10 +117,10 @@ class Settings(BaseSettings):
     chat_per_minute: Count = _ENGINE.chat_per_minute
     table_changes_per_minute: Count = _ENGINE.table_changes_per_minute
     guesses_per_minute: Count = _ENGINE.guesses_per_minute
-    keep_tables_days: Count = 180
-    max_kept_tables: CountOrNone = 20000
-    kept_tables_per_player: Count = 10
-    kept_tables_per_address: Count = 40
+    keep_tables_days: Count = _ENGINE.keep_tables_days
+    max_kept_tables: CountOrNone = _ENGINE.max_kept_tables
+    kept_tables_per_player: Count = _ENGINE.kept_tables_per_player
+    kept_tables_per_address: Count = _ENGINE.kept_tables_per_address
 
     @field_validator("trusted", "proxies", mode="before")
     @classmethod

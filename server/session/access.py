@@ -146,8 +146,7 @@ class Access:
         invitations = self._store.invitations
         admission = invitations.admission_of(login.device) if login.device else None
         if admission is None and login.table and login.rejoin_code:
-            find = getattr(self._lobby, "admission_for", lambda table, code: None)
-            by_code: int | None = find(login.table, login.rejoin_code)
+            by_code = self._lobby.admission_for(login.table, login.rejoin_code)
             if by_code is not None and invitations.is_admitted(by_code):
                 return by_code
         return admission

@@ -46,7 +46,7 @@ def server_options(settings: Settings, host_key: asyncssh.SSHKey) -> asyncssh.SS
         gss_host=None,
         host_based_auth=False,
         x509_trusted_certs=None,
-        pubkey_signature_algs="*",  # SHA-1 too: PuTTY before 0.75 can sign with an RSA key in no other way
+        pubkey_signature_algs="*",  # SHA-1 too: older clients can sign with an RSA key in no other way
         accept_env=sorted(CLIENT_VARIABLES),
         line_editor=False,  # it holds keys back
         encoding=None,  # decoding hangs up on broken UTF-8

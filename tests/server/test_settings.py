@@ -5,7 +5,7 @@ import pytest
 
 from engine.lobby.limits import Limits
 from server.home import HostError, resolve_home
-from server.settings import Settings, parse_public_address
+from server.settings import RELOADABLE, Settings, parse_public_address
 from server.settings_sources import load_settings
 from tests.support.servers import ROOT
 
@@ -164,3 +164,8 @@ def test_links_use_the_public_url_or_else_the_host_of_the_ssh_line(home, text, u
     settings = load(home, text)
     assert settings.address_for_friends("fallback", 2222, 8080).url == url
     assert settings.address_for_friends("fallback", 2222, None).url is None
+
+
+def test_the_manual_marks_the_settings_that_a_reload_applies():
+    marked = re.findall(r"^\| `(\w+)` \|.*↻", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
+    assert set(marked) == RELOADABLE

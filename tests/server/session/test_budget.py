@@ -2,6 +2,7 @@
 
 import asyncio
 import heapq
+import traceback
 from itertools import count
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from server.peer import peer_at
 from server.session import budget as module
 from server.session.budget import Budgets
+from tests.support.servers import new_key
 
 ROUTER = peer_at("192.0.2.1", [])
 SHARE = 0.25
@@ -122,3 +124,28 @@ async def test_a_trusted_address_has_no_budget_and_another_waits_to_log_in_or_to
         await ben.sync()
     assert len((await ben.ask("chat", text="alone"))["seats"]) == 1 and not login.done()
     login.cancel()
+
+
+@pytest.fixture
+def charges(monkeypatch):
+    """Every charge to any address, with the function that made it."""
+    made = []
+
+    def note(share, seconds):
+        made.append((traceback.extract_stack(limit=6), seconds))
+
+    monkeypatch.setattr(module._Share, "charge", note)
+    return lambda path: sum(
+        seconds for stack, seconds in made if any(path in each.filename for each in stack)
+    )
+
+
+async def test_logins_requests_news_and_hashing_are_all_charged(start_server, charges):
+    server = await start_server(trusted=[])
+    ana, ben = await server.api("ana", key=new_key()), await server.api("ben")
+    assert charges("ssh/traffic.py") and charges("ssh/workarounds.py")
+    for each in (ana, ben):
+        await each.ask("join", table="kitchen")
+    await ana.ask("options", settings={"password": "secret"})
+    await ben.sync()
+    assert charges("session/session.py") and charges("api/front_end.py") and charges("engine/lobby/")

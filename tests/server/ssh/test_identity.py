@@ -3,6 +3,7 @@
 import asyncssh
 import pytest
 
+from engine.table.client_info import ClientInfo
 from tests.support.servers import new_key
 
 
@@ -113,3 +114,40 @@ async def test_a_proven_key_is_forgotten_when_the_login_name_changes(start_serve
         second_login[:3],
         key.get_fingerprint() if is_known else None,
     )
+
+
+def linked_key(server, first_key):
+    """A second key for the player who is connected with the first."""
+    second = new_key()
+    laptop = next(
+        each.client for each in server.host.connections if each.info.key == first_key.get_fingerprint()
+    )
+    newcomer = server.host.lobby.enter(
+        ClientInfo(name="", key=second.get_fingerprint(), connection="linking")
+    )
+    newcomer.link_device(laptop.device_code().code, "desktop")
+    newcomer.close()
+    return second
+
+
+async def test_a_linked_key_is_the_same_player_with_the_same_name_seat_and_ban(server):
+    first = new_key()
+    await (await server.api("ana", key=first)).ask("join", table="kitchen")
+    second = linked_key(server, first)
+
+    state = await (await server.api("+", key=second)).ask("join", table="kitchen")
+
+    assert (state["you"], len(state["seats"])) == ("ana", 1)
+    server.host.store.bans.add(first.get_fingerprint())
+    assert "banned" in (await server.run("ana", "tables", key=second)).stderr
+
+
+async def test_a_linked_key_shares_an_invitation_but_not_a_place_on_the_list(start_server, home):
+    server, invited, listed = await start_server(invite_only=True), new_key(), new_key()
+    (home / "keys" / "authorized_keys").write_bytes(listed.export_public_key())
+    _, token = server.host.store.invitations.create(None, uses=1, days=1)
+    await server.api(f"ana++{token}", key=invited)
+    await server.api("ben", key=listed)
+    assert await server.api("ana", key=linked_key(server, invited))
+    with pytest.raises(asyncssh.PermissionDenied):
+        await server.connect("ben", key=linked_key(server, listed))
