@@ -3,23 +3,53 @@
 from datetime import UTC, datetime
 
 from engine.game.dice import value_of
-from engine.game.events import Opened
+from engine.game.events import Conceded
+from engine.game.public import Outcome
+from engine.game.rules import Rules
+from engine.game.story import Turn
 from engine.lobby.records import PastGame, Records, Standing
 from engine.table.views import Recap
-from tui.text.events import describe, result
+from tui.text.events import loss, result
 from tui.text.language import Words
 from tui.text.values import PRESET_NAMES
 
 
 def recap_lines(_: Words, recap: Recap, *, hide_dice: bool = False) -> list[tuple[str, bool]]:
-    """Each line, and whether it heads a round."""
+    """The game's story, round by round: each paragraph, and whether it is a heading."""
     lines = []
-    for line in recap.lines:
-        text = describe(_, recap.rules, line.event)
-        if line.dice and not hide_dice:
-            text += f" [{value_of(line.dice)}]"
-        lines.append((text, isinstance(line.event, Opened)))
+    for story in recap.rounds:
+        if story.turns:
+            lines.append((_("Round {round}", round=story.number), True))
+            lines.append((" ".join(_turn(_, turn, hide_dice) for turn in story.turns), False))
+        if story.outcome:
+            lines.append((_outcome(_, recap.rules, story.outcome), False))
     return [*lines, (result(_, recap.winners), True)]
+
+
+def _turn(_: Words, turn: Turn, hide_dice: bool) -> str:
+    details = {"name": turn.by, "value": turn.value}
+    if turn.passed:
+        return _("{name} passed on {value} unseen.", **details)
+    if turn.dice is None or hide_dice:
+        if turn.blind:
+            return _("{name} said {value} without looking.", **details)
+        return _("{name} said {value}.", **details)
+    details["dice"] = value_of(turn.dice)
+    if turn.blind:
+        return _("{name} said {value} without looking, and had {dice}.", **details)
+    if turn.bluff:
+        return _("{name} had {dice} and bluffed {value}.", **details)
+    return _("{name} had {dice} and said {value}.", **details)
+
+
+def _outcome(_: Words, rules: Rules, outcome: Outcome) -> str:
+    call, cost = outcome.call, loss(_, rules, outcome.loss)
+    if isinstance(call, Conceded):
+        return _("{name} gave up. {loss}.", name=call.by, loss=cost)
+    details = {"name": call.by, "dice": value_of(call.dice), "loss": cost}
+    if call.truthful:
+        return _("{name} lifted and found {dice}: true. {loss}.", **details)
+    return _("{name} lifted and found {dice}: a lie. {loss}.", **details)
 
 
 def standing(_: Words, player: Standing) -> list[str]:

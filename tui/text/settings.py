@@ -24,6 +24,8 @@ SETTINGS = {
         N_("After the game, everyone sees the rolls that were never lifted."),
     ),
     "coach": (N_("Coach allowed"), N_("Players may ask a private coach for odds and advice.")),
+    "bot_chat": (N_("Bots talk"), N_("Now and then a bot reacts, or says a line.")),
+    "keep": (N_("Keep the table"), N_("The table keeps its rules, members and standings for next time.")),
 }
 
 PREFERENCES = {
@@ -35,6 +37,7 @@ PREFERENCES = {
     "animation": (N_("Animation"), N_("The dice shake and the cup rises.")),
     "mouse": (N_("Mouse"), N_("Click on keys, values and menus. Hold Shift to select text.")),
     "coach": (N_("Coach"), N_("Shows your odds on your turn, where the table allows it.")),
+    "confirm_lift": (N_("Ask before lifting"), N_("The cup is lifted only after you have confirmed it.")),
 }
 
 _PREFERENCE_VALUES = {

@@ -1,0 +1,42 @@
+"""A player's devices in words. A device is an SSH key or a browser."""
+
+from math import ceil
+
+from engine.lobby.device_codes import DeviceCode
+from engine.lobby.records import Device
+from tui.text.language import Words
+from tui.text.standings import day
+
+
+def line(_: Words, device: Device) -> str:
+    text = _("{device}, since {day}", device=device.label or device.id[:16], day=day(_, device.added_at))
+    return _("{device} (this one)", device=text) if device.current else text
+
+
+def no_devices(_: Words) -> str:
+    return _("No other device is linked to you.")
+
+
+def offer(_: Words, code: DeviceCode, now: float) -> str:
+    return _.plural(
+        "On your other device, enter the code {code}. It works once, for {n} minute. Keep it secret.",
+        "On your other device, enter the code {code}. It works once, for {n} minutes. Keep it secret.",
+        max(1, ceil((code.expires_at - now) / 60)),
+        code=code.code,
+    )
+
+
+def ask_code(_: Words) -> str:
+    return _("Type the code that your other device shows.")
+
+
+def link_warning(_: Words) -> str:
+    return _("This device will then play as the one that made the code. Use only a code of your own.")
+
+
+def linked(_: Words, name: str) -> str:
+    return _("This device now plays as {name}.", name=name)
+
+
+def remove_warning(_: Words, device: Device) -> str:
+    return _("{device} will no longer play as you.", device=device.label or device.id[:16])
