@@ -1,32 +1,37 @@
 """Runs plain mode on a link. With a PTY it also echoes and edits the line, still without escape codes."""
 
+import asyncio
+from collections import deque
+
 from textual import events
 
 from engine.lobby.client import Client
 from engine.refusal import Code, Refused
 from engine.table.inbox import LobbyChanged
-from server.link import Link
-from server.terminal.keyboard import Input, Keyboard
+from server.link import Link, charged_to, wait_for_credit
+from server.terminal.keyboard import Input as InputEvent
+from server.terminal.keyboard import Keyboard
 from tui.arrival import Arrival
 from tui.draw.canvas import in_ascii
-from tui.draw.cells import width_of
-from tui.line import Line
+from tui.plain.line import Echo, Line
 from tui.plain.session import PlainSession
 
 LINE_LENGTH = 400
+LINES_WAITING = 4096  # behind a password that is being checked
 PROMPT = "> "
 
 
 class PlainFrontEnd:
-    def __init__(self, visitor: Client, link: Link, arrival: Arrival) -> None:
-        self._session = PlainSession(visitor, arrival)
+    def __init__(self, client: Client, link: Link, arrival: Arrival) -> None:
+        self._session = PlainSession(client, arrival)
         self._link = link
         self._has_pty = arrival.term is not None
-        self._columns = arrival.size[0]
+        self._echoes = self._has_pty and arrival.echo
+        self._echo = Echo(arrival.size[0])
         self._keyboard = Keyboard(self._take)
         self._line = Line(LINE_LENGTH)
-        self._overlong = False
-        self._echoed = ""  # the prompt and the typing that the terminal shows now
+        self._waiting: deque[Line] = deque()
+        self._input_ended = False
         self._reason: Refused | None = None
         self._session.begin()
 
@@ -34,57 +39,62 @@ class PlainFrontEnd:
         self._keyboard.feed(data)
         self._wake()
 
-    def _wake(self) -> None:
+    def _wake(self, *_: object) -> None:
         self._session.client.inbox.put(LobbyChanged())
 
-    def _take(self, event: Input) -> None:
+    def _take(self, event: InputEvent) -> None:
         if self._session.farewell is not None:
             return
         if isinstance(event, events.Paste):
-            self._overlong |= not self._line.insert(event.text)
-        elif isinstance(event, events.Key):
-            key = event.character if event.is_printable and event.character else event.key
-            if key == "enter":
-                self._enter()
-            elif key == "ctrl+c" or (key == "ctrl+d" and not self._line.text):
-                self._session.quit()
-            else:
-                self._overlong |= not self._line.press(" " if key == "tab" else key)
+            self._line.insert(event.text)
+        elif not isinstance(event, events.Key):
+            return
+        elif event.key == "enter":
+            self._enter()
+        elif event.key == "ctrl+c":
+            self.stop()
+        elif event.key == "ctrl+d" and not self._line.text:
+            self.end_input()
+        elif event.character and event.character >= " " and event.key != "backspace":
+            self._line.insert(event.character)
+        else:
+            self._line.press(event.key)
 
     def _enter(self) -> None:
-        session, text = self._session, self._line.text
-        if self._has_pty:
-            self._write(self._echo() + "\r\n")
-        self._line, self._echoed = Line(LINE_LENGTH), ""
-        if self._overlong:
-            self._overlong = False
-            refusal = Refused(Code.TOO_LONG, "The limit is {limit} characters.", limit=LINE_LENGTH)
-            session.say(session.look.words.refusal(refusal))
+        if self._echoes:
+            self._write(self._typing() + "\r\n")
+            self._echo.forget()
+        line, self._line = self._line, Line(LINE_LENGTH)
+        if len(self._waiting) >= LINES_WAITING:
+            self.stop(
+                Refused(Code.TOO_LONG, "That was too much input at once. Your seat is kept: connect again.")
+            )
+        elif self._session.work or self._waiting:
+            self._waiting.append(line)
         else:
-            session.enter(text)
+            self._answer(line)
+
+    def _answer(self, line: Line) -> None:
+        session = self._session
+        if line.overlong:
+            session.refuse(Refused(Code.TOO_LONG, "The limit is {limit} characters.", limit=LINE_LENGTH))
+        else:
+            session.enter(line.text)
+        if session.work:
+            session.work.add_done_callback(self._wake)
         self._print(session.output())
 
-    def _echo(self) -> str:
-        """What brings the terminal's line up to date. The cursor stays at its end."""
-        question = self._session.question
-        typed = "" if question and question.secret else self._line.text
-        before, self._echoed = self._echoed, PROMPT + typed
-        if self._echoed.startswith(before):
-            return self._echoed[len(before) :]
-        if before.startswith(self._echoed) and width_of(before) < self._columns:
-            return "\b \b" * width_of(before[len(self._echoed) :])
-        return self._erase(before) + self._echoed
-
-    def _erase(self, shown: str) -> str:
-        if width_of(shown) >= self._columns:
-            return "\r\n"  # it has wrapped, and only an escape code could go back up
-        return f"\r{' ' * width_of(shown)}\r" if shown else ""
+    def _typing(self) -> str:
+        session, line = self._session, self._line
+        # While a password is checked, the next line may be a second try at it.
+        if (session.question and session.question.secret) or (session.work and not session.view):
+            return self._echo.show(PROMPT)
+        return self._echo.show(PROMPT + line.text[: line.cursor], line.text[line.cursor :])
 
     def _print(self, lines: list[str]) -> None:
         if lines:
-            erase, self._echoed = self._erase(self._echoed), ""
             newline = "\r\n" if self._has_pty else "\n"
-            self._write(erase + "".join(line + newline for line in lines))
+            self._write(self._echo.erase() + "".join(line + newline for line in lines))
 
     def _write(self, text: str) -> None:
         if text:
@@ -95,10 +105,11 @@ class PlainFrontEnd:
     def end_input(self) -> None:
         if self._line.text and not self._has_pty:
             self._enter()  # a last line need not end in a newline
-        self.stop()
+        self._input_ended = True
+        self._wake()
 
     def resize(self, columns: int, rows: int) -> None:
-        self._columns = columns or self._columns
+        self._echo.columns = columns or self._echo.columns
 
     def resume(self) -> None:
         self._wake()
@@ -110,19 +121,40 @@ class PlainFrontEnd:
         self._wake()
 
     async def run(self) -> int:
-        session = self._session
+        session, budget = self._session, self._link.budget
         try:
             while True:
-                lines = session.output()
-                if session.farewell is not None:
-                    break
-                # What a stalled client misses is dropped; `status` tells where things stand.
-                if not self._link.stalled:
-                    self._print(lines)
-                    self._write(self._echo() if self._has_pty else "")
+                await self._answer_waiting_lines()
+                with charged_to(budget):
+                    lines = session.output()
+                    if self._input_ended and not session.work:
+                        self.stop()
+                    if session.farewell is not None:
+                        break
+                    # What a stalled client misses is dropped; `status` tells where things stand.
+                    if not self._link.stalled:
+                        self._print(lines)
+                        self._write(self._typing() if self._echoes else "")
                 await session.client.inbox.wait()
+                if session.farewell is None:
+                    await wait_for_credit(budget)
         finally:
             self._keyboard.close()
+            if session.work:
+                session.work.cancel()
         reason = [session.look.words.refusal(self._reason)] if self._reason else []
-        self._print([*lines, *reason, session.farewell])
+        self._print([*lines, *reason, *session.farewell.splitlines()])
         return 0
+
+    async def _answer_waiting_lines(self) -> None:
+        session = self._session
+        while session.farewell is None:
+            if session.work and session.work.done():
+                work, session.work = session.work, None
+                work.result()  # a crash in it is this session's crash
+            if session.work or not self._waiting:
+                return
+            with charged_to(self._link.budget):
+                self._answer(self._waiting.popleft())
+            await asyncio.sleep(0)  # other tables go first
+            await wait_for_credit(self._link.budget)

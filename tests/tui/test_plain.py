@@ -1,24 +1,13 @@
+import re
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.text import printable
-from tests.support.stage import Stage
+from tests.tui.plain_stage import Stage
 from tui.plain import commands
-from tui.plain.session import PlainSession
-
-
-def talker(stage, name, table=None, **options):
-    session = PlainSession(stage.client(name, **options), stage.arrival(table, term=None))
-    session.begin()
-
-    def says(*lines):
-        for line in lines:
-            session.enter(line)
-        return "\n".join(session.output())
-
-    says.session = session
-    return says
 
 
 @pytest.fixture
@@ -28,7 +17,7 @@ def stage():
 
 @pytest.fixture
 def pair(stage):
-    ana, ben = talker(stage, "ana", "kitchen"), talker(stage, "ben", "kitchen")
+    ana, ben = stage.player("ana", "kitchen"), stage.player("ben", "kitchen")
     ana("set first ana", "start")
     ben()
     return ana, ben
@@ -93,7 +82,7 @@ def test_a_wrong_line_gets_a_reason(pair, line, reason):
 
 
 def test_options_are_set_by_their_keys(stage):
-    ana = talker(stage, "ana", "kitchen")
+    ana = stage.player("ana", "kitchen")
     ana("set preset Maya", "set lives=3", "set pass_on on")
     assert "Maya, 3 sips. Unseen pass: on." in ana("status")
     assert "Allowed for lives: 1-12." in ana("set lives 13")
@@ -109,19 +98,19 @@ def test_options_are_set_by_their_keys(stage):
     [
         ("seats 8", "Seats: 8."),
         ("lives 2", "Lives or sips: 2."),
-        ("password secret", "Password: on."),
+        ("keep off", "Keep the table: off."),
         ("preset maya", "Maya, 6 sips. The French game: play for sips, and only exact claims are true."),
     ],
 )
 def test_the_others_hear_which_option_changed(stage, change, said):
-    ana, ben = talker(stage, "ana", "kitchen"), talker(stage, "ben", "kitchen")
+    ana, ben = stage.player("ana", "kitchen"), stage.player("ben", "kitchen")
     ben()
     ana(f"set {change}")
     assert ben().splitlines() == ["ana changes the options", said]
 
 
 def test_glasses_are_not_mentioned_in_a_game_for_lives(stage):
-    ana = talker(stage, "ana", "kitchen")
+    ana = stage.player("ana", "kitchen")
     ana("set glasses 1")
     assert "Glasses" not in ana("status")
 
@@ -146,20 +135,20 @@ def test_whoever_leaves_a_game_hears_of_the_kept_seat(pair):
     assert "ana+kitchen@" in ana.session.farewell
 
 
-def test_the_lobby_has_all_ways_in(stage):
-    ana = talker(stage, "ana")
-    ana("open garden", "set listed on", "set password Two Words")
-    ben = talker(stage, "")
+async def test_the_lobby_has_all_ways_in(stage):
+    ana = stage.player("ana")
+    await ana.slowly("open garden", "set listed on", "set password Two Words")
+    ben = stage.player("")
     assert "garden: Mia, 1/12, open, password" in ben("ben")
-    assert "not the table's password" in ben("join garden", "two words")
-    assert "You are ben at table garden." in ben("Two Words")
+    assert "not the table's password" in await ben.slowly("join garden", "two words")
+    assert "You are ben at table garden." in await ben.slowly("Two Words")
     assert "hard bot" in ben("leave", "quick hard 1 maya")
     assert "You open" in ben("leave", "learn")
 
 
 @pytest.mark.parametrize("command", ["quick", "learn"])
 def test_a_game_that_starts_by_itself_asks_nobody_to_start_it(stage, command):
-    said = talker(stage, "ana")(command)
+    said = stage.player("ana")(command)
     assert "ana starts the game" in said
     assert "Waiting for" not in said
     assert "Type: start" not in said
@@ -172,37 +161,99 @@ def test_hidden_dice_are_not_read_out(stage, pair):
 
 
 def test_a_finished_game_has_a_recap_and_counts(stage):
-    ana, ben = talker(stage, "ana", "kitchen"), talker(stage, "ben", "kitchen")
+    ana, ben = stage.player("ana", "kitchen"), stage.player("ben", "kitchen")
     stage.dice.load("31", "65")
     ana("set first ana", "set lives 1", "start", "roll", "41")
     ben("roll", "62")
     assert "Game over. ben wins!" in ana("lift")
-    assert "ana rolls [31]" in ana("recap")
-    assert "[31]" not in ben("leave", "recap 1")
+    assert "ana had 31 and bluffed 41." in ana("recap")
+    assert "31" not in ben("leave", "recap 1")
     assert "Games: 1. Wins: 1." in ben("records")
     assert "1. ben." in ben("best")
 
 
-WORDS = [command.usage.split()[0] for command in (*commands.AT_TABLE, *commands.IN_LOBBY, *commands.ANYWHERE)]
+WORDS = [command.word for command in commands.COMMANDS]
 ARGUMENTS = st.sampled_from(
-    ["", "54", "ben", "lives", "language", "first", "1e999", "NaN", "[", "+", "=", "me"]
+    ["", "54", "ben", "lives", "language", "first", "1e999", "NaN", "[", "+", "=", "me", "1", "all"]
 )
 LINES = st.text(max_size=20) | st.builds(
     "{} {} {}".format, st.sampled_from(WORDS), ARGUMENTS, ARGUMENTS | st.text(max_size=8)
 )
 
 
-@given(st.lists(LINES, max_size=12))
+@given(st.lists(LINES | st.just("yes"), max_size=12))
 def test_any_lines_get_only_printable_answers(lines):
     stage = Stage()
-    ana, ben = talker(stage, "ana", "kitchen"), talker(stage, "ben", "kitchen")
+    ana, ben = stage.player("ana", "kitchen"), stage.player("ben", "kitchen")
     for said in (*ana(*lines).split("\n"), *ben().split("\n")):
         assert printable(said) == said.replace("\xa0", " ")
 
 
-def test_a_password_is_switched_off_by_word_and_never_by_accident(stage):
-    ana = talker(stage, "ana", "kitchen")
-    ana("set password sesame", "set password")
+async def test_a_password_is_switched_off_by_word_and_never_by_accident(stage):
+    ana = stage.player("ana", "kitchen")
+    assert "Password: on." in await ana.slowly("set password sesame", "set password")
     assert ana.session.table.locked
     ana("set password off")
     assert not ana.session.table.locked
+
+
+@pytest.mark.parametrize("how", [lambda says: says("Oma Gerda"), lambda says: says("x", "name  Oma Gerda!")])
+def test_a_typed_name_is_tidied_as_a_login_is(stage, how):
+    says = stage.player("")
+    how(says)
+    assert "You are Oma_Gerda at table Sunday_club." in says("open Sunday club")
+
+
+def test_a_name_of_which_nothing_is_left_is_asked_for_again(stage):
+    assert stage.player("")("!!!").endswith("What should the others call you?")
+
+
+def test_help_explains_what_applies_now_and_names_the_rest(pair):
+    ana, _ben = pair
+    *explained, others = ana("help").splitlines()
+    assert "roll: Roll and look" in explained
+    assert not [line for line in explained if line.startswith(("lift", "start"))]
+    assert {"lift", "start", "devices"} <= set(others.split(", "))
+    assert ana("help l") == "lift: Lift the cup"
+    assert "lift: Lift the cup" in ana("help all")
+
+
+def test_no_two_commands_share_a_word():
+    words = [word for command in commands.COMMANDS for word in (command.word, *command.aliases)]
+    assert len(words) == len(set(words))
+
+
+def test_the_manual_has_every_command():
+    manual = (Path(__file__).parents[2] / "docs" / "plain.md").read_text(encoding="utf-8")
+    assert [word for word in WORDS if not re.search(rf"`{word}[` ]", manual)] == []
+
+
+@pytest.mark.parametrize(
+    "line", ["true story", "lie down", "bluff 54", "bravo ana", "end of story", "lift off"]
+)
+def test_chat_without_say_changes_nothing(stage, pair, line):
+    ana, ben = pair
+    ana("roll", "54")
+    ben("roll", "61")
+    ana(line)
+    assert ben().splitlines() == []
+
+
+def test_a_lift_can_ask_first_and_a_late_yes_lifts_nothing(stage, pair):
+    ana, ben = pair
+    ana("end", "set turn_seconds 10", "set bot_seconds 0", "start", "roll", "54")
+    assert ben("prefer confirm_lift on", "lift").endswith("Lift the cup? Type: yes, no")
+    assert ben("") == "Nothing has changed."
+    assert "is no command" in ben("lift", "status", "yes")
+    ben("lift")
+    stage.clock.advance(11)
+    assert "Too late" in ben("yes")
+    ana("end", "start", "roll", "54")
+    assert "ben lifts the cup" in ben("lift", "Yes")
+
+
+def test_the_host_and_the_rules_greet_an_invited_newcomer_once(stage):
+    stage.player("ana", "kitchen")
+    ben = stage.player("ben", "kitchen", motd="Games start at eight.\nBring dice.")
+    assert "Games start at eight.\nBring dice.\nNew here?" in ben()
+    assert "New here?" not in stage.player("ben", "kitchen")()

@@ -1,123 +1,210 @@
 """What plain mode says unasked: each event once, then whatever the player must know to act."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.game.events import Conceded, Lifted, Lost
-from engine.game.moves import MoveKind
 from engine.game.view import GameView
-from engine.table.events import Happened
+from engine.table.events import Happened, Noted
 from engine.table.inbox import TableUpdate
-from engine.table.views import Listing, TableView
-from tui.text import coach, events, guide, status
+from engine.table.views import Listing, SeatView, TableView
+from tui.actions import BY_NAME
+from tui.conversation import Conversation
+from tui.plain import reports
+from tui.text import coach, events, finale, guide, reading, standings, status
 from tui.text.language import Words
 from tui.text.settings import changed_options, table_summary
 from tui.text.values import game_name, holdings, presence, spoken, table_state
 
-if TYPE_CHECKING:
-    from tui.plain.session import PlainSession
-
 LISTINGS_READ = 30
-_COMMANDS: dict[MoveKind, str] = {"roll_blind": "blind"}  # the others go by their own names
+
+
+def prompt(_: Words, commands: Iterable[str]) -> str:
+    listed = ", ".join(commands)
+    return _("Type: {commands}", commands=listed) if listed else ""
+
+
+def _asking(_: Words, text: str, commands: Iterable[str]) -> str:
+    return f"{text} {prompt(_, commands)}".strip()
+
+
+def _word(action: str) -> str:
+    return BY_NAME[action].command.split()[0]
+
+
+def _offered(view: TableView, *actions: str) -> list[str]:
+    return [_word(action) for action in actions if BY_NAME[action].offered(view)]
 
 
 def lobby(_: Words, listings: Sequence[Listing]) -> list[str]:
-    lines = [
-        f"{each.name}: {game_name(_, each.rules)}, {each.players}/{each.seats}, {table_state(_, each)}"
-        + (", " + _("your seat") if each.mine else ", " + _("password") if each.locked else "")
-        for each in listings[:LISTINGS_READ]
-    ]
-    return [
-        *(lines or [_("No table is listed right now.")]),
-        _("Type: {commands}", commands="quick, learn, open, join"),
-    ]
+    lines = [_listing(_, each) for each in listings[:LISTINGS_READ]]
+    return [*(lines or [_("No table is listed right now.")]), prompt(_, ["quick", "learn", "open", "join"])]
 
 
-def update(session: "PlainSession", before: TableView | None, news: TableUpdate) -> Iterator[str]:
-    _, view = session.look.words, news.view
-    if before is None:
-        yield from table(session, view)
+def _listing(_: Words, each: Listing) -> str:
+    parts = [game_name(_, each.rules), f"{each.players}/{each.seats}", table_state(_, each)]
+    if each.mine:
+        parts.append(_("your table") if each.kept and each.phase != "playing" else _("your seat"))
+    elif each.locked:
+        parts.append(_("password"))
+    line = f"{each.name}: {', '.join(parts)}"
+    return f"{line}. " + _("There now: {names}", names=", ".join(each.present)) if each.present else line
+
+
+def update(conversation: Conversation, before: TableView | None, news: TableUpdate) -> Iterator[str]:
+    _, view = conversation.look.words, news.view
+    if before is None or before.me != view.me:
+        yield from table(conversation, view)
         return
     for event in news.events:
+        if isinstance(event, Happened) and event.what == "won" and view.finale:
+            continue  # the finale says it
         yield events.describe(_, view.game.rules if view.game else view.rules, event)
         match event:
             case Lifted() | Conceded():
                 yield events.explanation(_, view.rules, event)
-            case Lost() | Happened(what="started"):
+            case Lost() | Happened(what="started") | Noted(what="dealt_in") if view.phase == "playing":
                 yield seats(_, view)
             case Happened(what="options"):
                 yield " ".join(changed_options(_, before, view))
-    if view.code != before.code:
-        yield from _addresses(session, view)
-    if view.unsaved and not before.unsaved:
-        yield status.unsaved(_)
-    if view.turn_idle and not before.turn_idle and view.you and not view.my_turn:
-        yield _("Nothing has moved for a minute. Type standin to call the stand-in.")
-    if view.owner_idle and not before.owner_idle and view.you and not view.i_own and view.phase != "playing":
-        yield _("The owner is idle. Type takeover to take over.")
+    yield from _changes(conversation, before, view)
     if view.step != before.step or status.status(_, view) != status.status(_, before):
         game = view.game
         # Whoever has just rolled is plainly on turn.
-        if view.my_turn or not (game and game.rolled):
-            yield from situation(session, view)
+        if view.my_turn or not (game and game.rolled) or _stand_in_due(view) != _stand_in_due(before):
+            yield from situation(conversation, view)
+
+
+def _changes(conversation: Conversation, before: TableView, view: TableView) -> Iterator[str]:
+    """What no event tells."""
+    _, gained = conversation.look.words, view.actions - before.actions
+    if view.code != before.code:
+        yield from way_back(conversation, view)
+    if view.unsaved != before.unsaved:
+        yield status.unsaved(_) if view.unsaved else _("The server is saving again.")
+    if view.my_call != before.my_call:
+        yield reading.my_call(_, view)
+    if "call_stand_in" in gained:
+        yield _("Nothing has moved for a minute. Type standin to call the stand-in.")
+    if "take_over" in gained and view.phase != "playing":
+        yield _("The owner is idle. Type takeover to take over.")
+    if gained & {"enter_code", "ask_owner"}:
+        yield from _namesake(_, view)
+    if view.requests != before.requests:
+        yield from _requests(_, view)
+    if set(_latecomers(view)) - set(_latecomers(before)):
+        yield _deal_in(_, view)
+
+
+def _namesake(_: Words, view: TableView) -> Iterator[str]:
+    if view.namesake:
+        ways = ["code CODE"] * view.namesake.guest + ["ask"] * ("ask_owner" in view.actions)
+        yield _asking(_, status.namesake(_, view), ways)
+        if not view.namesake.guest:
+            yield _("That seat belongs to another SSH key or browser. Connect again with that one.")
+
+
+def _requests(_: Words, view: TableView) -> Iterator[str]:
+    for request in view.requests:
+        name = f" {request.by}" * (len(view.requests) > 1)
+        yield _asking(_, status.seat_request(_, request), [f"allow{name}", f"deny{name}"])
+
+
+def _latecomers(view: TableView) -> list[str]:
+    waiting = [each.name for each in view.spectators if each.waiting and not each.dealt_in]
+    return waiting if "deal_in" in view.actions else []
+
+
+def _deal_in(_: Words, view: TableView) -> str:
+    offers = [f"deal {name}" for name in _latecomers(view)]
+    return _asking(_, _("You can deal latecomers in at the next round."), offers) if offers else ""
+
+
+def _seat(_: Words, view: TableView, seat: SeatView) -> str:
+    who, played = presence(_, seat), view.game.rules if view.game else view.rules
+    return f"{seat.name}{f' ({who})' if who else ''}: {holdings(_, played, seat)}"
 
 
 def seats(_: Words, view: TableView) -> str:
-    played = view.game.rules if view.game else view.rules
-    return "; ".join(
-        f"{seat.name}{f' ({who})' if (who := presence(_, seat)) else ''}: {holdings(_, played, seat)}"
-        for seat in view.seats
-    )
+    return "; ".join(_seat(_, view, seat) for seat in view.seats)
 
 
-def _addresses(session: "PlainSession", view: TableView) -> Iterator[str]:
-    _ = session.look.words
-    if command := status.invitation(session.arrival, view):
-        yield f"{_('Invite your friends:')} {command}"
-    if view.code and not session.hidden:
-        yield status.way_back(_, session.arrival, view, view.code)
+def invitation(conversation: Conversation, view: TableView) -> Iterator[str]:
+    _, address = conversation.look.words, conversation.arrival.address
+    if address:
+        yield f"{_('Invite your friends:')} {status.invitation(conversation.arrival, view)}"
+        if link := address.link(view.name):
+            yield _("In a browser: {link}", link=link)
 
 
-def table(session: "PlainSession", view: TableView) -> Iterator[str]:
+def way_back(conversation: Conversation, view: TableView) -> Iterator[str]:
+    if view.code and not conversation.hidden:
+        yield status.way_back(conversation.look.words, conversation.arrival, view, view.code)
+
+
+def table(conversation: Conversation, view: TableView) -> Iterator[str]:
     """Everything, for someone who has just arrived or has asked."""
-    _, game = session.look.words, view.game
+    _, game = conversation.look.words, view.game
     yield _("You are {name} at table {table}.", name=view.me, table=view.name)
     yield status.watching(_, view)
-    yield from _addresses(session, view)
+    yield from invitation(conversation, view)
+    yield from way_back(conversation, view)
     yield " ".join(table_summary(_, view))
+    if view.kept:
+        yield standings.keeping(_, view)
     yield seats(_, view)
+    for seat in view.seats:
+        if record := standings.lies_and_lifts(_, seat.record):
+            yield f"{seat.name}. {record}"
     if view.spectators:
         yield _("Watching: {names}", names=", ".join(each.name for each in view.spectators))
-    if game and game.claim:
-        yield _(
-            "To beat: {value}, says {name}.",
-            value=spoken(_, game.rules, game.claim.value),
-            name=game.claim.by,
-        )
-    yield from situation(session, view)
+    yield reading.call_scores(_, view)
+    if game and game.turn and game.claim:
+        if len(game.chain) > 1:
+            yield _(
+                "This round: {claims}", claims=", ".join(f"{each.by} {each.value}" for each in game.chain)
+            )
+        value = spoken(_, game.rules, game.claim.value)
+        yield _("To beat: {value}, says {name}.", value=value, name=game.claim.by)
+    yield reading.my_call(_, view)
+    if view.unsaved:
+        yield status.unsaved(_)
+    yield from situation(conversation, view)
+    yield from _namesake(_, view)
+    yield from _requests(_, view)
+    yield _deal_in(_, view)
 
 
-def situation(session: "PlainSession", view: TableView) -> Iterator[str]:
-    _, game, seat = session.look.words, view.game, session.client.handle
-    if view.phase == "waiting" and seat and seat.view.phase == "playing":
+def situation(conversation: Conversation, view: TableView) -> Iterator[str]:
+    _, game, client = conversation.look.words, view.game, conversation.client
+    if view.phase == "waiting" and client.handle and client.handle.view.phase == "playing":
         return  # already out of date, as when a quick game is set up and started in one go
-    if game and game.dice and game.rolled and not session.hidden:
+    if game and game.dice and game.rolled and not conversation.hidden:
         yield _("Your dice: {dice}", dice=status.about_my_dice(_, game, game.dice))
-    if game and view.guided and not session.hidden:
+    if game and view.guided and not conversation.hidden:
         yield guide.tip(_, game)
-    if view.phase == "over":
-        yield status.score(_, view)
-    text, offers = status.status(_, view), []
+    text = status.status(_, view)
     if game and view.my_turn:
-        if view.settings.coach and session.client.preferences.coach and not game.rolled:
-            yield coach.odds(_, game)
+        if not game.rolled:
+            yield coach.odds(_, game) if view.settings.coach and client.preferences.coach else ""
+            yield " ".join(reading.costs(_, game))
         if view.deadline:
-            text += " " + _("You have {seconds} s.", seconds=round(view.deadline - session.client.now()))
-        offers = _moves(game)
-    elif view.phase != "playing":
-        offers = ["start"] * (len(view.seats) > 1) + ["bot", "options"] if view.i_own else []
-        offers += ["recap"] * (view.phase == "over")
-    yield f"{text} {_('Type: {commands}', commands=', '.join(offers))}" if offers else text
+            text += " " + _("You have {seconds} s.", seconds=round(view.deadline - client.now()))
+        yield _asking(_, text, _moves(game))
+    elif view.phase == "playing":
+        if (due := _stand_in_due(view)) is not None:
+            text += " " + _("A stand-in takes over in {seconds} s.", seconds=round(due - client.now()))
+        yield _asking(_, text, _offered(view, "call_true", "call_lie"))
+    elif view.finale:
+        yield from reports.finale(_, view)
+        if view.my_bluff and not conversation.hidden:
+            yield finale.my_bluff(_, view.my_bluff)
+        yield prompt(_, _offered(view, "start", "sit", "show_bluff", "recap", "standings"))
+    else:
+        yield _asking(_, text, _offered(view, "start", "add_bot", "sit") + ["options"] * view.i_own)
+
+
+def _stand_in_due(view: TableView) -> float | None:
+    return next((seat.stand_in_at for seat in view.seats if seat.stand_in_at is not None), None)
 
 
 def _moves(game: GameView) -> list[str]:
@@ -125,6 +212,6 @@ def _moves(game: GameView) -> list[str]:
     return [
         f"{kind} {values[kind][0]}" + f" .. {values[kind][-1]}" * (len(values[kind]) > 1)
         if kind in values
-        else _COMMANDS.get(kind, kind)
+        else _word(kind)
         for kind in game.choices.moves
     ]

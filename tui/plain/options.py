@@ -1,0 +1,77 @@
+"""The commands that read and change rules, table settings and preferences."""
+
+import json
+import re
+
+from engine.game.rules import Rules
+from engine.options import changed
+from tui.plain.command import wrong_usage
+from tui.plain.dialogue import Dialogue
+from tui.text import rulebook
+from tui.text.settings import PREFERENCES, SETTINGS
+
+PLAIN_PREFERENCES = ("language", "symbols", "coach", "confirm_lift")
+_WORDS = {"on": True, "yes": True, "off": False, "no": False, "none": None}
+
+
+def _typed(text: str) -> object:
+    try:
+        return _WORDS[text.lower()] if text.lower() in _WORDS else json.loads(text.lower())
+    except (ValueError, RecursionError):
+        return text.lower()
+
+
+def _key_and_value(text: str) -> tuple[str, str]:
+    key, *value = re.split(r"\s*=\s*|\s+", text, maxsplit=1)
+    return key.lower(), "".join(value)
+
+
+def _option(key: str, value: object, meaning: str) -> str:
+    """With the value as it would be typed."""
+    word = next((word for word, meant in _WORDS.items() if meant is value), value)
+    return f"{key} = {word}: {meaning}"
+
+
+def set_option(dialogue: Dialogue, text: str) -> None:
+    key, value = _key_and_value(text)
+    if not value:
+        raise wrong_usage("set OPTION=VALUE")
+    handle, typed = dialogue.handle, _typed(value)
+    if key in ("password", "first"):
+        typed = None if value.lower() in ("none", "off", "no") else value
+
+    async def set_password() -> None:
+        handle.set_options({}, {key: await dialogue.client.new_password(value)})
+
+    if key == "password" and typed:
+        dialogue.wait_for(set_password)
+    elif key in SETTINGS:
+        handle.set_options({}, {key: typed})
+    else:
+        handle.set_options({key: typed}, {})
+
+
+def list_options(dialogue: Dialogue, _text: str) -> None:
+    _, view = dialogue.look.words, dialogue.table
+    for key in rulebook.RULES:
+        dialogue.say(_option(key, getattr(view.rules, key), rulebook.rule_meaning(_, view.rules, key)))
+    for key, (_label, meaning) in SETTINGS.items():
+        value = ("***" if view.locked else None) if key == "password" else getattr(view.settings, key)
+        dialogue.say(_option(key, value, _(meaning)))
+
+
+def prefer(dialogue: Dialogue, text: str) -> None:
+    client = dialogue.client
+    key, value = _key_and_value(text)
+    if text:
+        client.set_preferences(changed(client.preferences, {key: _typed(value)}))
+    _ = dialogue.look.words
+    for each in [key] if key in PREFERENCES else PLAIN_PREFERENCES:
+        dialogue.say(_option(each, getattr(client.preferences, each), _(PREFERENCES[each][1])))
+
+
+def read_rules(dialogue: Dialogue, text: str) -> None:
+    _ = dialogue.look.words
+    rules = dialogue.view.rules if dialogue.view else Rules()
+    rules = rules.changed({"preset": text.lower()}) if text else rules
+    dialogue.say(*rulebook.basics(_, rules), *rulebook.in_force(_, rules))

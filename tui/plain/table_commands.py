@@ -1,0 +1,241 @@
+"""The commands at a table: each action of `tui.actions`, and what the screens do in dialogs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from engine.game.dice import parse_value
+from engine.game.moves import Move, MoveKind
+from engine.refusal import Code, Refused
+from engine.table.handle import TableHandle
+from engine.table.views import TableView
+from engine.text import typed_name
+from tui.actions import ACTIONS
+from tui.plain import narration, options, reports
+from tui.plain.command import Command, Run, wrong_usage
+from tui.plain.dialogue import Dialogue
+from tui.text import coach, records, standings
+from tui.text.events import describe
+from tui.text.language import N_
+
+CHAT_READ = 20
+
+
+def move(kind: MoveKind, dialogue: Dialogue, text: str) -> None:
+    dialogue.handle.act(Move(kind, parse_value(text) if text else None))
+
+
+def _roll(dialogue: Dialogue, text: str) -> None:
+    if text.lower() in ("blind", "again"):
+        move("roll_blind" if text.lower() == "blind" else "reroll", dialogue, "")
+    elif text:
+        move("roll", dialogue, text)  # refused, with the reason
+    else:
+        dialogue.roll_or_look()
+
+
+def _lift(dialogue: Dialogue, text: str) -> None:
+    view = dialogue.table
+    if (
+        dialogue.client.preferences.confirm_lift
+        and not text
+        and view.game
+        and "lift" in view.game.choices.moves
+    ):
+        # With the step, so that a late yes never lifts another cup.
+        dialogue.confirm(
+            dialogue.look.words("Lift the cup?"), lambda: dialogue.handle.act(Move("lift"), view.step)
+        )
+    else:
+        move("lift", dialogue, text)
+
+
+def _hide(hidden: bool, dialogue: Dialogue, _text: str) -> None:
+    _, dialogue.hidden = dialogue.look.words, hidden
+    dialogue.say(_("Your dice and code are hidden.") if hidden else _("Your dice and code are shown."))
+    dialogue.say(*narration.situation(dialogue, dialogue.table))
+
+
+def _chat(dialogue: Dialogue, _text: str) -> None:
+    _, view = dialogue.look.words, dialogue.table
+    lines = [describe(_, view.rules, message) for message in view.chat[-CHAT_READ:]]
+    dialogue.say(*lines or [_("Nobody has said anything yet.")])
+
+
+def _recap(dialogue: Dialogue, text: str) -> None:
+    client = dialogue.client
+    if text or client.handle is None:
+        games = {str(number): game for number, game in enumerate(client.records().past_games, 1)}
+        if (text or "1") not in games:
+            raise Refused(Code.BAD_REQUEST, "Type records to see which games have a recap.")
+        recap = client.past_recap(games[text or "1"].id)
+    else:
+        recap = client.handle.recap()
+    lines = records.recap_lines(dialogue.look.words, recap, hide_dice=dialogue.hidden)
+    dialogue.say(*(line for line, _is_heading in lines))
+
+
+def _answer(yes: bool, dialogue: Dialogue, text: str) -> None:
+    """With two requests, a bare `allow` could let the wrong one in."""
+    askers = [request.by for request in dialogue.table.requests]
+    if not text and len(askers) > 1:
+        raise wrong_usage(", ".join(f"{'allow' if yes else 'deny'} {name}" for name in askers))
+    dialogue.handle.answer(text or "".join(askers), yes)
+
+
+def _leave(dialogue: Dialogue, _text: str) -> None:
+    handle = dialogue.handle
+    handle.leave()
+    dialogue.say(*narration.way_back(dialogue, handle.view))  # the code is still there if it still works
+
+
+def _enter_code(dialogue: Dialogue, text: str) -> None:
+    """Takes the whole ssh line too, which is what a guest has been given."""
+    dialogue.go_to(dialogue.table.name, code=text.partition("@")[0].rpartition("+")[2])
+
+
+def _pass_table(dialogue: Dialogue, text: str) -> None:
+    name = typed_name(text)
+    _as_founder(
+        dialogue,
+        "pass_table",
+        standings.pass_warning(dialogue.look.words, name),
+        partial(dialogue.handle.pass_table, name),
+    )
+
+
+def _remove_member(dialogue: Dialogue, text: str) -> None:
+    name = typed_name(text)
+    warning = standings.remove_warning(dialogue.look.words, name)
+    _as_founder(dialogue, "remove_member", warning, partial(dialogue.handle.remove_member, name))
+
+
+def _reset(dialogue: Dialogue, _text: str) -> None:
+    _as_founder(
+        dialogue,
+        "reset_standings",
+        standings.reset_warning(dialogue.look.words),
+        dialogue.handle.reset_standings,
+    )
+
+
+def _delete(dialogue: Dialogue, _text: str) -> None:
+    warning = standings.delete_warning(dialogue.look.words, dialogue.table.name)
+    _as_founder(dialogue, "delete_table", warning, dialogue.handle.delete_table)
+
+
+def _as_founder(dialogue: Dialogue, action: str, warning: str, request: Callable[[], None]) -> None:
+    if action in dialogue.table.actions:
+        dialogue.confirm(warning, request)
+    else:
+        request()  # refused, with the reason
+
+
+def _alone(request: Callable[[TableHandle], object]) -> Run:
+    """For words that also begin a sentence: "true story" or "bluff 54" must do nothing."""
+
+    def run(dialogue: Dialogue, text: str) -> None:
+        if text:
+            raise Refused(Code.BAD_REQUEST, "That command stands alone. Type say TEXT to talk.")
+        request(dialogue.handle)
+
+    return run
+
+
+def _end(dialogue: Dialogue, text: str) -> None:
+    if text and "end" in dialogue.table.actions:  # it may be chat, such as "end of story"
+        dialogue.confirm(dialogue.look.words("End it now? Those with most left win."), dialogue.handle.end)
+    else:
+        dialogue.handle.end()
+
+
+def _allowed(action: str) -> Callable[[TableView], bool]:
+    return lambda view: action in view.actions
+
+
+# By the names in `tui.actions`.
+_RUN: dict[str, Run] = {
+    "roll": _roll,
+    "claim": partial(move, "claim"),
+    "lift": _lift,
+    "concede": partial(move, "concede"),
+    "roll_blind": partial(move, "roll_blind"),
+    "peek": partial(move, "peek"),
+    "reroll": partial(move, "reroll"),
+    "pass": partial(move, "pass"),
+    "laugh": _alone(lambda handle: handle.react("laugh")),
+    "gasp": _alone(lambda handle: handle.react("gasp")),
+    "doubt": _alone(lambda handle: handle.react("doubt")),
+    "applause": _alone(lambda handle: handle.react("applause")),
+    "call_true": _alone(lambda handle: handle.call("true")),
+    "call_lie": _alone(lambda handle: handle.call("lie")),
+    "answer": partial(_answer, True),
+    "start": lambda d, _: d.handle.start(),
+    "end": _end,
+    "call_stand_in": lambda d, _: d.handle.call_stand_in(),
+    "take_over": lambda d, _: d.handle.take_over(),
+    "sit": lambda d, _: d.client.take_seat(),
+    "deal_in": lambda d, text: d.handle.deal_in(text),
+    "show_bluff": _alone(lambda handle: handle.show_bluff()),
+    "add_bot": lambda d, text: d.handle.add_bot(text.lower() or "normal"),
+    "recap": _recap,
+    "standings": lambda d, _: d.say(*reports.table_standings(d.look.words, d.table, d.handle.standings())),
+    "options": options.list_options,
+    "set": options.set_option,
+    "talk": lambda d, text: d.handle.say(text),
+    "chat": _chat,
+    "coach": lambda d, _: d.say(*coach.advice(d.look.words, d.table, hidden=d.hidden)),
+    "hide": partial(_hide, True),
+    "invite": lambda d, _: d.say(*narration.invitation(d, d.table)),
+    "people": lambda d, _: d.say(*narration.table(d, d.table)),
+    "order": lambda d, text: d.handle.reorder(text.replace(",", " ").split()),
+    "kick": lambda d, text: d.handle.kick(text),
+    "hand_over": lambda d, text: d.handle.hand_over(text.split()[0], text.split()[-1]),
+    "leave": _leave,
+}
+
+AT_TABLE = (
+    *(
+        Command(action.command, action.help, _RUN[action.name], action.aliases, action.offered)
+        for action in ACTIONS
+        if action.command and action.name != "help"
+    ),
+    Command("show", N_("Show my dice and my code again"), partial(_hide, False), offered=lambda _view: False),
+    Command(
+        "result",
+        N_("How the last game went"),
+        lambda d, _: d.say(*reports.finale_in_full(d.look.words, d.table)),
+        offered=lambda view: view.finale is not None,
+    ),
+    Command(
+        "evenings [number]",
+        N_("Past evenings at this table"),
+        lambda d, text: d.say(*reports.evenings(d.look.words, d.handle.evenings(), text)),
+        offered=lambda view: view.kept,
+    ),
+    Command(
+        "code CODE",
+        N_("Get my seat back with my code"),
+        _enter_code,
+        offered=_allowed("enter_code"),
+    ),
+    Command(
+        "ask",
+        N_("Ask the owner for my seat back"),
+        _alone(lambda handle: handle.ask_owner()),
+        offered=_allowed("ask_owner"),
+    ),
+    Command(
+        "deny [name]",
+        N_("Turn down someone who asks for a seat back"),
+        partial(_answer, False),
+        offered=_allowed("answer"),
+    ),
+    Command(
+        "transfer NAME", N_("Give my table to another member"), _pass_table, offered=_allowed("pass_table")
+    ),
+    Command(
+        "expel NAME", N_("Remove a member of my table"), _remove_member, offered=_allowed("remove_member")
+    ),
+    Command("reset", N_("Reset the standings of my table"), _reset, offered=_allowed("reset_standings")),
+    Command("delete", N_("Delete my table"), _delete, offered=_allowed("delete_table")),
+)
