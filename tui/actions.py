@@ -108,7 +108,7 @@ ACTIONS = (
            offered=_allowed("call"), prominent=_always),
     Action("deal_in", "d", N_("deal in"), N_("Deal a latecomer in at the next round (owner)"), "deal NAME",
            aliases=("deal_in",), offered=_allowed("deal_in"), prominent=_always),
-    Action("show_bluff", "z", N_("show my best bluff"), N_("After a game: show everyone my best bluff"),
+    Action("show_bluff", "z", N_("show my bluff"), N_("After a game: show everyone my best bluff"),
            "bluff", offered=_allowed("show_bluff"), prominent=_always),
     Action("add_bot", "a", N_("add a bot"), N_("Add a bot (owner)"), "bot [level]", aliases=("a", "add_bot"),
            offered=_allowed("add_bot"), prominent=_waiting),

@@ -69,6 +69,9 @@ def picture(screen):
         if char.data in _BLOCKS:
             top, bottom = (y + height * eighths // 8 for eighths in _BLOCKS[char.data])
             pen.rectangle((x, top, x + width - 1, bottom - 1), colour)
+        elif char.data in ("▌", "▐"):
+            left = x + width // 2 * (char.data == "▐")
+            pen.rectangle((left, y, left + width // 2 - 1, y + height - 1), colour)
         elif char.data.strip() and char.data not in _ARMS:
             pen.text((x, y + 15), char.data, colour, _font(char.bold, cell_len(char.data) > 1), anchor="ls")
         if char.underscore:

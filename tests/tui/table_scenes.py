@@ -225,7 +225,7 @@ async def way_back(table):
 
 @scene
 async def finale(table):
-    await table.seat("ana", "ben", "cem", "dora", rules={"lives": 3})
+    await table.seat("ana", "ben", "cem", "dora", rules={"lives": 5})
     table.play("41>63 lift 65>54 31>66 22>21 lift 41>61 lift 43>43 64>54 lift 32>53 lift 21>21 lift")
     while table["ana"].view.phase == "playing":
         table.play("31>65 lift")

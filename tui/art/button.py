@@ -9,10 +9,10 @@ from tui.art.text import Line
 
 
 def draw_button(picture: Picture, box: Region, face: int, label: Sequence[Line]) -> None:
-    """All of `box` takes the tap. Its last column and half a row at each end stay free, as a gap."""
+    """All of `box` takes the tap. Its last column and, if they can, its outer pixels stay free."""
     inside = Region(box.x, box.y, box.width - 1, box.height)
-    if len(label) == 1 and box.height == 3 and has_pixels(picture.look):
-        picture.fill_pixels(inside.x, 2 * inside.y + 1, inside.width, 4, face)
+    if len(label) == 1 and has_pixels(picture.look):
+        picture.fill_pixels(inside.x, 2 * inside.y + 1, inside.width, box.height + 1, face)
     else:
         picture.fill(inside, face)
-    picture.block(inside, label, "centre", middle=True)
+    picture.block(inside, [()] * (len(label) == 1) + list(label), "centre")

@@ -11,20 +11,19 @@ from tui.art.text import Run
 
 @lru_cache(maxsize=256)
 def _cup(width: int, height: int, band: int) -> Sprite:
-    lip, band_top, band_height = max(1, height // 9), round(height * 0.55), max(1, height // 6)
+    rim, band_top, band_height = max(1, height // 10), round(height * 0.25), max(1, height // 7)
     rows: list[list[int | None]] = []
     for y in range(height):
-        taper = round(width * 0.17 * (1 - y / (height - lip)))
-        margin = 0 if y >= height - lip else 1 + taper + (y == 0 and width > 12)
+        margin = int((1.2 + height * 0.15) * (1 - y / height)) + (y == 0 and height > 8)
         row: list[int | None] = []
         for x in range(width - 2 * margin):
             across = (x + 0.5) / (width - 2 * margin)
             if band_top <= y < band_top + band_height:
                 row.append(band)
-            elif across > 0.76 or y == height - lip - 1 > 7:
+            elif across > 0.78 or y >= height - rim:
                 row.append(Colour.LEATHER_SHADE)
             else:
-                row.append(Colour.LEATHER_LIGHT if 0.12 < across < 0.32 else Colour.LEATHER)
+                row.append(Colour.LEATHER_LIGHT if 0.12 < across < 0.32 or y == 0 else Colour.LEATHER)
         rows.append([*[None] * margin, *row, *[None] * margin])
     return sprite(rows)
 
@@ -47,6 +46,7 @@ def draw_small_cup(picture: Picture, x: int, y: int, band: int) -> None:
     if not has_pixels(picture.look):
         draw_cup(picture, Region(x, y, 7, 3), band)
         return
-    picture.put(x + 1, y, Run("▄███▄", Colour.LEATHER))
-    picture.put(x + 1, y + 1, Run("▀▀▀▀▀", Colour.LEATHER, on=band))
-    picture.put(x, y + 2, Run("▄█████▄", Colour.LEATHER))
+    left, right = Run("▐", Colour.LEATHER), Run("▌", Colour.LEATHER)
+    picture.put(x + 1, y, left, Run("▀▀▀", Colour.LEATHER, on=band), right)
+    picture.put(x + 1, y + 1, Run("█████", Colour.LEATHER))
+    picture.put(x, y + 2, Run("▐█████▌", Colour.LEATHER))

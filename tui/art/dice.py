@@ -34,8 +34,8 @@ _SIZES = {
     3: _Size(7, 1, 0, 2),
     5: _Size(9, 1, 0, 2),
     7: _Size(12, 2, 2, 3),
-    10: _Size(16, 2, 2, 4),
-    14: _Size(22, 3, 4, 6),
+    10: _Size(17, 2, 3, 5),
+    14: _Size(23, 3, 5, 6),
 }
 
 
@@ -52,7 +52,7 @@ def _rounded(x: int, y: int, width: int, height: int, radius: float) -> bool:
 def _die(face: int, size: _Size, pip_colour: int) -> Sprite:
     """Seen slightly from the front, so that a strip of its side shows."""
     side, height = size.side, size.side if size.pip else size.side - 1
-    radius, depth = max(1.8, side / 5.5), 1 + side // 20
+    radius, depth = max(1.8, side / 5.5), (side + 1) // 12
     pixels: list[list[int | None]] = [[None] * side for _ in range(height + depth)]
     for colour, drop in ((Colour.IVORY_SHADE, depth), (Colour.IVORY, 0)):
         for y in range(height):
@@ -63,7 +63,7 @@ def _die(face: int, size: _Size, pip_colour: int) -> Sprite:
     for down, across in _PIPS[face]:
         for y in range(size.pip):
             for x in range(size.pip):
-                if size.pip < 4 or _rounded(x, y, size.pip, size.pip, size.pip / 2):
+                if size.pip < 4 or _rounded(x, y, size.pip, size.pip, 2):
                     pixels[first + down * size.step + y][first + across * size.step + x] = pip_colour
     return sprite(pixels)
 
@@ -74,7 +74,7 @@ def draw_pair(picture: Picture, x: int, y: int, dice: Dice, rows: int) -> None:
         left = x + index * (size.side + size.gap)
         if rows > 3 and has_pixels(picture.look):
             die = _die(face, size, colour)
-            picture.stamp(left, 2 * y + (rows - die.height // 2 - die.height % 2) + (not size.pip), die)
+            picture.stamp(left, 2 * y + rows - die.height // 2, die)
             if size.pip:
                 continue
         else:

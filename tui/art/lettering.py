@@ -9,6 +9,8 @@ from tui.art.text import Run
 
 Bitmap = tuple[str, ...]
 
+_TALLEST_AS_TEXT = 10  # pixels
+
 
 def _font(letters: str, drawing: str) -> dict[str, Bitmap]:
     """`drawing` has the letters side by side, with spaces between them."""
@@ -131,6 +133,11 @@ def rows_of(bitmap: Bitmap) -> int:
     return len(bitmap) // 2 + 1
 
 
+def lowered(bitmap: Bitmap) -> Bitmap:
+    """By half a row, to keep it from whatever is above."""
+    return ("." * len(bitmap[0]), *bitmap)
+
+
 @lru_cache(maxsize=512)
 def _sprite(bitmap: Bitmap, colour: int) -> Sprite:
     return coloured(bitmap, {"#": colour})
@@ -148,7 +155,7 @@ def _as_text(bitmap: Bitmap, ascii_only: bool) -> tuple[str, ...]:
 
 def draw(picture: Picture, x: int, y: int, bitmap: Bitmap, colour: int, shadow: int = Colour.PAGE) -> None:
     """Small lettering is sent as text in one style, which takes far fewer bytes than pixels do."""
-    if has_pixels(picture.look) and len(bitmap) > len(_MEDIUM_DIGITS["1"]):
+    if has_pixels(picture.look) and len(bitmap) > _TALLEST_AS_TEXT:
         picture.stamp(x + 1, 2 * y + 1, _sprite(bitmap, shadow))
         picture.stamp(x, 2 * y, _sprite(bitmap, colour))
     else:

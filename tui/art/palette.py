@@ -37,9 +37,7 @@ class Colour(IntEnum):
     RED_FELT_RAY = auto()
     RED_FELT_DIM = auto()
     RAIL = auto()
-    RAIL_SHADE = auto()
     GOLD = auto()
-    GOLD_SHADE = auto()
     WHITE = auto()
     BLACK = auto()
     GREY = auto()
@@ -79,10 +77,8 @@ _FIXED: dict[Colour, Shade] = {
     Colour.RED_FELT_SHADE: (0x4C0A17, 234, 1),
     Colour.RED_FELT_RAY: (0x85182C, 88, 1),
     Colour.RED_FELT_DIM: (0xF0B0B4, 217, 15),
-    Colour.RAIL: (0x8A5A32, 94, 3),
-    Colour.RAIL_SHADE: (0x553519, 58, 3),
+    Colour.RAIL: (0x6B4426, 94, 3),
     Colour.GOLD: (0xFFD25F, 221, 11),
-    Colour.GOLD_SHADE: (0xB98A26, 136, 3),
     Colour.WHITE: (0xFFFFFF, 231, 15),
     Colour.BLACK: (0x16161A, 234, 0),
     Colour.GREY: (0x6C757D, 243, 8),
@@ -92,9 +88,9 @@ _FIXED: dict[Colour, Shade] = {
     Colour.LIGHT_GREEN: (0x9CF5B4, 157, 10),
     Colour.IVORY: (0xFAF5E6, 231, 15),
     Colour.IVORY_SHADE: (0xC2B99F, 250, 7),
-    Colour.LEATHER: (0xB8703A, 173, 3),
-    Colour.LEATHER_LIGHT: (0xDD9A5C, 179, 3),
-    Colour.LEATHER_SHADE: (0x854A22, 130, 3),
+    Colour.LEATHER: (0xC97F42, 173, 3),
+    Colour.LEATHER_LIGHT: (0xEBAA6C, 179, 3),
+    Colour.LEATHER_SHADE: (0x94552A, 130, 3),
 }
 # Each player's bright colour, and a deep one for their name on a light page. Neighbours differ most.
 _PLAYERS: tuple[tuple[Shade, Shade], ...] = (

@@ -7,23 +7,30 @@ from tui.art.palette import Colour
 from tui.art.picture import Picture, Sprite, has_pixels, sprite
 from tui.art.text import Run
 
-_RAYS = 28
+_RAYS = 14  # and gaps, in half a turn
+_NARROW, _WIDE = 60, 80  # columns
 
 
 @lru_cache(maxsize=32)
 def _table(width: int, height: int, rail: int, red: bool, shaded: bool, roundness: float) -> Sprite:
     """One quarter is worked out and mirrored. The outermost pixels stay clear, to give the seats air."""
     felt, shade = (Colour.RED_FELT, Colour.RED_FELT_SHADE) if red else (Colour.FELT, Colour.FELT_SHADE)
-    large = height >= 36
+    large = height >= 32 and width > _WIDE
     rings = [None, *[rail] * (1 + large), *[shade] * shaded]
     radius = min(height, width / 2) * roundness
 
     def pixel(x: int, y: int) -> int | None:
+        x += width < _NARROW  # there, the rail is at the very edge
         depth = radius - hypot(max(0, radius - x - 0.5), max(0, radius - y - 0.5))
         if depth < len(rings):
             return rings[max(0, int(depth))]
-        ray = red and large and int(atan2(height / 2 - y, width / 2 - x) / pi * _RAYS / 2 + 0.5) % 2
-        return Colour.RED_FELT_RAY if ray else felt
+        across, down = width / 2 - x, height / 2 - y
+        beyond_the_claim = red and large and hypot(across, down) > height * 0.3
+        return (
+            Colour.RED_FELT_RAY
+            if beyond_the_claim and int(atan2(down, across) / pi * _RAYS + 0.5) % 2
+            else felt
+        )
 
     quarter = [[pixel(x, y) for x in range((width + 1) // 2)] for y in range(height // 2)]
     half = [row + row[::-1][width % 2 :] for row in quarter]
@@ -34,7 +41,7 @@ def draw_table(picture: Picture, rail: int, *, red: bool = False, roundness: flo
     """Over the whole picture."""
     width, height = picture.area.size
     if has_pixels(picture.look):
-        shaded = picture.look.colours == "truecolor" and height >= 18
+        shaded = picture.look.colours == "truecolor" and height >= 16 and width > _WIDE
         picture.stamp(0, 0, _table(width, 2 * height, rail, red, shaded, roundness))
         return
     picture.fill(picture.area.shrink((1, 1, 1, 1)), Colour.RED_FELT if red else Colour.FELT)

@@ -53,5 +53,5 @@ def bluff(_: Words, shown: Bluff) -> str:
 
 def my_bluff(_: Words, mine: Bluff) -> str:
     return _(
-        "Your best bluff, still secret: {value} on a {dice}.", value=mine.value, dice=value_of(mine.dice)
+        "Your best bluff, a secret: {value} on {dice}.", value=mine.value, dice=value_of(mine.dice)
     )

@@ -21,7 +21,7 @@ class HeaderValue(NamedTuple):
 
 
 def draw_header(header: HeaderValue, width: int, height: int) -> Lines:
-    picture = Picture(header.look, width, height, Colour.PANEL)
+    picture = Picture(header.look, width, height)
     kept = width_of(header.corner[-1]) + 2 if header.needs_corner else 0
     x = picture.put(0, 0, Run(f" {header.game.upper()} ", Colour.BLACK, "bold", Colour.GOLD)) + 1
     x = picture.put(x, 0, Run(cut(header.table, width - kept - x), Colour.STRONG, "bold")) + 2
@@ -54,14 +54,14 @@ def notice_rows(notice: str, width: int) -> int:
 
 def draw_status(status: StatusValue, width: int, height: int) -> Lines:
     """A slip of the finger should not cover up that it is my turn, so a notice stands beside if it can."""
-    picture = Picture(status.look, width, height)
+    picture = Picture(status.look, width, height, Colour.PANEL)
     clock = f" {status.clock} " if status.clock else ""
     row = Region(0, height - 1, width - width_of(clock), 1)
     if status.my_turn:
         text = first_fit(row.width, f" ► {status.text} ", status.text)
         x = picture.line(row, (Run(text, Colour.BLACK, "bold", Colour.GOLD),), may_cut=bool(clock))
     else:
-        x = picture.line(row, (Run(f" {status.text}", Colour.TEXT),), may_cut=True)
+        x = picture.line(row, (Run(f" {status.text}", Colour.STRONG, "bold"),), may_cut=True)
     front, back = (Colour.WHITE, Colour.RED) if status.hurry else (Colour.ACCENT, Colour.PANEL)
     picture.put(row.right, row.y, Run(clock, front, "bold", back))
     if not status.notice:

@@ -14,7 +14,7 @@ from tui.art.table import draw_table
 from tui.art.text import Line, Paragraph, Run, first_fit, line_width, lines_of, width_of
 from tui.runtime import Lines, ValueWidget
 from tui.terminal import Look
-from tui.widgets.felt_layout import RAILED_ROWS, FeltLayout, cup_before, felt_layout
+from tui.widgets.felt_layout import RAILED_ROWS, Exhibit, FeltLayout, cup_before, felt_layout
 from tui.widgets.places import Place
 from tui.widgets.welcome import Welcome, draw_welcome
 
@@ -77,13 +77,13 @@ def draw_felt(value: Round | Welcome, width: int, height: int) -> Lines:
 def _draw_round(picture: Picture, shown: Round) -> None:
     (width, height), cup = picture.area.size, shown.cup
     in_middle = cup is not None and cup.before is None
-    second = in_middle or shown.dice is not None
+    second: Exhibit = "dice" if shown.dice or shown.lifted else "cup" if in_middle else None
     where = felt_layout(
-        width, height, claim=bool(shown.claim), cup=second, lifted=shown.lifted, ends=shown.ends
+        width, height, claim=bool(shown.claim), second=second, lifted=shown.lifted, ends=shown.ends
     )
     shadow = Colour.RED_FELT_SHADE if shown.top else Colour.FELT_SHADE
     if shown.claim:
-        digits = lettering.digits(shown.claim, where.rows)
+        digits = lettering.lowered(lettering.digits(shown.claim, where.rows))
         lettering.draw(
             picture, *where.claim.offset, digits, Colour.WHITE if shown.flash else Colour.GOLD, shadow
         )
@@ -96,22 +96,36 @@ def _draw_round(picture: Picture, shown: Round) -> None:
         dim = Colour.RED_FELT_DIM if shown.top else Colour.FELT_DIM
         _draw_chain(picture, where.foot, shown.chain, dim)
     if cup and in_middle:
-        box = where.cup if shown.lifted else where.cup.shrink((0, where.cup.width // 6) * 2)
-        box = box.grow((0, 2 * shown.lifted) * 2) if where.rows > 3 else box
+        more = 1 + where.rows // 3  # to hide two dice
+        box = where.cup.grow((where.rows // 5, more, 0, more)) if shown.lifted else where.cup
         draw_cup(picture, box.translate((cup.shake, 0)), cup.band, round(cup.raised * 2 * where.rows))
     elif cup and height >= RAILED_ROWS:
         _draw_cup_before_seat(picture, cup)
 
 
+def _draw_name_of_top(picture: Picture, where: FeltLayout, top: str, shadow: int) -> Region:
+    """Beside the digits, if it fits. Returns the room that the claim's words keep."""
+    claim, words = where.claim, where.claim_words
+    for scale in (2, 1):
+        name = lettering.capitals(top, scale)
+        width, rows, gap = len(name[0]), lettering.rows_of(name), 3 * scale
+        if claim.x - gap - width < 4 + 2 * scale or rows + 2 > claim.height:
+            continue
+        y = claim.y + (claim.height - rows - where.beside) // 2
+        lettering.draw(picture, claim.x - gap - width, y, name, Colour.WHITE, shadow)
+        if where.beside:
+            return Region(words.x, y + rows, words.width, claim.bottom - y - rows)
+        if not where.cup.width:
+            lettering.draw(picture, claim.right + gap, y, name, Colour.WHITE, shadow)
+        break
+    return words
+
+
 def _draw_words(picture: Picture, where: FeltLayout, shown: Round, shadow: int) -> None:
     left, right = where.claim_words, where.cup_words
+    if shown.top and not shown.lifted:
+        left = _draw_name_of_top(picture, where, shown.top, shadow)
     if where.beside:
-        name = lettering.capitals(shown.top, 2 if where.rows >= 10 else 1)
-        rows = lettering.rows_of(name)
-        if shown.top and not shown.lifted and len(name[0]) <= left.width and rows + 2 <= left.height:
-            y = left.y + (left.height - rows - 2) // 2
-            lettering.draw(picture, left.right - len(name[0]), y, name, Colour.WHITE, shadow)
-            left = Region(left.x, y + rows, left.width, 2)
         _draw_as_fits(picture, left, shown.claim_words, "right")
         _draw_as_fits(picture, right, shown.cup_words, "left")
     elif where.claim.width and where.cup.width:
@@ -154,22 +168,23 @@ def _draw_chain(picture: Picture, box: Region, chain: tuple[Link, ...], dim: int
 
 
 def _draw_verdict(picture: Picture, where: FeltLayout, verdict: Verdict, shadow: int) -> None:
-    heading, foot = where.heading, where.foot
-    word = lettering.capitals(verdict.word, 2 if heading.height > 4 else 1)
+    heading, foot, width = where.heading, where.foot, picture.area.width
+    word = lettering.lowered(lettering.capitals(verdict.word, 2 if heading.height > 4 else 1))
     if heading.height and len(word[0]) <= heading.width:
         colour = Colour.LIGHT_RED if verdict.colour == Colour.RED else verdict.colour
-        lettering.draw(
-            picture, heading.x + (heading.width - len(word[0])) // 2, heading.y, word, colour, shadow
-        )
-    row = foot if foot.height else Region(0, 0, picture.area.width, 1)
+        lettering.draw(picture, (width - len(word[0])) // 2, heading.y, word, colour, shadow)
+    if foot.height > 1:
+        row, below = foot.split_horizontal(1)
+    elif heading.height:  # a plate on the rail
+        row, below = foot.translate((0, 1)), foot
+    else:
+        row, below = Region(0, foot.y if foot.height else 0, width, 1), Region()
+        picture.erase(row)
     text = first_fit(row.width - 2, f"{verdict.word} {verdict.loss}", verdict.word)
     front = Colour.WHITE if verdict.colour == Colour.RED else Colour.BLACK
     padding = " " * min(3, (row.width - width_of(text)) // 2)
-    if not foot.height:
-        picture.erase(row)
     picture.line(row, (Run(f"{padding}{text}{padding}", front, "bold", verdict.colour),), "centre")
-    below = Region(foot.x + 1, foot.y + 1, foot.width - 2, foot.height - 1)
-    _draw_as_fits(picture, below, (Paragraph(verdict.why, Colour.FELT_TEXT),), "centre")
+    _draw_as_fits(picture, below.shrink((0, 2) * 2), (Paragraph(verdict.why, Colour.FELT_TEXT),), "centre")
 
 
 def _draw_cup_before_seat(picture: Picture, cup: Cup) -> None:

@@ -1,7 +1,7 @@
 """Where things stand on the felt. The art is as large as the room allows."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from textual.geometry import Region
 
@@ -11,6 +11,8 @@ from tui.widgets.places import Place, box_of
 RAILED_ROWS = 11  # with fewer, the felt is a plain strip
 _NARROWEST_WORDS = 13
 _NOWHERE = Region(0, 0, 0, 0)
+
+Exhibit = Literal["dice", "cup"] | None  # what stands in the middle besides a claim
 
 
 class FeltLayout(NamedTuple):
@@ -26,38 +28,45 @@ class FeltLayout(NamedTuple):
 
 def cup_size(width: int, height: int) -> tuple[int, int]:
     """Of the cup in front of a seat."""
-    return (7, 3) if height < 19 or width < 60 else (11, 4) if height < 28 else (17, 7)
+    return (7, 3) if height < 19 or width < 60 else (9, 4) if height < 28 else (13, 6)
 
 
 def cup_before(place: Place, width: int, height: int) -> Region:
     across, down = cup_size(width, height)
     x, y = (int(middle) for middle in box_of(place, width, height).center)
-    inset = int(height >= 28)
+    inset = 2 * (height >= 28)
     if place.side in ("left", "right"):
-        x = 3 if place.side == "left" else width - across - 3
+        x = 4 if place.side == "left" else width - across - 4
         return Region(x, y - down // 2 if place.of > 1 else height // 2 - down // 2, across, down)
     x = max(6, min(width - across - 6, x - across // 2))
     return Region(x, inset if place.side == "far" else height - down - inset, across, down)
 
 
 @lru_cache(maxsize=512)
-def felt_layout(width: int, height: int, *, claim: bool, cup: bool, lifted: bool, ends: bool) -> FeltLayout:
+def felt_layout(
+    width: int, height: int, *, claim: bool, second: Exhibit, lifted: bool, ends: bool
+) -> FeltLayout:
     """With `ends`, there are seats to the left and right, and the cup may stand before them."""
-    railed = height >= RAILED_ROWS
+    railed, cup = height >= RAILED_ROWS, second is not None
     across, down = cup_size(width, height)
-    edge = 0 if not railed else 1 + (height >= 18) if lifted else down + (height >= 28)
-    side = 1 if not railed else across + 4 if ends and not lifted else 3 if width < 60 else 4
+    edge = 0 if not railed else 1 + (height >= 21) if lifted else down + 2 * (height >= 28)
+    side = 1 if not railed else across + 4 if ends and not lifted else 2 if width < 60 else 4
     room = Region(side, edge, width - 2 * side, height - 2 * edge)
-    heading = 0 if not (lifted and railed) else 7 if height >= 28 else 4 if height >= 17 else 3
-    foot = int(height > 4) if not (lifted and railed) else 2 if height < 14 else 3
+    heading = 0 if not (lifted and railed) else 7 if height >= 28 else 4
+    foot = int(height > 4) if not (lifted and railed) else 1 if height < 14 else 3
     for rows in reversed(lettering.DIGIT_ROWS):
-        widths = len(lettering.digits("66", rows)[0]) * claim, dice.pair_width(rows) * cup
+        widths = (
+            len(lettering.digits("66", rows)[0]) * claim,
+            dice.pair_width(rows) if second == "dice" else (2 * rows + 1) * cup,
+        )
         gap = (rows // 2 + 2 if room.width >= 60 else 2 if railed else 5) * (claim and cup)
         art = sum(widths) + gap
-        beside = room.width - art >= 2 * (_NARROWEST_WORDS + 2 + 6 * (railed and not cup))
-        under = 2 * (railed and not beside and not lifted)  # for what does not fit in a caption
+        beside = room.width - art >= 2 * (_NARROWEST_WORDS + 2 + 8 * (railed and not cup))
+        under = (1 + (width >= 60)) * (
+            railed and not beside and not lifted
+        )  # for what does not fit in a caption
         spare = room.height - heading - (not beside) - rows - under - foot
-        if spare >= 0 and art <= room.width:
+        if spare >= 0 and art <= room.width - 8 * (rows > 7):
             break
     spare = max(0, spare)
     air = min(spare // 2, 2)

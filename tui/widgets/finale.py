@@ -13,9 +13,10 @@ from tui.runtime import Lines, ValueWidget
 from tui.terminal import Look
 
 _BARS = " ▁▂▃▄▅▆▇█"
-_CROWN = coloured(("#..##..#", "########", "########"), {"#": Colour.GOLD})
+_CROWN = coloured(("#..##..#", "##.##.##", "########"), {"#": Colour.GOLD})
 _TWO_COLUMNS = 70
-_WIDEST = 110
+_WIDEST = 116
+_WIDEST_BAR = 6
 
 
 class Standing(NamedTuple):
@@ -43,19 +44,22 @@ class FinaleValue(NamedTuple):
 def draw_finale(finale: FinaleValue, width: int, height: int) -> Lines:
     picture, count = Picture(finale.look, width, height), len(finale.standings)
     if height >= count + 6 and height >= 12:
-        draw_table(picture, Colour.GOLD, roundness=0.2)
-        box = picture.area.shrink((1 + (height >= 24), max(3 + (width > 50), (width - _WIDEST) // 2)) * 2)
+        draw_table(picture, Colour.RAIL, roundness=0.2)
+        box = picture.area.shrink(
+            (1 + 2 * (height >= 26), max(2 + 2 * (width > 50), (width - _WIDEST) // 2)) * 2
+        )
     else:
         picture.fill(picture.area, Colour.FELT)
         box = picture.area.shrink((0, 1) * 2)
     beside = box.width >= _TWO_COLUMNS
-    table_width = box.width * 11 // 20 if beside else box.width
+    table_width = box.width * 9 // 20 if beside else box.width
     notes_width = box.width - table_width - 3 if beside else box.width
     notes = [paragraph.lines(notes_width, 2) for paragraph in finale.notes]
     result = _result(finale, box.width)
     wanted = max(count + 1, sum(map(len, notes))) if beside else count + 2 + sum(map(len, notes))
     spare = box.height - len(result) - wanted
-    y = box.y + _draw_headline(picture, box, finale, max(spare, min(3, box.height - count - 7)))
+    box = box.shrink((max(0, spare - 2 * count - 8) // 2, 0) * 2)
+    y = box.y + _draw_headline(picture, box, finale, max(spare, min(7, box.height - count - 7)))
     picture.block(Region(box.x, y, box.width, len(result)), result, "centre")
     y += len(result)
     y += box.bottom - y > wanted
@@ -84,21 +88,25 @@ def _result(finale: FinaleValue, width: int) -> list[Line]:
 
 def _draw_headline(picture: Picture, box: Region, finale: FinaleValue, spare: int) -> int:
     """In capitals, between the faces of the loser and a winner. Returns the rows that it took."""
-    _ = finale.look.words
-    losers = [each for each in finale.standings if each.lost]
-    wordings = [finale.losers if len(losers) == 1 else finale.winners, _("Game over")]
-    for scale, rows in ((2, 7), (1, 6), (1, 4), (1, 3)):
-        for text in filter(lettering.can_spell, wordings if spare >= rows else ()):
-            words = lettering.capitals(text, scale)
-            x = box.x + (box.width - len(words[0])) // 2
-            if x < box.x:
+    one_loser = sum(each.lost for each in finale.standings) == 1
+    for text in (finale.losers if one_loser else finale.winners, finale.look.words("Game over")):
+        for scale, split in ((2, False), (1, False), (1, True)):
+            parts = text.split(" ", 1) if split else [text]
+            lines = [lettering.lowered(lettering.capitals(part, scale)) for part in parts]
+            width, each = max(len(line[0]) for line in lines), 3 * scale
+            rows = each * len(lines) + 1
+            if not lettering.can_spell(text) or width > box.width or rows > spare:
                 continue
-            y = box.y + (rows >= 6) + (rows == 6) + max(0, spare - rows - len(finale.standings) * 2) // 3
-            colour = Colour.LIGHT_RED if text == finale.losers else Colour.GOLD
-            lettering.draw(picture, x, y, words, colour, Colour.FELT_SHADE)
-            if rows >= 6 and x - box.x >= faces.LARGE[0] + 3:
-                _draw_faces(picture, x, x + len(words[0]), y + scale - 2, finale)
-            return y - box.y + lettering.rows_of(words) + (rows in (4, 6))
+            with_faces = spare >= 5 and box.width - width >= 2 * (faces.LARGE[0] + 3)
+            y = box.y + (with_faces and rows < 5)
+            for index, line in enumerate(lines):
+                colour = Colour.LIGHT_RED if text == finale.losers else Colour.GOLD
+                x = box.x + (box.width - len(line[0])) // 2
+                lettering.draw(picture, x, y + index * each, line, colour, Colour.FELT_SHADE)
+            if with_faces:
+                x = box.x + (box.width - width) // 2
+                _draw_faces(picture, x, x + width, box.y + 1, finale)
+            return y - box.y + rows
     return 0
 
 
@@ -118,7 +126,7 @@ def _draw_standings(picture: Picture, box: Region, finale: FinaleValue, room: in
     if len(rows) > box.height:
         return _draw_names(picture, box, rows)
     titled = box.height > len(rows)
-    each = max(1, min(3, (room - 1) // len(rows)))
+    each = max(1, min(3 if box.width > 40 else 2, (room - 1) // len(rows)))
     name_width = min(max(width_of(row.name) for row in rows), box.width // 3)
     totals = _("won-lost")
     chart = Region(box.x + name_width + 4, box.y, box.width - name_width - width_of(totals) - 5, 1)
@@ -150,19 +158,21 @@ def _draw_names(picture: Picture, box: Region, rows: tuple[Standing, ...]) -> in
 
 def _draw_chart(picture: Picture, box: Region, lives: tuple[int | None, ...], most: int, colour: int) -> None:
     """Bars in eighths of a cell. Old consoles lack those, and get digits."""
-    step = max(1, min(6, box.width // len(lives)))
-    count = min(len(lives), box.width)
-    points = [lives[index * (len(lives) - 1) // max(1, count - 1)] for index in range(count)]
-    if picture.look.ascii_only or picture.look.colours == "16":
+    as_digits = picture.look.ascii_only or picture.look.colours == "16"
+    count = min(box.width, len(lives) * (1 if as_digits else _WIDEST_BAR))
+    points = [
+        lives[(index + 1) * len(lives) // count - 1 if count < len(lives) else index * len(lives) // count]
+        for index in range(count)
+    ]
+    if as_digits:
         marks = (" " if left is None else str(left if most < 10 else -(-9 * left // most)) for left in points)
-        picture.put(box.x, box.bottom - 1, Run("".join(mark.ljust(step) for mark in marks), colour))
+        picture.put(box.x, box.bottom - 1, Run((" " * (2 * count <= box.width)).join(marks), colour))
         return
     eighths = 8 * box.height - 2  # the rest keeps it from the chart above
     heights = [-(-eighths * (left or 0) // most) for left in points]
     for row in range(box.height):
         bars = (_BARS[max(0, min(8, height - 8 * row))] for height in heights)
-        text = "".join((bar * max(1, step - (step > 2))).ljust(step) for bar in bars)
-        picture.put(box.x, box.bottom - 1 - row, Run(text, colour))
+        picture.put(box.x, box.bottom - 1 - row, Run("".join(bars), colour))
 
 
 class FinaleBoard(ValueWidget[FinaleValue]):

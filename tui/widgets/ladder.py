@@ -15,7 +15,7 @@ from tui.art.text import Run
 from tui.runtime import Lines, ValueWidget
 from tui.terminal import Look
 
-_BUTTON_WIDTH, _BUTTON_HEIGHT = 5, 3
+_BUTTON_WIDTH, _BUTTON_HEIGHTS = 5, (2, 3)
 
 
 class LadderValue(NamedTuple):
@@ -33,13 +33,20 @@ class _Rung(NamedTuple):
     label: str  # the value, or an arrow that leads to it
 
 
+def _rows_needed(values: tuple[Value, ...], width: int) -> int:
+    return -(-len(values) // max(1, width // _BUTTON_WIDTH))
+
+
 @lru_cache(maxsize=256)
 def _rungs(values: tuple[Value, ...], focus: Value | None, width: int, height: int) -> tuple[_Rung, ...]:
     """Where not all fit, those around `focus` are shown, between arrows to the others."""
-    rows = max(1, min(height // _BUTTON_HEIGHT, -(-len(values) // max(1, width // _BUTTON_WIDTH))))
+    rows = max(1, min(height // _BUTTON_HEIGHTS[0], _rows_needed(values, width)))
     narrowest = _BUTTON_WIDTH if height > 1 else 3
     columns = max(3, min((width - (height == 1)) // narrowest, -(-len(values) // rows)))
-    step, tall = min(width // columns, narrowest + 3 if height > 1 else 4), min(_BUTTON_HEIGHT, height)
+    step, tall = (
+        min(width // columns, narrowest + 3 if height > 1 else 4),
+        min(_BUTTON_HEIGHTS[1], height // rows),
+    )
     shown = [(value, value) for value in values]
     if len(values) > (room := rows * columns):
         at = values.index(focus) if focus in values else 0
@@ -60,13 +67,13 @@ def _rungs(values: tuple[Value, ...], focus: Value | None, width: int, height: i
 
 def _shown(ladder: LadderValue, width: int, height: int) -> tuple[_Rung, ...]:
     """When buttons are short of room, it goes to the values that can be picked."""
-    crowded = height > 1 and (height // _BUTTON_HEIGHT) * (width // _BUTTON_WIDTH) < len(ladder.values)
+    crowded = height > 1 and _rows_needed(ladder.values, width) * _BUTTON_HEIGHTS[1] > height
     values = ladder.pickable if crowded and ladder.pickable else ladder.values
     return _rungs(values, ladder.picked or ladder.claim, width, height) if values else ()
 
 
 def draw_ladder(ladder: LadderValue, width: int, height: int) -> Lines:
-    picture = Picture(ladder.look, width, height)
+    picture = Picture(ladder.look, width, height, Colour.PANEL if height == 1 else Colour.PAGE)
     gone = ladder.values[: ladder.values.index(ladder.claim)] if ladder.claim else ()
     for box, value, label in _shown(ladder, width, height):
         colour = Colour.TEXT if value in ladder.pickable else Colour.DIM

@@ -16,6 +16,7 @@ from tui.text import reading
 from tui.widgets.places import Place, box_of
 
 _WIDEST_TEXT = 20
+_SPACE = Run(" ", Colour.TEXT)
 
 
 class Card(NamedTuple):
@@ -71,7 +72,7 @@ def _draw_card(picture: Picture, box: Region, card: Card) -> None:
         return
     if box.width < face[0] + 13:
         face = faces.SMALL
-    top = box.y + (box.height > 4 and card.place.side == "near")
+    top = box.y
     if box.width >= face[0] + 13:
         room = min(box.width - face[0] - 2, _WIDEST_TEXT if box.height < 4 else 15)
         x = box.x + (box.width - face[0] - room - 1) // 2
@@ -83,20 +84,20 @@ def _draw_card(picture: Picture, box: Region, card: Card) -> None:
 
 def _draw_text(picture: Picture, box: Region, card: Card, align: Align) -> None:
     look, room = picture.look, box.width
-    name, left = _name(look, card, room), _left(look, card, room - 1)
+    name, number = _name(look, card, room), (_SPACE, *_left(look, card, 0))
+    about = _about(look, card, room, 1)
+    beside_name = (_SPACE, *_left(look, card, room - line_width(name) - 1 if about else room))
     if box.height > 2:
-        lines = [name, (Run(" ", Colour.TEXT), *left), *_about(look, card, room, box.height - 2)]
-    elif (
-        room - line_width(name) >= line_width(left := _left(look, card, room - line_width(name)))
-        and align == "left"
-    ):
-        lines = [(*name, *left), *_about(look, card, room, 1)]
-    elif card.notes and not _note(card, room - line_width(_left(look, card, 0)) - 2):
-        lines = [name, *_about(look, card, room, 1)]
+        left = (_SPACE, *_left(look, card, room - 1, airy=True))
+        lines = [name, left, *_about(look, card, room, box.height - 2)]
+    elif align == "left" and line_width(name + beside_name) <= room:
+        lines = [name + beside_name, *about]
+    elif card.notes and not _note(card, room - line_width(number) - 1):
+        lines = [name, *about]
+    elif about := _about(look, card, room - line_width(number), 1):
+        lines = [name, number + about[0]]
     else:
-        left = (Run(" ", Colour.TEXT), *_left(look, card, 0))
-        about = [run for line in _about(look, card, room - line_width(left), 1) for run in line]
-        lines = [name, (*left, *about) if about else (left[0], *_left(look, card, room - 1))]
+        lines = [name, (_SPACE, *_left(look, card, room - 1))]
     picture.block(box, lines, align)
 
 
@@ -110,13 +111,13 @@ def _name(look: Look, card: Card, room: int) -> Line:
     return (Run(f" {name}{end}", Colour.DIM if card.mood == "out" else player_text(card.colour), "bold"),)
 
 
-def _left(look: Look, card: Card, room: int) -> Line:
+def _left(look: Look, card: Card, room: int, *, airy: bool = False) -> Line:
     """One mark for each life or sip, or a number where they do not fit."""
-    full, colour = ("■", Colour.DRINK) if card.glass else ("♥", Colour.HEART)
+    full, colour = ("●", Colour.DRINK) if card.glass else ("♥", Colour.HEART)
     if look.ascii_only:
-        full = "=" if card.glass else "*"
+        full = "o" if card.glass else "*"
     glass = (Run(f" {card.glass}", Colour.DIM),) if card.glass else ()
-    space = " " * (2 * card.most + line_width(glass) <= room and room > 12)
+    space = " " * (airy and 2 * card.most + line_width(glass) <= room)
     marks = (
         Run((full + space) * card.left, colour),
         Run(("·" + space) * (card.most - card.left), Colour.FAINT),
@@ -138,7 +139,7 @@ def _about(look: Look, card: Card, room: int, rows: int) -> list[Line]:
     facts = [Run(text, Colour.DIM) for text in record or [card.role]]
     note = _note(card, room - 1)
     shown = [note, *facts] if note else facts
-    return [(Run(" ", Colour.TEXT), run) for run in shown if 0 < width_of(run.text) < room][:rows]
+    return [(_SPACE, run) for run in shown if 0 < width_of(run.text) < room][:rows]
 
 
 class Seats(ValueWidget[SeatsValue]):

@@ -72,6 +72,11 @@ class Scene:
         return self.size in ("small", "tiny")
 
     @property
+    def wide(self) -> bool:
+        """The felt has room for several sentences."""
+        return self.size in ("huge", "large", "standard")
+
+    @property
     def lifting(self) -> bool:
         return self.frame.kind == "lift"
 

@@ -58,14 +58,15 @@ def _round(scene: Scene, game: GameView) -> Round:
     _, claim, frame = scene.look.words, game.claim, scene.frame
     top = game_name(_, game.rules) if claim and claim.value == TOP else ""
     dim = Colour.RED_FELT_DIM if top else Colour.FELT_DIM
-    dice = None if game.costs and game.turn == game.you else game.dice
-    if claim:
-        beat = _("to beat: {value}", value=claim.value)
-        name = nickname(_, game.rules, claim.value)
+    dice = (
+        None if reading.costs(_, game) else game.dice
+    )  # those are an earlier turn's, and the room is needed
+    if claim and top:
+        claim_words = [_about(scene, _("{name} says {top}!", name=claim.by, top=top), claim.by)]
+    elif claim:
+        beat, name = _("to beat: {value}", value=claim.value), nickname(_, game.rules, claim.value)
         claim_words = [_about(scene, _("{name} says", name=claim.by), claim.by)]
-        claim_words += [
-            Paragraph(_("{name}!", name=top) if top else f"{beat}, {name}" if name else beat, dim)
-        ]
+        claim_words += [Paragraph(f"{beat}, {name}" if name else beat, dim)]
     elif game.turn:
         claim_words = [_about(scene, _("{name} opens", name=game.turn), game.turn)]
         claim_words += [Paragraph(_("no claim yet"), dim)]
@@ -76,7 +77,7 @@ def _round(scene: Scene, game: GameView) -> Round:
         cup_words += [Paragraph(status.about_my_dice(_, game, dice), Colour.FELT_TEXT)]
         claim_words *= bool(claim)
     elif costs := reading.costs(_, game):
-        cup_words = [] if scene.cramped else [Paragraph(text, Colour.WHITE) for text in costs]
+        cup_words = [Paragraph(text, Colour.WHITE) for text in costs] if scene.wide else []
     else:
         secret = _("hidden (h)") if scene.hiding_dice else _about_the_cup(_, game)
         odds = coach.odds(_, game) if scene.coach else ""
@@ -129,9 +130,9 @@ def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
         cup_words: tuple[Paragraph, ...] = (Paragraph(_("never shown"), Colour.WHITE, "bold"),)
         colour = Colour.GOLD
     else:
-        shown = "..." if rising else _("the dice: {value}", value=value_of(call.dice))
+        shown = _("the dice: {value}", value=value_of(call.dice))
         lifter = _about(scene, _("lifted by {name}", name=call.by), call.by)._replace(effect="")
-        cup_words = Paragraph(shown, Colour.WHITE, "bold"), lifter
+        cup_words = () if rising else (Paragraph(shown, Colour.WHITE, "bold"), lifter)
         colour = Colour.GREEN if call.truthful else Colour.RED
     loss, why = events.loss(_, game.rules, outcome.loss), events.explanation(_, game.rules, call)
     return Round(
