@@ -16,8 +16,10 @@ from engine.refusal import Refused
 from engine.table import pace
 from engine.table.client_info import ClientInfo
 from engine.table.protocols import Clock, Journal
+from engine.table.publishing import Surroundings
+from engine.table.state import TableState
 from engine.table.stored import StoredTable
-from engine.table.table import Surroundings, Table
+from engine.table.table import Table
 from engine.text import fold
 
 log = logging.getLogger("mia.lobby")
@@ -174,19 +176,19 @@ class Directory:
         self._on_listing_change()
         log.info("table closed table=%s reason=expired", name)
 
-    def _shown(self, table: Table) -> None:
+    def _shown(self, table: TableState) -> None:
         present = [viewer.name for viewer in table.seating.viewers] if table.group.kept else None
         now = table.settings.listed, listing_of(table), [seat.holder for seat in table.seating.seats], present
         if self._as_listed.get(name := fold(table.name)) != now:
             self._as_listed[name] = now
             self._on_listing_change()
 
-    def _unloaded(self, table: Table) -> None:
+    def _unloaded(self, table: TableState) -> None:
         if not table.group.kept:
             self.resting[fold(table.name)] = summary_of(table)
         self._removed(table)
 
-    def _removed(self, table: Table) -> None:
+    def _removed(self, table: TableState) -> None:
         del self.loaded[fold(table.name)]
         self._as_listed.pop(fold(table.name), None)
         self._on_listing_change()

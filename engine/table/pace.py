@@ -60,7 +60,7 @@ class Pace:
         return self._turn_began + settings.turn_seconds
 
     def deadline(self, seat: Seat, settings: TableSettings) -> float | None:
-        return earliest(self.given_up_at(seat), self.clock_ends_at(seat, settings))
+        return _earliest(self.given_up_at(seat), self.clock_ends_at(seat, settings))
 
     def turn_idle_at(self, seat: Seat) -> float | None:
         return None if self.is_automatic(seat) else self._last_move + PATIENCE
@@ -94,5 +94,5 @@ def is_due(time: float | None, now: float) -> bool:
     return time is not None and time <= now + _TIMER_SLACK
 
 
-def earliest(*times: float | None) -> float | None:
+def _earliest(*times: float | None) -> float | None:
     return min((time for time in times if time is not None), default=None)

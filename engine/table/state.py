@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from engine.bots import Memory
+from engine.bots import Level, Memory
 from engine.game.rules import Rules
 from engine.table import pace
 from engine.table.events import Chat, TableEvent
@@ -102,8 +102,12 @@ class TableState:
         return pace.is_due(time, self.now)
 
     def free_name(self, wanted: str, member: Member | None = None) -> str:
-        """A kept table saves its members' names for them."""
-        return self.seating.free_name(wanted, self.group.names_besides(member) if self.group.kept else ())
+        """A table that is to be kept saves its members' names for them."""
+        return self.seating.free_name(wanted, self.group.names_besides(member) if self.settings.keep else ())
+
+    def add_member(self, name: str, bot: Level | None = None) -> Member:
+        self.bot_memory.forget(name)
+        return self.group.add(name, self.now, bot)
 
     def is_founder(self, viewer: Viewer) -> bool:
         return self.group.kept and viewer.member is not None and viewer.member is self.group.founder

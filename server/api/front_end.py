@@ -31,6 +31,7 @@ class ApiFrontEnd:
         self._queued_bytes = 0
         self._busy = asyncio.Event()
         self._input_ended = False
+        self._last_answer: tuple[messages.Answer, bytes] | None = None
         self._status: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         self._send(messages.hello(client.info.name))
 
@@ -135,7 +136,13 @@ class ApiFrontEnd:
     def _granted(self, answer: messages.Answer | None) -> None:
         if self._client.handle:
             self._client.handle.touch()  # not before: a refused request changes nothing
-        self._send(self._news() + (messages.answer(answer) if answer else b""))
+        self._send(self._news() + (self._encoded(answer) if answer else b""))
+
+    def _encoded(self, answer: messages.Answer) -> bytes:
+        """A long recap is costly, and a table gives the same one each time that it is asked."""
+        if self._last_answer is None or self._last_answer[0] is not answer:
+            self._last_answer = answer, messages.answer(answer)
+        return self._last_answer[1]
 
     def _refused(self, refused: Refused) -> None:
         if not self._status.done():

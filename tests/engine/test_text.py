@@ -7,7 +7,18 @@ from hypothesis import strategies as st
 
 from engine.lobby.table_names import new_table_name
 from engine.refusal import Code, Refused
-from engine.text import clean_chat, fold, player_name, printable, quoted, table_name, tidy_name, unused_name
+from engine.text import (
+    clean_chat,
+    fold,
+    player_name,
+    printable,
+    quoted,
+    table_name,
+    tidy_name,
+    typed_name,
+    typed_table_name,
+    unused_name,
+)
 from tests.engine.game.playing import refused
 
 AWKWARD = (
@@ -79,6 +90,24 @@ def test_generated_table_names_are_valid_and_do_not_repeat():
 
 def test_chat_loses_control_characters_and_keeps_markup_as_text():
     assert clean_chat(" [b]hi\x1b[2J\r\n\u202ethere\ud800 ") == "[b]hi[2J there"
+
+
+@pytest.mark.parametrize("text", ["می\u200cخواهم", "👩\u200d🚀", "👩🏽\u200d🚀", "क्\u200dष"])
+def test_a_joiner_between_letters_or_emoji_is_kept(text):
+    assert clean_chat(text) == text
+
+
+def test_any_other_joiner_is_dropped():
+    assert (
+        clean_chat("\u200da\u200d \u200cb\u200d\u200d\u200cc 1\u200d2 a\u200d🎲\u200d") == "a b\u200cc 12 a🎲"
+    )
+    assert tidy_name("a\u200dna") == "ana"
+
+
+def test_a_typed_name_is_tidied_as_a_login_is():
+    assert (typed_name(" Oma Gerda "), typed_table_name("Friday night!")) == ("Oma_Gerda", "Friday_night")
+    with refused(Code.BAD_NAME):
+        typed_name("?!")
 
 
 def test_a_tower_of_combining_marks_is_cut():

@@ -35,7 +35,7 @@ class ApiClient:
         """Reads all that the server has sent so far, and returns it. Answers come in order, so it asks."""
         start = len(self.messages)
         self.send("sync")
-        await self.until(lambda message: "needs an op" in message["message"], type="error")
+        await self.until(lambda message: "'sync'" in message["message"], type="error")
         self.messages.pop()
         return self.messages[start:]
 

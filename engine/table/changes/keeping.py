@@ -145,8 +145,8 @@ def forget(table: TableState, info: ClientInfo, played_as: str | None) -> Events
     if seat.away and not table.running:
         seating.remove_seat(seat)
         return (Happened(seat.name, "left"),)
-    seat.member = blank = table.group.add(seat.name, table.now)
-    blank.played_as = seat.played_as
+    seat.member = blank = table.add_member(seat.name)
+    blank.played_as = seat.played_as if table.running else None
     if seat.left:
         seat.holder = seat.code_hash = None
     else:

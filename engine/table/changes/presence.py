@@ -21,7 +21,7 @@ def watch(table: TableState, viewer: Viewer) -> Events:
 
 
 def _arrive(table: TableState, viewer: Viewer, member: Member | None) -> None:
-    wanted = member.name if member and (table.group.kept or viewer.code) else viewer.info.name
+    wanted = member.name if member and (table.settings.keep or viewer.code) else viewer.info.name
     viewer.name, viewer.active_at = table.free_name(wanted, member), table.now
     table.seating.viewers.append(viewer)
 

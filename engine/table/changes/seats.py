@@ -22,9 +22,8 @@ BOT_NAMES = ("Ada", "Bo", "Cleo", "Dag", "Elsa", "Finn", "Gus", "Hedy", "Ivo", "
 def enrol(table: TableState, viewer: Viewer) -> Member:
     """The member that `viewer` is, or is from now on."""
     if viewer.member is None:
-        viewer.member = table.group.add(viewer.name, table.now)
-        table.bot_memory.forget(viewer.name)
-    elif not table.group.kept:
+        viewer.member = table.add_member(viewer.name)
+    elif not table.settings.keep:
         table.group.rename(viewer.member, viewer.name, displace=True)
     return viewer.member
 
@@ -61,8 +60,7 @@ def add_bots(table: TableState, level: Level, count: int) -> Events:
     added = []
     for _ in range(count):
         name = min(map(table.free_name, BOT_NAMES), key=lambda name: name[-1].isdigit())
-        table.seating.add_seat(name, table.group.add(name, table.now, level))
-        table.bot_memory.forget(name)
+        table.seating.add_seat(name, table.add_member(name, level))
         added.append(Happened(name, "joined"))
     return tuple(added)
 

@@ -20,6 +20,7 @@ from tests.support.dice import ScriptedDice
 
 TABLE = "kitchen"
 DAY = 24 * 3600
+WEEK = 7 * DAY
 
 
 class Journal:
@@ -94,6 +95,20 @@ class Room:
             getattr(self, name).handle.act(move)
         return self
 
+    def lose(self, loser, lifter):
+        """`loser` is on turn, and is caught lying."""
+        return self.play(f"{loser} rolls 31, claims 54; {lifter} lifts")
+
+    def found(self, names="ana ben", **details):
+        """A kept table, at which the first name is the founder and has lost the only game."""
+        self.start(names, keep=True, rules={"lives": 1}, **details)
+        return self.lose(*names.split()[:2])
+
+    def everyone_goes(self):
+        for client in list(self.lobby.clients):
+            client.close()
+        return self
+
     def restart(self, *, downtime=0):
         """As after `kill -9`: only what is in the journal comes back."""
         self.clock = FakeClock(self.clock.now() + downtime)
@@ -124,6 +139,16 @@ class Room:
 
     def happened(self, name, what):
         return Happened(name, what) in self.view.log
+
+
+def scores(client):
+    """Games, wins and losses of all time, by name."""
+    rows = client.handle.standings().rows
+    return {row.name: (row.total.games, row.total.wins, row.total.losses) for row in rows}
+
+
+def rolls_in(recap):
+    return [line.dice for line in recap.lines if line.dice]
 
 
 def locked_with(text):

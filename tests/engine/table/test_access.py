@@ -189,6 +189,37 @@ class TestCounts:
             room.ana.close()
         assert len(room.lobby.tables) == 2
 
+    @pytest.mark.parametrize("abandons_games", [False, True])
+    def test_a_neighbours_tables_do_not_close_my_quick_game(self, abandons_games):
+        room = Room(tables_per_address=4)
+        mine = room.guest("ana").quick_game().view.name
+        room.ana.close()
+        for number in range(10):
+            room.wait(1)
+            room.guest("eve").quick_game() if abandons_games else room.guest("eve").join(f"t{number}")
+            room.eve.close()
+        assert room.lobby.find(mine).running and len(room.lobby.tables) <= 5
+
+    def test_abandoned_games_keep_nobody_from_bots_even_after_a_restart(self):
+        room = Room(max_bots=22)
+        for number in range(4):
+            room.guest("eve", origin=str(number)).quick_game(bots=11)
+            room.eve.close()
+        room.wait(300)
+        assert room.lobby.tables == {}
+        room.restart()
+        assert len(room.guest("ana").quick_game(bots=11).view.seats) == 12
+
+    def test_on_a_full_server_the_address_with_the_most_paused_games_gives_way(self):
+        room = Room(max_tables=4)
+        for table, origin in zip("abcd", ["friends", "afar", "afar", "afar"], strict=True):
+            handles = [room.guest(name, origin=origin).join(table) for name in ("x", "y")]
+            handles[0].start()
+            room.everyone_goes()
+        room.restart()
+        room.enter("ana").join(TABLE)
+        assert "a" in room.journal.tables and len(room.journal.tables) == 4
+
     def test_no_table_is_closed_for_a_request_that_another_limit_refuses(self):
         room = Room(tables_per_player=1, tables_per_address=1).seat("ana")
         room.enter("ben", origin="afar").join("attic").leave()

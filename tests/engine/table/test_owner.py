@@ -84,23 +84,34 @@ class TestSuccession:
         assert room.ben.join(TABLE).view.i_own
 
     def test_an_idle_owners_role_can_be_taken_over(self, room):
-        room.seat("ana ben").wait(59)
+        room.start("ana ben").ana.handle.end()
+        room.wait(59)
         with refused(Code.NOT_ALLOWED):
             room.ben.handle.take_over()
         room.wait(1)
+        assert room.view.owner_idle and "take_over" in room.ben.inbox.drain()[-1].view.actions
         room.ben.handle.take_over()
         assert (room.view.owner, room.view.owner_idle) == ("ben", False)
 
     @pytest.mark.parametrize("call", [("touch",), ("say", "hi"), ("add_bot",)], ids=lambda call: call[0])
     def test_any_sign_of_life_ends_being_idle(self, room, call):
-        room.seat("ana ben").wait(60)
+        room.seat("ana ben").wait(600)
+        assert room.view.owner_idle
         getattr(room.ana.handle, call[0])(*call[1:])
         assert not room.view.owner_idle
+
+    def test_nobody_is_offered_the_role_while_the_owner_waits_for_friends(self, room):
+        room.seat("ana ben").wait(500)
+        room.enter("cem").join(TABLE)
+        room.wait(599)
+        assert not room.view.owner_idle and "take_over" not in room.ben.handle.view.actions
+        room.wait(1)
+        assert "take_over" in room.ben.inbox.drain()[-1].view.actions
 
     def test_an_heir_gets_a_full_minute(self, room):
         room.seat("ana ben cem").wait(100)
         room.ana.handle.leave()
-        assert not room.view.owner_idle
+        assert not room.view.owner_quiet
 
 
 class TestKicking:

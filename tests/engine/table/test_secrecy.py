@@ -2,42 +2,65 @@
 
 import logging
 
-import msgspec
 import pytest
 
 from engine.refusal import Code
 from tests.engine.game.playing import refused
-from tests.engine.table.room import TABLE, Room
-
-
-def rolls_in(recap):
-    return [line.dice for line in recap.lines if line.dice]
+from tests.engine.table.room import TABLE, Room, rolls_in
 
 
 def twin_game(hidden, caplog):
     """All that everyone but ana receives, in a game in which none of her rolls is lifted."""
     caplog.clear()
-    room = Room().seat("ana ben", rules={"preset": "maexchen", "lives": 6}, bot_seconds=60)
-    room.enter("cem").watch(TABLE)
+    room = Room().seat("ana ben", rules={"preset": "maexchen", "lives": 6}, bot_seconds=60, keep=True)
+    watcher = room.enter("cem").watch(TABLE)
     room.ana.handle.start()
-    room.play(f"ana rolls {hidden}, claims 21; ben concedes")
+    room.play(f"ana rolls {hidden}, claims 21")
+    watcher.call("lie")
+    room.play("ben concedes")
     room.play(f"ben rolls 31, claims 32; ana shakes {hidden}, peeks, rerolls {hidden}, claims 41")
-    room.play("ben passes 42; ana passes 43; ben rolls 66, claims 66; ana lifts")
-    room.play(f"ana rolls {hidden}").ana.handle.drop()
+    watcher.call("true")
+    room.play("ben passes 42; ana passes 43; ben rolls 66, claims 66")
+    watcher.call("true")
+    room.play(f"ana lifts; ana rolls {hidden}").ana.handle.drop()
     room.ana.join(TABLE)
     room.enter("dora").join(TABLE)
     room.ana.handle.end()
+    view = watcher.view
+    assert view.callers and view.finale.awards and view.seats[1].record.truths, (
+        "there is something to compare"
+    )
     others = room.ben, room.cem, room.dora
     past = room.ben.past_recap(room.journal.finished[0].id)
-    received = [(each.inbox.drain(), each.handle.recap(), each.listings()) for each in others]
-    return msgspec.json.encode([received, past, caplog.messages]), msgspec.json.encode(room.ana.inbox.drain())
+    received = [
+        (
+            each.inbox.drain(),
+            each.handle.recap(),
+            each.handle.standings(),
+            each.handle.evenings(),
+            each.listings(),
+        )
+        for each in others
+    ]
+    return [received, past, caplog.messages], room.ana.inbox.drain()
 
 
 def test_twin_games_with_other_unlifted_dice_look_the_same_to_everyone_else(caplog):
     caplog.set_level(logging.DEBUG)
     (others, roller), (twin_others, twin_roller) = twin_game("21", caplog), twin_game("53", caplog)
     assert others == twin_others
-    assert roller != twin_roller
+    assert (roller[-1].view.my_bluff, twin_roller[-1].view.my_bluff.dice) == (None, (5, 3))
+
+
+def test_twin_games_with_bots_that_chat_look_the_same_to_everyone_else():
+    def seen(hidden):
+        room = Room().seat("ana ben", bot_chat=True, bot_seconds=60, rules={"lives": 12, "opener": "lifter"})
+        room.ana.handle.add_bot()
+        room.ana.handle.start()
+        room.play(f"ana rolls {hidden}, claims 21; ben concedes; ben rolls 31, claims 32").wait(600)
+        return room.ben.inbox.drain()
+
+    assert seen("21") == seen("53")
 
 
 class TestRecap:

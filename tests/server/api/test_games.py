@@ -28,13 +28,17 @@ async def test_a_state_has_exactly_the_documented_fields(server):
 
     assert state.pop("rules").items() >= {"preset": "mia", "lives": 6}.items()
     assert state.pop("settings").items() >= {"seats": 12, "first": "ana", "bot_seconds": 1.5}.items()
-    seat = {"lives": 6, "glasses": 0, "out": False, "bot": False, "away": False}
+    seat = {"lives": 6, "glasses": 0, "out": False, "bot": False, "away": False, "level": None}
+    seat |= {"stand_in": False, "record": {"lies": 0, "truths": 0, "good_lifts": 0, "bad_lifts": 0}}
     assert state.pop("seats") == [{"name": "ana", **seat}, {"name": "ben", **seat}]
     assert state == json.loads("""
         {"type": "state", "table": "kitchen", "phase": "playing", "step": 3, "you": "ben", "owner": "ana",
          "spectators": [], "turn": "ben", "claim": {"by": "ana", "value": "54"}, "dice": null,
          "moves": ["roll", "roll_blind", "lift"], "claims": [], "passes": [], "losers": [], "winners": [],
          "code": null, "turn_idle": false, "owner_idle": false, "unsaved": false,
+         "actions": ["chat", "react", "standings"], "chain": [{"by": "ana", "value": "54"}], "costs": null,
+         "call": null, "callers": [], "finale": null, "bluff": null, "kept": false, "founder": null,
+         "namesake": null, "requests": [],
          "events": [{"kind": "claimed", "by": "ana", "value": "54"}]}
     """)
 

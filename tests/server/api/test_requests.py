@@ -91,13 +91,13 @@ def test_any_requests_are_answered_in_json_and_raise_nothing(playing, lines):
     async def converse():
         store, links = Store.in_memory(), [Collected(), Collected()]
         lobby = Lobby(FakeClock(), store.journal, store.profiles, roll=ScriptedDice())
-        visitors = [lobby.enter(ClientInfo(name=name, key=None, connection=name)) for name in ("ana", "ben")]
-        owner, _ = [visitor.join("kitchen") for visitor in visitors]
+        clients = [lobby.enter(ClientInfo(name=name, key=None, connection=name)) for name in ("ana", "ben")]
+        owner, _ = [client.join("kitchen") for client in clients]
         if playing:
             owner.start()
-        clients = [ApiFrontEnd(*pair, line_bytes=8192) for pair in zip(visitors, links, strict=True)]
+        front_ends = [ApiFrontEnd(*pair, line_bytes=8192) for pair in zip(clients, links, strict=True)]
         for who, line in lines:
-            clients[who].feed(line + b"\n")
+            front_ends[who].feed(line + b"\n")
         await store.close()
         return b"".join(links)
 
