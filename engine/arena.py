@@ -1,31 +1,37 @@
 """Bots against bots, and how far their results can be trusted."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, cycle, islice
 from math import sqrt
 from random import Random
-from statistics import NormalDist
+from statistics import NormalDist, fmean, pstdev
 
 from msgspec import Struct
 
-from engine.bots import Level, choose
+from engine.bots import LEVELS, Memory, choose
 from engine.game import play
-from engine.game.dice import Dice, ordered
+from engine.game.dice import Dice, Roller, ordered
 from engine.game.events import Lost
+from engine.game.moves import Move
 from engine.game.rules import Rules
-from engine.game.view import view
+from engine.game.view import GameView, view
 from engine.options import out_of_range
 from engine.refusal import Code, Refused
 
 CONFIDENCE = 0.95
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+Seating = dict[str, int]  # from each player's name, in the order of the seats, to their entrant: 0 or 1
+Player = Callable[[GameView, Random, Memory], Move]
 
 
 class Match(Struct, frozen=True):
-    """Two levels share a table. At an odd one they take turns to have the spare seat."""
+    """Two entrants share a table. At an odd one they take turns to have the spare seat."""
 
     rules: Rules
     seats: int
-    levels: tuple[Level, Level]
+    entrants: tuple[str, str]
+    alone: bool = False  # the first has one seat, and the second all the others
 
     def __post_init__(self) -> None:
         if self.rules.endless:
@@ -35,10 +41,24 @@ class Match(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
-    """One game, for the first of the two levels."""
+    """One game, for the first of the two entrants."""
 
     won: float  # its share of the winners, since several can tie for the most lives left
+    lost: float  # its share of the losers
     first_out: bool
+
+    @classmethod
+    def of(cls, seating: Seating, winners: Sequence[str], losers: Sequence[str], first_out: str) -> "Result":
+        won, lost = (fmean(not seating[name] for name in names) for names in (winners, losers))
+        return cls(won, lost, not seating[first_out])
+
+    @classmethod
+    def forfeited_by(cls, entrant: int) -> "Result":
+        return cls(entrant, 1 - entrant, not entrant)
+
+    @property
+    def opposite(self) -> "Result":
+        return Result(1 - self.won, 1 - self.lost, not self.first_out)
 
 
 class Rate(Struct, frozen=True):
@@ -48,44 +68,54 @@ class Rate(Struct, frozen=True):
 
 
 class Score(Struct, frozen=True):
-    """Many games, for the first of the two levels. Between equals both rates are a half."""
+    """Many games, for one entrant."""
 
     wins: Rate
     first_out: Rate
+    net: Rate  # wins less losses, which is 0 between equals however the seats are shared
 
 
-def seatings(seats: int, rng: Random) -> Iterator[tuple[bool, ...]]:
-    """Which seats the first level has, game after game. The first seat opens.
+def seatings(match: Match, rng: Random) -> Iterator[Seating]:
+    """Who sits where, game after game. The first seat opens.
 
-    Every arrangement comes up in turn, each followed by its opposite, so that neither level is favoured by
-    who opens or by who sits behind whom.
+    Every arrangement comes up in turn, each followed by its opposite, so that neither entrant is favoured by
+    who opens or by who sits behind whom. A name stays with its entrant, so that a shark can get to know it.
     """
-    halves = list(combinations(range(seats), seats // 2))
-    rng.shuffle(halves)
-    for half in cycle(halves):
-        yield tuple(seat in half for seat in range(seats))
-        yield tuple(seat not in half for seat in range(seats))
+    groups = list(combinations(range(match.seats), 1 if match.alone else match.seats // 2))
+    rng.shuffle(groups)
+    for group in cycle(groups):
+        for entrant in (0,) if match.alone else (0, 1):
+            sides = [entrant if seat in group else 1 - entrant for seat in range(match.seats)]
+            yield {f"{'ab'[side]}{sides[:seat].count(side) + 1}": side for seat, side in enumerate(sides)}
 
 
-def results(match: Match, games: int, seed: int) -> Iterator[Result]:
-    rng = Random(seed)
-    for seating in islice(seatings(match.seats, rng), games):
-        yield _play(match, seating, rng)
-
-
-def _play(match: Match, seating: Sequence[bool], rng: Random) -> Result:
+def seeded_roller(rng: Random) -> Roller:
     def roll() -> Dice:
         first, second = divmod(rng.randrange(36), 6)
         return ordered(first + 1, second + 1)
 
-    is_first = {str(seat): mine for seat, mine in enumerate(seating)}
-    game, _ = play.start(match.rules, list(is_first), "0", roll)
-    gone: list[str] = []
-    while game.turn is not None:
-        level = match.levels[0 if is_first[game.turn] else 1]
-        game, events = play.apply(game, game.turn, choose(level, view(game, game.turn), rng), roll)
-        gone += [event.by for event in events if isinstance(event, Lost) and event.out]
-    return Result(sum(is_first[name] for name in game.winners) / len(game.winners), is_first[gone[0]])
+    return roll
+
+
+def player_at(name: str) -> Player:
+    level = next(level for level in LEVELS if level == name)
+    return lambda seen, rng, memory: choose(level, seen, rng, memory)
+
+
+def results(match: Match, games: int, seed: int, players: Sequence[Player] = ()) -> Iterator[Result]:
+    """The games of one table. Its entrants are levels, unless `players` plays for them."""
+    rng, memory = Random(seed), Memory()
+    roll, players = seeded_roller(rng), players or [player_at(name) for name in match.entrants]
+    for seating in islice(seatings(match, rng), games):
+        game, _ = play.start(match.rules, list(seating), next(iter(seating)), roll)
+        gone: list[str] = []
+        while (name := game.turn) is not None:
+            before = game
+            game, events = play.apply(game, name, players[seating[name]](view(game, name), rng, memory), roll)
+            if "shark" in match.entrants:
+                memory.observe(view(before, None), events)
+            gone += [event.by for event in events if isinstance(event, Lost) and event.out]
+        yield Result.of(seating, game.winners, game.losers, gone[0])
 
 
 def score(played: Iterable[Result]) -> Score:
@@ -93,13 +123,20 @@ def score(played: Iterable[Result]) -> Score:
     return Score(
         wilson(sum(game.won for game in games), len(games)),
         wilson(sum(game.first_out for game in games), len(games)),
+        _net([game.won - game.lost for game in games]),
     )
 
 
 def wilson(successes: float, trials: int) -> Rate:
     """Wilson's interval. Shared wins vary less than whole ones, so for them it errs on the wide side."""
-    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
     mean = successes / trials
-    centre = (successes + z**2 / 2) / (trials + z**2)
-    reach = z * sqrt(trials * mean * (1 - mean) + z**2 / 4) / (trials + z**2)
+    centre = (successes + _Z**2 / 2) / (trials + _Z**2)
+    reach = _Z * sqrt(trials * mean * (1 - mean) + _Z**2 / 4) / (trials + _Z**2)
     return Rate(mean, max(centre - reach, 0), min(centre + reach, 1))
+
+
+def _net(games: Sequence[float]) -> Rate:
+    """Two wins and two losses are added, as Agresti and Coull do, so that a few games prove little."""
+    padded = [*games, 1, 1, -1, -1]
+    centre, reach = fmean(padded), _Z * pstdev(padded) / sqrt(len(padded))
+    return Rate(fmean(games), max(centre - reach, -1), min(centre + reach, 1))

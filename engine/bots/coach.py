@@ -17,6 +17,7 @@ Reason = Literal[
     "stalled",  # lift: two laps have gone by with no raise
     "likely_lie",  # lift: the claim is more likely false than true
     "hard_to_beat",  # lift: the claim may well be true, but believing it costs more
+    "prolong",  # the other player of this turn is nearly out, and the viewer is not ahead yet
     "toss_up",  # lifting and believing are worth about the same, so vary them
     "likely_true",  # roll, pass or concede: the claim is more likely true than false
     "safer_to_believe",  # roll, pass or concede: the claim may well be false, but a lift risks more
@@ -34,7 +35,7 @@ _TOSS_UP = (0.2, 0.8)
 
 class Advice(Struct, frozen=True):
     options: tuple[tuple[Move, float], ...]  # with their probabilities, the likeliest first
-    solved: bool  # from the exactly solved game, and not an approximation
+    basis: hard.Basis
     lie_chance: float | None  # that the standing claim is false; None unless the viewer may lift it
     reason: Reason
 
@@ -48,11 +49,13 @@ def advise(view: GameView) -> Advice | None:
         return None
     options = tuple(sorted(chances("hard", view).items(), key=lambda option: -option[1]))
     lie_chance = hard.suspicion(view) if "lift" in view.choices.moves else None
-    return Advice(options, hard.is_solved(view), lie_chance, _reason(view, options, lie_chance))
+    return Advice(options, hard.basis(view), lie_chance, _reason(view, options, lie_chance))
 
 
 def _reason(view: GameView, options: tuple[tuple[Move, float], ...], lie_chance: float | None) -> Reason:
     move = options[0][0]
+    if (view.dice or (view.claim and not view.rolled)) and hard.spares_a_neighbour(view):
+        return "prolong"
     if view.rolled:
         return _after_rolling(view, move)
     if lie_chance is None:

@@ -1,23 +1,43 @@
-"""`hard` plays from the book: an exact solution if there is one, or else the nearest solved round."""
+"""`hard` plays the solver's strategies: those for the game at its score, or else the nearest solved round."""
 
-from engine.bots import book, normal, odds
+from typing import Literal
+
+from engine.bots import normal, odds, scores, strategies
 from engine.bots.mix import LIFT, REROLL, Mix, believing, weighted
-from engine.game.dice import Value, value_of
+from engine.bots.scores import Score
+from engine.bots.turns import REROLL_KEY, TurnStrategy, depth
+from engine.game.dice import TOP, Value, value_of
 from engine.game.moves import Move
+from engine.game.rules import Rules
 from engine.game.view import GameView
 
-_PLAIN_SHARE = 0.1  # of the doubt about a claimant, since nobody quite plays by the book
+# What the moves rest on: the solution for two players, an equilibrium for this table, or an approximation.
+Basis = Literal["duel", "equilibrium", "estimate"]
+
+_PLAIN_SHARE = 0.1  # of the doubt about a claimant, since nobody plays quite as the solver does
+
+
+def turn_strategy(rules: Rules, score: Score, standing: Value | None, *, seen: bool = True) -> TurnStrategy:
+    """For the turn in which the first seat of `score` rolls against `standing`."""
+    if duel := strategies.find_duel(rules, score):
+        return strategies.read(strategies.DUELS, duel, rules, standing, seen=seen)
+    if standing != TOP and (stored := scores.nearest(rules, score)):
+        return scores.strategies(rules, stored, standing)[not seen]
+    key = strategies.find_round(rules, len(score))
+    return strategies.read(strategies.ROUNDS, key, rules, standing, seen=seen)
 
 
 def claim(view: GameView) -> Mix:
-    if book.misleads(view.rules, odds.still_in(view)):
+    if strategies.misleads(view.rules, odds.still_in(view)):
         return normal.claim(view)
-    page = _page(view, view.claim.value if view.claim else None)
+    strategy = turn_strategy(view.rules, score(view), view.claim.value if view.claim else None)
     from_the_top = view.rules.ladder[::-1]
-    weights = page.claims_with(book.depth(view.rules, value_of(view.dice))) if view.dice else {page.unseen: 1}
+    weights = (
+        strategy.claims_with(depth(view.rules, value_of(view.dice))) if view.dice else {strategy.unseen: 1}
+    )
     return weighted(
         {
-            REROLL if key == book.REROLL_KEY else Move("claim", from_the_top[key]): weight
+            REROLL if key == REROLL_KEY else Move("claim", from_the_top[key]): weight
             for key, weight in weights.items()
         }
     )
@@ -27,21 +47,36 @@ def answer(view: GameView, value: Value) -> Mix:
     if view.dice:
         return {_knowing(view, value, value_of(view.dice)): 1.0}
     seats = odds.still_in(view)
-    if book.misleads(view.rules, seats) or book.misjudges_passes(view.rules, seats):
+    if strategies.misleads(view.rules, seats) or strategies.misjudges_passes(view.rules, seats):
         return normal.answer(view, value)
     told = odds.story(view)
     if value != told.said:
         return {_by_the_odds(view, value): 1.0}
-    page = _page(view, told.over, seen=told.seen)
-    row, column = _row(view, told, len(page.lifts)), book.depth(view.rules, value)
-    lift = page.lifts[row][column]
-    hand_on = page.passes[row][column] if value in view.choices.passes else 0
-    return weighted({LIFT: lift, Move("pass", value): hand_on, believing(view): page.whole - lift - hand_on})
+    strategy = turn_strategy(view.rules, score(view), told.over, seen=told.seen)
+    row, column = _row(view, told, len(strategy.lifts)), depth(view.rules, value)
+    lift = strategy.lifts[row][column]
+    hand_on = strategy.passes[row][column] if value in view.choices.passes else 0
+    believe = strategy.whole - lift - hand_on
+    return weighted({LIFT: lift, Move("pass", value): hand_on, believing(view): believe})
 
 
-def is_solved(view: GameView) -> bool:
-    """Whether the viewer's moves come from an exact solution of the whole game."""
-    return _duel(view) is not None
+def basis(view: GameView) -> Basis:
+    now = score(view)
+    if strategies.find_duel(view.rules, now):
+        return "duel"
+    return "equilibrium" if scores.nearest(view.rules, now) == now else "estimate"
+
+
+def spares_a_neighbour(view: GameView) -> bool:
+    """Whether the viewer would rather lose this round than see the other player of the turn lose it."""
+    stored = scores.nearest(view.rules, score(view))
+    if stored is None:
+        return False
+    roller, answerer = scores.stored_payoffs(view.rules, stored)
+    mine = roller if view.rolled else answerer
+    swing = mine.doubted[-1] - mine.caught[-1]
+    other = stored[1 if view.rolled else 0]
+    return other <= view.rules.penalty and (swing < 0 if view.rolled else swing > 0)
 
 
 def suspicion(view: GameView) -> float:
@@ -49,32 +84,26 @@ def suspicion(view: GameView) -> float:
     rules, told = view.rules, odds.story(view)
     if not told.seen:
         return odds.lie_chance(view, None)
-    page, said = _page(view, told.over), book.depth(rules, told.said)
+    strategy, said = turn_strategy(rules, score(view), told.over), depth(rules, told.said)
     plain = odds.plain_player(rules, told.over, told.said)
 
     def likelihood(held: Value) -> float:
-        by_the_book = page.claims_with(book.depth(rules, held)).get(said, 0) / page.whole
-        return (1 - _PLAIN_SHARE) * by_the_book + _PLAIN_SHARE * plain(held)
+        as_solved = strategy.claims_with(depth(rules, held)).get(said, 0) / strategy.whole
+        return (1 - _PLAIN_SHARE) * as_solved + _PLAIN_SHARE * plain(held)
 
     return odds.lie_chance(view, likelihood)
 
 
-def _duel(view: GameView) -> str | None:
-    players = [player for player in view.players if not player.out]
-    if len(players) != 2:
-        return None
-    me, other = players if players[0].name == view.you else players[::-1]
-    roller_first = (me, other) if view.rolled or view.claim is None else (other, me)
-    return book.find_duel(view.rules, *roller_first)
-
-
-def _page(view: GameView, standing: Value | None, *, seen: bool = True) -> book.Page:
-    title = _duel(view) or book.find_round(view.rules, odds.still_in(view))
-    return book.read(title, book.page_number(view.rules, standing) if seen else book.UNSEEN_PAGE)
+def score(view: GameView) -> Score:
+    """From the seat of whoever has rolled, or is about to open."""
+    assert view.turn
+    players = scores.in_order_of_play(view.rules, view.players, view.turn)
+    left = tuple(scores.reserve(view.rules, player) for player in players)
+    return left if view.rolled or view.claim is None else (left[-1], *left[:-1])
 
 
 def _row(view: GameView, told: odds.Story, rows: int) -> int:
-    """At a table of another size than the book's, what counts is how far the cup is from its roller."""
+    """At a table of another size than the strategy's, what counts is how far the cup is from its roller."""
     if not told.passes:
         return 0
     still_to_answer = odds.still_in(view) - told.seen - told.passes
@@ -89,9 +118,9 @@ def _knowing(view: GameView, value: Value, held: Value) -> Move:
 
 
 def _by_the_odds(view: GameView, value: Value) -> Move:
-    """Somebody has raised the claim unseen, which the book leaves out."""
-    lie, page = suspicion(view), _page(view, value)
-    gains = {LIFT: odds.lift_gain(view, lie), believing(view): page.worth / page.whole}
+    """Somebody has raised the claim unseen, which the solver leaves out."""
+    lie, strategy = suspicion(view), turn_strategy(view.rules, score(view), value)
+    gains = {LIFT: odds.lift_gain(view, lie), believing(view): strategy.worth / strategy.whole}
     if value in view.choices.passes:
         gains[Move("pass", value)] = odds.pass_gain(view, lie)
     return max(gains, key=gains.__getitem__)

@@ -1,4 +1,4 @@
-"""The three levels, and what they have in common."""
+"""The four levels, and what they have in common."""
 
 from random import Random
 from typing import Literal
@@ -7,11 +7,12 @@ from engine.bots import easy, hard, normal
 from engine.bots.memory import Memory
 from engine.bots.mix import LIFT, PEEK, ROLL, Mix, Strategy
 from engine.bots.odds import still_in
+from engine.bots.shark import Shark
 from engine.game.moves import Move
 from engine.game.view import GameView
 
-Level = Literal["easy", "normal", "hard"]
-LEVELS: tuple[Level, ...] = ("easy", "normal", "hard")
+Level = Literal["easy", "normal", "hard", "shark"]
+LEVELS: tuple[Level, ...] = ("easy", "normal", "hard", "shark")
 
 LAPS_WITHOUT_A_RAISE = 2
 
@@ -23,20 +24,21 @@ def has_stalled(view: GameView) -> bool:
     return view.claim is not None and view.claim.repeats >= LAPS_WITHOUT_A_RAISE * still_in(view)
 
 
-def chances(level: Level, view: GameView) -> Mix:
+def chances(level: Level, view: GameView, memory: Memory | None = None) -> Mix:
     """Each move that `level` may make on the viewer's turn, with its probability."""
+    strategy = Shark(memory or Memory()) if level == "shark" else _STRATEGIES[level]
     if "peek" in view.choices.moves:
         return {PEEK: 1.0}
     if view.rolled:
-        return _STRATEGIES[level].claim(view)
+        return strategy.claim(view)
     if view.claim is None:
         return {ROLL: 1.0}
     if view.choices.moves == ("lift",) or has_stalled(view):
         return {LIFT: 1.0}
-    return _STRATEGIES[level].answer(view, view.claim.value)
+    return strategy.answer(view, view.claim.value)
 
 
 def choose(level: Level, view: GameView, rng: Random, memory: Memory | None = None) -> Move:
     """One move on the viewer's turn: a roll now, and its claim in a later call."""
-    mix = chances(level, view)
+    mix = chances(level, view, memory)
     return rng.choices(tuple(mix), tuple(mix.values()))[0]

@@ -1,31 +1,70 @@
-"""What a table's sharks have seen of each player, from public events alone."""
+"""What a table's sharks have seen of each player. It is given a spectator's view, which holds no dice."""
 
-from collections import deque
 from collections.abc import Sequence
 
-from engine.game.events import GameEvent
+from engine.bots import hard, odds
+from engine.bots.opponent import Forecast, Opponent
+from engine.bots.turns import depth, turn_against
+from engine.game.dice import TOP, value_of
+from engine.game.events import Claimed, GameEvent, Lifted
 from engine.game.view import GameView
 
 PLAYERS_KEPT = 24
-EVENTS_KEPT = 200
 
 
 class Memory:
     def __init__(self) -> None:
-        self._players: dict[str, deque[GameEvent]] = {}
+        self._opponents: dict[str, Opponent] = {}  # the one seen last comes last
+
+    def forecast(self, name: str) -> Forecast | None:
+        return self._opponents[name].forecast if name in self._opponents else None
+
+    def forget(self, name: str) -> None:
+        self._opponents.pop(name, None)
+
+    def rename(self, old: str, new: str) -> None:
+        if old in self._opponents:
+            self._opponents[new] = self._opponents.pop(old)
 
     def observe(self, before: GameView, events: Sequence[GameEvent]) -> None:
         """Takes a spectator's view before a move, and the move's events."""
-        if before.turn:
-            seen = self._players.pop(before.turn, deque(maxlen=EVENTS_KEPT))
-            seen.extend(events)
-            self._players[before.turn] = seen
-            if len(self._players) > PLAYERS_KEPT:
-                self.forget(next(iter(self._players)))
+        if not events:
+            return
+        move = events[0]
+        if isinstance(move, Claimed):
+            self._claimed(before, move)
+        elif before.claim and not before.rolled:
+            self._answered(before, move)
 
-    def forget(self, name: str) -> None:
-        self._players.pop(name, None)
+    def _claimed(self, before: GameView, move: Claimed) -> None:
+        rules, standing = before.rules, before.claim.value if before.claim else None
+        if odds.has_looked(before.round_events[-1]):
+            turn, said = turn_against(rules, standing), depth(rules, move.value)
+            strategy = hard.turn_strategy(rules, hard.score(before), standing)
+            opponent = self._opponent(move.by)
+            opponent.claimed(len(turn.claims), said, strategy.chance_of(said, turn))
+            opponent.reconsider(exact=rules.truth == "exact")
 
-    def rename(self, old: str, new: str) -> None:
-        if old in self._players:
-            self._players[new] = self._players.pop(old)
+    def _answered(self, before: GameView, move: GameEvent) -> None:
+        """Only the first answer to a claim made after a look tells of a habit, and only if it was free."""
+        rules, told = before.rules, odds.story(before)
+        if not told.seen or told.passes or not isinstance(before.round_events[-1], Claimed):
+            return
+        turn, said = turn_against(rules, told.over), depth(rules, told.said)
+        count, strategy = len(turn.claims), hard.turn_strategy(rules, hard.score(before), told.over)
+        if isinstance(move, Lifted):
+            hand = depth(rules, value_of(move.dice))
+            as_hard = strategy.chance_of(said, turn), strategy.claims_with(hand).get(said, 0) / strategy.whole
+            self._opponent(move.claimant).shown(count, said, hand, lied=not move.truthful, as_hard=as_hard)
+        if rules.on_top != "match" or told.over != TOP:
+            lifted, lift = isinstance(move, Lifted), strategy.lifts[0][said] / strategy.whole
+            opponent = self._opponent(move.by)
+            opponent.answered(count, said, lifted=lifted, as_hard=lift if lifted else 1 - lift)
+            opponent.reconsider(exact=rules.truth == "exact")
+
+    def _opponent(self, name: str) -> Opponent:
+        opponent = self._opponents.pop(name) if name in self._opponents else Opponent()
+        self._opponents[name] = opponent
+        if len(self._opponents) > PLAYERS_KEPT:
+            self.forget(next(iter(self._opponents)))
+        return opponent

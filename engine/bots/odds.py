@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from engine.game.dice import Value, value_of, ways
-from engine.game.events import Claimed, Passed, Peeked, Rolled
+from engine.game.events import Claimed, GameEvent, Passed, Peeked, Rolled
 from engine.game.rules import Rules
 from engine.game.stakes import price
 from engine.game.view import GameView
@@ -38,8 +38,13 @@ def story(view: GameView) -> Story:
                 passes += 1
             standing = event.value
         else:
-            seen = isinstance(event, Peeked) or (isinstance(event, Rolled) and not event.blind)
+            seen = has_looked(event)
     return Story(said, over, seen, passes)
+
+
+def has_looked(last: GameEvent) -> bool:
+    """Whether a roller knows the dice after this event."""
+    return isinstance(last, Peeked) or (isinstance(last, Rolled) and not last.blind)
 
 
 def still_in(view: GameView) -> int:

@@ -1,32 +1,21 @@
 """Regenerates the tables that `hard` plays from: python -m engine.solver"""
 
 import argparse
-from collections.abc import Mapping
 from pathlib import Path
-from statistics import median
 
-from engine.bots import book
-from engine.solver.tables import duel_chapters, round_solutions
+from engine.bots import files
+from engine.solver.tables import BUILDERS
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m engine.solver", description=__doc__)
-    parser.add_argument("--only", choices=("duels", "rounds"), help="one of the two files (default: both)")
-    parser.add_argument("--into", type=Path, default=book.FOLDER, help="a folder (default: the package's)")
+    parser.add_argument("--only", nargs="+", choices=BUILDERS, help="some of the files (default: all)")
+    parser.add_argument("--into", type=Path, default=files.FOLDER, help="a folder (default: the package's)")
     args = parser.parse_args()
     args.into.mkdir(parents=True, exist_ok=True)
-    if args.only != "rounds":
-        _write(args.into / "duels.bin", dict(duel_chapters()))
-    if args.only != "duels":
-        solutions = dict(round_solutions())
-        _write(args.into / "rounds.bin", {title: each.chapter for title, each in solutions.items()})
-        gaps = [each.gap for each in solutions.values()]
-        print(f"Regret left in a turn, in lives: median {median(gaps):.4f}, worst {max(gaps):.4f}")
-
-
-def _write(path: Path, chapters: Mapping[str, book.Chapter]) -> None:
-    size = path.write_bytes(book.pack(chapters))
-    print(f"{path}: {len(chapters)} chapters, {size:,} bytes")
+    for name in args.only or BUILDERS:
+        path = args.into / f"{name}.bin"
+        print(f"{path}: {path.write_bytes(BUILDERS[name]()):,} bytes", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,14 +5,15 @@ of its own, whose payoffs are the values of higher claims and of lower scores. R
 the roller could look, and claim the same anyway.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
 import numpy as np
 
-from engine.bots import book
+from engine.bots.scores import reserve
+from engine.bots.strategies import RoundStrategy
+from engine.bots.turns import TurnStrategy
 from engine.game import stakes
 from engine.game.dice import TOP, Value
 from engine.game.public import Player
@@ -65,22 +66,24 @@ class Round:
         turn = turn_against(self.rules, standing)
         return TurnGame(turn, *self.payoffs(turn))
 
-    def chapter(self) -> book.Chapter:
+    def strategy(self) -> RoundStrategy:
         opening = turn_against(self.rules, None)
         lifted, believed = self.payoffs(opening)
         lifted_unseen = opening.chances @ lifted
         unseen = np.minimum(lifted_unseen, believed)
         return [
-            *(self._page(standing, unseen) for standing in (None, *self.rules.ladder[:-1])),
-            book.Page(1, claims=({0: 1},), unseen=0, lifts=((1,),)),  # 21 is matched, and then lifted
-            book.Page(1, claims=(), unseen=0, lifts=(rounded((lifted_unseen < believed).astype(float), 1),)),
+            *(self._turn_strategy(standing, unseen) for standing in (None, *self.rules.ladder[:-1])),
+            TurnStrategy(1, claims=({0: 1},), unseen=0, lifts=((1,),)),  # 21 is matched, and then lifted
+            TurnStrategy(
+                1, claims=(), unseen=0, lifts=(rounded((lifted_unseen < believed).astype(float), 1),)
+            ),
         ]
 
-    def _page(self, standing: Value | None, unseen: Array) -> book.Page:
+    def _turn_strategy(self, standing: Value | None, unseen: Array) -> TurnStrategy:
         game = self.game(standing)
         lifts = rounded(game.lifts(), WHOLE)
         claims = tuple(sparse(row, WHOLE) for row in game.claims())
-        return book.Page(WHOLE, claims, int(unseen[: len(lifts)].argmax()), (lifts,))
+        return TurnStrategy(WHOLE, claims, int(unseen[: len(lifts)].argmax()), (lifts,))
 
 
 def single_round(rules: Rules) -> Round:
@@ -97,12 +100,19 @@ def single_round(rules: Rules) -> Round:
     )
 
 
+def standings(rules: Rules) -> dict[int, Player]:
+    """Every state of a player who is still in, by what they can still lose."""
+    glasses = range(rules.glasses if rules.stakes == "sips" else 1)
+    players = [Player("", lives, emptied) for emptied, lives in product(glasses, range(1, rules.lives + 1))]
+    return {reserve(rules, player): player for player in players}
+
+
 class Duel:
     """A whole game, played for 1 to the winner and -1 to the loser. A score is what each can still lose."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._players = {book.reserve(rules, player): player for player in self._every_standing()}
+        self._players = standings(rules)
         self.rounds: dict[tuple[int, int], Round] = {}
         for score in sorted(product(self._players, self._players), key=sum):
             self.rounds[score] = Round(rules, self._endings(*score))
@@ -111,11 +121,6 @@ class Duel:
 
     def chance_to_win(self, opener: int, other: int) -> float:
         return (1 + self._opening(opener, other)) / 2
-
-    def _every_standing(self) -> Iterator[Player]:
-        glasses = self._rules.glasses if self._rules.stakes == "sips" else 1
-        for emptied, lives in product(range(glasses), range(1, self._rules.lives + 1)):
-            yield Player("", lives, emptied)
 
     def _opening(self, opener: int, other: int) -> float:
         if not opener or not other:
@@ -127,7 +132,7 @@ class Duel:
 
         def after(owed: int, *, roller_pays: bool) -> float:
             payer = self._players[roller if roller_pays else other]
-            left = book.reserve(rules, stakes.charged(rules, payer, owed))
+            left = reserve(rules, stakes.charged(rules, payer, owed))
             mine, theirs = (left, other) if roller_pays else (roller, left)
             opens = {"loser": roller_pays, "after_loser": not roller_pays, "lifter": False}[rules.opener]
             return self._opening(mine, theirs) if opens else -self._opening(theirs, mine)

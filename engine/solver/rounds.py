@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from engine.bots import book
+from engine.bots.strategies import RoundStrategy
+from engine.bots.turns import TurnStrategy
 from engine.game.rules import Rules
 from engine.solver.table_turn import TableTurn, ending
 from engine.solver.turn import Array
@@ -22,7 +23,7 @@ _DISCOUNT = 0.9  # for each round further ahead, since the game may be over by t
 
 @dataclass(frozen=True)
 class Solution:
-    chapter: book.Chapter
+    strategy: RoundStrategy
     gains: Array  # by seat from the opener, in ordinary losses
     gap: float  # the most that any seat expects to gain in one turn by playing otherwise than it learned
 
@@ -42,11 +43,11 @@ def solve_rounds(batch: Sequence[Rules], seats: int, *, ahead: int = 0, steps: i
 
 
 def _joined(claiming: Solution, answering: Solution) -> Solution:
-    chapter = [
+    strategy = [
         replace(answers, claims=claims.claims, unseen=claims.unseen)
-        for claims, answers in zip(claiming.chapter, answering.chapter, strict=True)
+        for claims, answers in zip(claiming.strategy, answering.strategy, strict=True)
     ]
-    return Solution(chapter, answering.gains, max(claiming.gap, answering.gap))
+    return Solution(strategy, answering.gains, max(claiming.gap, answering.gap))
 
 
 def _solve_looking_ahead(
@@ -62,7 +63,7 @@ def _solve_looking_ahead(
 def _solve(batch: Sequence[Rules], sequel: Array, steps: int, *, wary: bool) -> list[Solution]:
     depths = len(batch[0].ladder) + 1  # every standing claim from the top down, and last the opening
     worth = np.zeros((len(batch), depths, sequel.shape[-1]))
-    pages: list[list[book.Page]] = []
+    turns: list[list[TurnStrategy]] = []
     gaps = np.zeros(len(batch))
     for depth in range(depths):
         worth[:, depth] = worth[:, max(depth - 1, 0)]  # a first guess, for a claim that may be repeated
@@ -71,10 +72,10 @@ def _solve(batch: Sequence[Rules], sequel: Array, steps: int, *, wary: bool) -> 
         for index, rules in enumerate(batch):
             if depth == 0 and rules.on_top == "concede":
                 worth[index, 0] = ending(rules, np.array(rules.penalty), 0, 0, sequel[index])[0]
-        pages.insert(0, turn.pages())
+        turns.insert(0, turn.strategies())
         gaps = np.maximum(gaps, turn.gap())
-    pages.append(turn.unseen_pages())
+    turns.append(turn.unseen_strategies())
     return [
-        Solution([page[index] for page in pages], worth[index, -1], float(gaps[index]))
+        Solution([each[index] for each in turns], worth[index, -1], float(gaps[index]))
         for index in range(len(batch))
     ]

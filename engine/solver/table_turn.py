@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.bots import book
+from engine.bots.turns import REROLL_KEY, TurnStrategy, Weights
 from engine.game.dice import TOP, Value
 from engine.game.rules import Rules
 from engine.game.stakes import price
@@ -20,9 +20,9 @@ from engine.solver.turn import Array, Turn, rounded, sparse, turn_against
 WHOLE = 100
 _STEPS_PER_ESTIMATE = 20
 # How often each seat expects another to play plainly. Between two, that only teaches the answers to claims
-# that are never made. In a crowd it also rules out plans that need everyone else to play their part.
+# that are never made. Among more it also rules out plans that need everyone else to play their part.
 _PLAIN_IN_A_PAIR = 0.02
-_PLAIN_IN_A_CROWD = 0.45
+_PLAIN_AMONG_MORE = 0.45
 _TRUST = 4  # a power that thins out a plain player's lifts, of low claims most
 _LIFT, _BELIEVE, _PASS = range(3)
 
@@ -42,7 +42,7 @@ class TableTurn:
         self._chances = np.array([turn.chances for turn in turns])
         self._truth = np.array([np.stack([1 - turn.true, turn.true], axis=-1) for turn in turns])
         self._unseen_truth = np.einsum("rh,rhct->rct", self._chances, self._truth)
-        self._plain_share = _PLAIN_IN_A_PAIR if self._seats == 2 else _PLAIN_IN_A_CROWD
+        self._plain_share = _PLAIN_IN_A_PAIR if self._seats == 2 else _PLAIN_AMONG_MORE
         self._plain_claims = np.einsum("rhc,rhct->rct", [turn.plain_claims for turn in turns], self._truth)
         self._lifts = [
             np.array([_lifted(*each, seat) for each in zip(batch, turns, sequel, strict=True)])
@@ -157,10 +157,10 @@ class TableTurn:
             said = said * learner.average[..., _PASS, None]
         return np.asarray(np.max(gaps, axis=0))
 
-    def pages(self) -> list[book.Page]:
+    def strategies(self) -> list[TurnStrategy]:
         answers = np.stack([learner.average for learner in self._others], axis=1)
         return [
-            book.Page(
+            TurnStrategy(
                 WHOLE,
                 tuple(_claim_weights(row) for row in claims),
                 int(self._unseen_claim[index]),
@@ -171,9 +171,11 @@ class TableTurn:
             for index, claims in enumerate(self._roller.average)
         ]
 
-    def unseen_pages(self) -> list[book.Page]:
+    def unseen_strategies(self) -> list[TurnStrategy]:
         answers = np.stack(self._unseen_answers, axis=1)
-        return [book.Page(WHOLE, (), 0, self._rows(each, _LIFT), self._rows(each, _PASS)) for each in answers]
+        return [
+            TurnStrategy(WHOLE, (), 0, self._rows(each, _LIFT), self._rows(each, _PASS)) for each in answers
+        ]
 
     def _rows(self, answers: Array, kind: int) -> tuple[tuple[int, ...], ...]:
         if kind == _PASS and not self._comes_back:
@@ -210,6 +212,6 @@ def _regret(payoffs: Array, played: Array, allowed: Array) -> Array:
     return np.asarray((best - (played * payoffs).sum(axis=-1)).sum(axis=-1))
 
 
-def _claim_weights(chances: Array) -> book.Weights:
+def _claim_weights(chances: Array) -> Weights:
     reroll = len(chances) - 1
-    return {book.REROLL_KEY if key == reroll else key: each for key, each in sparse(chances, WHOLE).items()}
+    return {REROLL_KEY if key == reroll else key: each for key, each in sparse(chances, WHOLE).items()}

@@ -1,6 +1,7 @@
 """The coach's odds and advice in words."""
 
 from engine.bots.coach import Reason, advise
+from engine.bots.hard import Basis
 from engine.game.moves import Move, MoveKind
 from engine.game.view import GameView
 from engine.refusal import Code, Refused
@@ -26,6 +27,7 @@ REASONS: dict[Reason, str] = {
     "stalled": N_("Nobody has raised for two laps."),
     "likely_lie": N_("The claim is more likely false than true."),
     "hard_to_beat": N_("The claim may be true, but trying to beat it costs more."),
+    "prolong": N_("Your neighbour is nearly out, and you are better off if the game goes on."),
     "toss_up": N_("Lifting and believing are worth about the same. Vary them, so that nobody can read you."),
     "likely_true": N_("The claim is more likely true than false."),
     "safer_to_believe": N_("The claim may be false, but lifting risks more."),
@@ -36,6 +38,12 @@ REASONS: dict[Reason, str] = {
     "must_bluff": N_("No true claim is left, so tell a lie that an honest player might have rolled."),
     "bluff": N_("You could tell the truth, but a higher claim gains more."),
     "unseen": N_("You do not know the dice, so claim what they may well be."),
+}
+
+BASES: dict[Basis, str] = {
+    "duel": N_("This is best play: the game is solved for this table."),
+    "equilibrium": N_("This is solved for this score: it is best play if the others play their best too."),
+    "estimate": N_("This is an estimate: the game is not solved for this table."),
 }
 
 
@@ -81,9 +89,5 @@ def advice(_: Words, view: TableView, *, hidden: bool) -> list[str]:
     ]
     if advised.lie_chance is not None:
         paragraphs.append(_("The chance of a lie is about {chance}.", chance=percent(_, advised.lie_chance)))
-    paragraphs.append(
-        _("This is best play: the game is solved for this table.")
-        if advised.solved
-        else _("This is an estimate: the game is not solved for this table.")
-    )
+    paragraphs.append(_(BASES[advised.basis]))
     return [paragraph for paragraph in paragraphs if paragraph]

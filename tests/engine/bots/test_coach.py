@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from engine.bots.coach import Reason, advise
 from engine.bots.levels import chances
 from engine.game.moves import Choices
+from engine.game.public import Player
 from tests.engine.bots.positions import facing
 
 EXAMPLES = {
@@ -14,6 +15,9 @@ EXAMPLES = {
     "stalled": facing("roll 32, claim 32, " * 5, "meyer"),
     "likely_lie": facing("roll_blind 31, claim 66"),
     "hard_to_beat": facing("roll 66, claim 66", "maya"),
+    "prolong": replace(
+        facing("roll 31, claim 66", seats=3), players=(Player("a", 1), Player("b", 5), Player("c", 6))
+    ),
     "toss_up": facing("roll 33, claim 33"),
     "likely_true": facing("roll 41, claim 41"),
     "safer_to_believe": facing("roll_blind 31, claim 54", "maya", 6, blind=True),
@@ -45,8 +49,8 @@ def test_there_is_no_advice_out_of_turn():
 
 
 def test_advice_says_whether_it_is_exact():
-    assert advise(facing("roll 31")).solved
-    assert not advise(facing("roll 31", seats=3)).solved
+    bases = [advise(facing("roll 31", seats=seats)).basis for seats in (2, 3, 6, 7)]
+    assert bases == ["duel", "equilibrium", "equilibrium", "estimate"]
 
 
 @pytest.mark.parametrize(

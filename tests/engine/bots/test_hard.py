@@ -5,9 +5,10 @@ import pytest
 from msgspec.structs import replace
 
 from engine import options
-from engine.bots import book, hard
+from engine.bots import hard, strategies
 from engine.bots.levels import chances
 from engine.bots.mix import CONCEDE, LIFT, ROLL
+from engine.bots.turns import REROLL_KEY
 from engine.game.events import Claimed, Peeked, Rolled
 from engine.game.moves import Move
 from engine.game.public import Player
@@ -65,27 +66,38 @@ def test_a_blind_claim_is_judged_by_the_bare_odds_unless_its_maker_peeked():
 
 
 @pytest.mark.parametrize(
-    ("preset", "seats", "house_rules", "solved"),
+    ("preset", "seats", "house_rules", "basis"),
     [
-        ("mia", 2, {}, True),
-        ("mia", 2, {"lives": 3, "blind": False, "ranking": "reversed_doubles"}, True),
-        ("maya", 2, {"glasses": 1}, True),
-        ("mia", 3, {}, False),
-        ("mia", 2, {"lives": 7}, False),
-        ("mia", 2, {"pass_on": True}, False),
-        ("mia", 2, {"penalty": 2}, False),
-        ("maya", 2, {"lives": 5}, False),
-        ("maya", 2, {"glasses": 0}, False),
-        ("meyer", 2, {}, False),
+        ("mia", 2, {}, "duel"),
+        ("mia", 2, {"lives": 3, "blind": False, "ranking": "reversed_doubles"}, "duel"),
+        ("maya", 2, {"glasses": 1}, "duel"),
+        ("mia", 3, {}, "equilibrium"),
+        ("mia", 6, {"lives": 3, "direction": "counterclockwise"}, "equilibrium"),
+        ("maya", 3, {}, "equilibrium"),
+        ("maya", 4, {"glasses": 1}, "equilibrium"),
+        ("maya", 4, {}, "estimate"),
+        ("mia", 7, {}, "estimate"),
+        ("mia", 3, {"lives": 7}, "estimate"),
+        ("mia", 3, {"ending": "last_standing"}, "estimate"),
+        ("mia", 3, {"opener": "loser"}, "estimate"),
+        ("mia", 2, {"lives": 7}, "estimate"),
+        ("mia", 2, {"pass_on": True}, "estimate"),
+        ("mia", 2, {"penalty": 2}, "estimate"),
+        ("maya", 2, {"lives": 5}, "estimate"),
+        ("maya", 2, {"glasses": 0}, "estimate"),
+        ("meyer", 2, {}, "estimate"),
     ],
 )
-def test_only_solved_games_are_called_solved(preset, seats, house_rules, solved):
-    assert hard.is_solved(facing("", preset, seats, **house_rules)) == solved
+def test_only_solved_games_are_called_solved(preset, seats, house_rules, basis):
+    assert hard.basis(facing("", preset, seats, **house_rules)) == basis
 
 
 def test_the_last_two_standing_play_the_solved_game():
     seen = facing("", "mia", 3, ending="last_standing")
-    assert hard.is_solved(replace(seen, players=(Player("a", 2), Player("b", 0, out=True), Player("c", 5))))
+    assert (
+        hard.basis(replace(seen, players=(Player("a", 2), Player("b", 0, out=True), Player("c", 5))))
+        == "duel"
+    )
 
 
 def test_hard_uses_what_it_knows_when_its_own_dice_come_back():
@@ -102,7 +114,7 @@ def test_hard_lifts_a_wild_raise_unless_it_comes_from_the_player_who_has_seen_th
     assert chances("hard", facing("roll 61, claim 41, pass 41, pass 61", "maexchen")) != {LIFT: 1}
 
 
-def test_hard_passes_by_the_odds_where_its_chapter_fits_badly():
+def test_hard_passes_by_the_odds_where_its_round_fits_badly():
     def answers_as_normal(preset, seats, **house_rules):
         seen = facing("roll 62, claim 62", preset, seats, pass_on=True, **house_rules)
         return chances("hard", seen) == chances("normal", seen)
@@ -115,7 +127,7 @@ def test_hard_passes_by_the_odds_where_its_chapter_fits_badly():
 
 
 @pytest.mark.parametrize("script", ["roll 62", "roll 62, claim 62", "roll 62, claim 62, roll 31"])
-def test_hard_plays_as_normal_where_its_chapter_would_lose(script):
+def test_hard_plays_as_normal_where_its_round_would_lose(script):
     def plays_as_normal(seats):
         seen = facing(script, "meyer", seats, truth="exact", top_stakes="all")
         return chances("hard", seen) == chances("normal", seen)
@@ -126,10 +138,10 @@ def test_hard_plays_as_normal_where_its_chapter_would_lose(script):
 
 def test_no_preset_falls_back_on_normal():
     for rules, seats in product(PRESETS.values(), range(2, 13)):
-        assert not book.misleads(rules, seats) and not book.misjudges_passes(rules, seats)
+        assert not strategies.misleads(rules, seats) and not strategies.misjudges_passes(rules, seats)
 
 
-def test_every_house_rule_has_a_chapter_whose_pages_hold_just_the_legal_claims():
+def test_every_house_rule_has_a_round_whose_turns_hold_just_the_legal_claims():
     keys = ("equal_claims", "pass_on", "reroll", "truth", "on_top", "top_stakes")
     every = [
         Rules(**dict(zip(keys, each, strict=True)))
@@ -137,8 +149,8 @@ def test_every_house_rule_has_a_chapter_whose_pages_hold_just_the_legal_claims()
     ]
     for rules, seats in [*product(every, (2, 12)), *product(PRESETS.values(), range(2, 13))]:
         for standing in (None, *rules.ladder):
-            page = book.read(book.find_round(rules, seats), book.page_number(rules, standing))
+            turn = strategies.read(strategies.ROUNDS, strategies.find_round(rules, seats), rules, standing)
             legal = range(len(rules.claimable(standing)))
-            assert {key for row in page.claims for key in row} <= {*legal, *[book.REROLL_KEY] * rules.reroll}
-            assert all(page.claims) and page.unseen in legal
-            assert {len(row) for row in (*page.lifts, *page.passes)} == {len(legal)}
+            assert {key for row in turn.claims for key in row} <= {*legal, *[REROLL_KEY] * rules.reroll}
+            assert all(turn.claims) and turn.unseen in legal
+            assert {len(row) for row in (*turn.lifts, *turn.passes)} == {len(legal)}

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.bots import book
+from engine.bots import strategies
 from engine.game.rules import PRESETS
 from engine.solver.duel import Duel, single_round
 from engine.solver.linear import TurnGame
@@ -31,16 +31,16 @@ def test_more_lives_never_hurt(mia):
     assert chances == sorted(chances)
 
 
-@pytest.mark.parametrize("preset", book.DUEL_PRESETS)
+@pytest.mark.parametrize("preset", strategies.DUEL_PRESETS)
 def test_the_shipped_tables_are_worth_what_the_solver_computes(preset):
     # Values are compared and not moves, since another HiGHS may break a tie another way.
     rules = PRESETS[preset]
     solved = Duel(rules.changed({"glasses": 1})).rounds[2, 3]
     for standing in (None, *rules.ladder[:-1]):
         turn = turn_against(rules, standing)
-        page = book.read(book.duel_title(preset, 2, 3), book.page_number(rules, standing))
+        stored = strategies.read(strategies.DUELS, strategies.duel_key(preset, 2, 3), rules, standing)
         lifted, believed = solved.payoffs(turn)
-        lifts = np.array(page.lifts[0]) / page.whole
+        lifts = np.array(stored.lifts[0]) / stored.whole
         best = (believed + lifts * (lifted - believed)).max(axis=1)
         assert turn.chances @ best == pytest.approx(solved.worth(standing), abs=2e-4)
 

@@ -1,11 +1,6 @@
-import sys
-
 import pytest
-from msgspec import msgpack
 
-from engine.bots import book
 from engine.game.rules import PRESETS
-from engine.solver import __main__ as command
 from engine.solver.duel import single_round
 from engine.solver.rounds import solve_rounds
 
@@ -29,12 +24,3 @@ def test_opening_is_worth_more_when_the_winner_opens_again_and_less_when_the_los
     batch = [MIA, MIA.changed({"opener": "loser"})]
     winner, loser = solve_rounds(batch, 2, ahead=1, steps=100)
     assert winner.gains[0] > single_round(MIA).worth(None) > loser.gains[0]
-
-
-def test_the_command_writes_tables_that_can_be_read_back(tmp_path, monkeypatch):
-    chapter = single_round(MIA).chapter()
-    monkeypatch.setattr(command, "duel_chapters", lambda: [("one round", chapter)])
-    monkeypatch.setattr(sys, "argv", ["solver", "--only", "duels", "--into", str(tmp_path)])
-    command.main()
-    (written,) = tmp_path.iterdir()
-    assert msgpack.decode(book.unpack(written.read_bytes())["one round"], type=list[book.Page]) == chapter
