@@ -46,7 +46,6 @@ def draw_small_cup(picture: Picture, x: int, y: int, band: int) -> None:
     if not has_pixels(picture.look):
         draw_cup(picture, Region(x, y, 7, 3), band)
         return
-    left, right = Run("▐", Colour.LEATHER), Run("▌", Colour.LEATHER)
-    picture.put(x + 1, y, left, Run("▀▀▀", Colour.LEATHER, on=band), right)
-    picture.put(x + 1, y + 1, Run("█████", Colour.LEATHER))
+    picture.put(x + 1, y, Run("▐███▌", Colour.LEATHER))
+    picture.put(x + 1, y + 1, Run("▄▄▄▄▄", Colour.LEATHER, on=band))
     picture.put(x, y + 2, Run("▐█████▌", Colour.LEATHER))

@@ -3,6 +3,8 @@
 import unicodedata
 from functools import lru_cache
 
+from textual.geometry import Region
+
 from tui.art.palette import Colour
 from tui.art.picture import Picture, Sprite, coloured, has_pixels
 from tui.art.text import Run
@@ -161,3 +163,17 @@ def draw(picture: Picture, x: int, y: int, bitmap: Bitmap, colour: int, shadow: 
     else:
         for row, text in enumerate(_as_text(bitmap, picture.look.ascii_only)):
             picture.put(x, y + row, Run(text, colour))
+
+
+def draw_value(picture: Picture, box: Region, value: str, colour: int, shadow: int, *, low: bool) -> None:
+    """In ASCII, digits are made of whole blank cells in their colour."""
+    bitmap = digits(value, box.height)
+    if not picture.look.ascii_only or box.height < 5:
+        draw(picture, box.x, box.y, lowered(bitmap) if low else bitmap, colour, shadow)
+        return
+    if box.height == 5:
+        widened = ([row[:2] + row[2] * 4 + row[3:] for row in _SMALL_DIGITS[digit]] for digit in value)
+        rows = list(map("..".join, zip(*widened, strict=True)))
+    else:
+        rows = list(bitmap[::2])
+    picture.stamp(box.x, 2 * box.y, _sprite(tuple(row for row in rows for _ in range(2)), colour))

@@ -1,5 +1,6 @@
 """Names for values, presets, bots and scores."""
 
+from engine.bots import Level
 from engine.game.dice import DOUBLES, TOP, Value
 from engine.game.rules import Preset, Rules
 from engine.table.views import Listing, SeatView
@@ -11,7 +12,12 @@ PRESET_NAMES: dict[Preset, str] = {
     "maexchen": N_("Mäxchen"),
     "meyer": N_("Meyer"),
 }
-LEVEL_NAMES = {"easy": N_("easy"), "normal": N_("normal"), "hard": N_("hard"), "shark": N_("shark")}
+LEVEL_NAMES: dict[Level, str] = {
+    "easy": N_("easy"),
+    "normal": N_("normal"),
+    "hard": N_("hard"),
+    "shark": N_("shark"),
+}
 
 
 def game_name(_: Words, rules: Rules) -> str:

@@ -15,8 +15,8 @@ from tui.art.text import Line, Paragraph, Run, first_fit, line_width, lines_of, 
 from tui.runtime import Lines, ValueWidget
 from tui.terminal import Look
 from tui.widgets.felt_layout import RAILED_ROWS, Exhibit, FeltLayout, cup_before, felt_layout
+from tui.widgets.felt_text import FeltText, draw_felt_text
 from tui.widgets.places import Place
-from tui.widgets.welcome import Welcome, draw_welcome
 
 
 class Link(NamedTuple):
@@ -59,16 +59,16 @@ class Round(NamedTuple):
     flash: bool = False
 
 
-def draw_felt(value: Round | Welcome, width: int, height: int) -> Lines:
+def draw_felt(value: Round | FeltText, width: int, height: int) -> Lines:
     picture = Picture(value.look, width, height)
-    red = isinstance(value, Round) and bool(value.top)
+    red = bool(value.top) if isinstance(value, Round) else value.red
     verdict = value.verdict if isinstance(value, Round) else None
     if height >= RAILED_ROWS:
         draw_table(picture, verdict.colour if verdict else Colour.GOLD if red else Colour.RAIL, red=red)
     else:
         picture.fill(picture.area, Colour.RED_FELT if red else Colour.FELT)
-    if isinstance(value, Welcome):
-        draw_welcome(picture, value)
+    if isinstance(value, FeltText):
+        draw_felt_text(picture, value)
     else:
         _draw_round(picture, value)
     return picture.lines()
@@ -83,10 +83,8 @@ def _draw_round(picture: Picture, shown: Round) -> None:
     )
     shadow = Colour.RED_FELT_SHADE if shown.top else Colour.FELT_SHADE
     if shown.claim:
-        digits = lettering.lowered(lettering.digits(shown.claim, where.rows))
-        lettering.draw(
-            picture, *where.claim.offset, digits, Colour.WHITE if shown.flash else Colour.GOLD, shadow
-        )
+        colour = Colour.WHITE if shown.flash else Colour.GOLD
+        lettering.draw_value(picture, where.claim, shown.claim, colour, shadow, low=where.foot.height > 0)
     if shown.dice:
         draw_pair(picture, where.cup.x + shown.shake, where.cup.y, shown.dice, where.rows)
     _draw_words(picture, where, shown, shadow)
@@ -200,5 +198,5 @@ def _draw_cup_before_seat(picture: Picture, cup: Cup) -> None:
         draw_cup(picture, box, cup.band)
 
 
-class Felt(ValueWidget[Round | Welcome]):
+class Felt(ValueWidget[Round | FeltText]):
     draw = staticmethod(draw_felt)

@@ -69,7 +69,7 @@ def felt_layout(
         if spare >= 0 and art <= room.width - 8 * (rows > 7):
             break
     spare = max(0, spare)
-    air = min(spare // 2, 2)
+    air = min((spare + lifted) // 2, 2)
     top = room.y + (spare - air + (not lifted)) // 2
     x, y = (width - art) // 2, top + heading + (not beside)
     first, second = Region(x, y, widths[0], rows), Region(x + widths[0] + gap, y, widths[1], rows)

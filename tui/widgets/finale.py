@@ -46,7 +46,11 @@ def draw_finale(finale: FinaleValue, width: int, height: int) -> Lines:
     if height >= count + 6 and height >= 12:
         draw_table(picture, Colour.RAIL, roundness=0.2)
         box = picture.area.shrink(
-            (1 + 2 * (height >= 26), max(2 + 2 * (width > 50), (width - _WIDEST) // 2)) * 2
+            (
+                1 + 2 * (height >= 26 and width > _TWO_COLUMNS),
+                max(2 + 2 * (width > 50), (width - _WIDEST) // 2),
+            )
+            * 2
         )
     else:
         picture.fill(picture.area, Colour.FELT)
@@ -62,7 +66,7 @@ def draw_finale(finale: FinaleValue, width: int, height: int) -> Lines:
     y = box.y + _draw_headline(picture, box, finale, max(spare, min(7, box.height - count - 7)))
     picture.block(Region(box.x, y, box.width, len(result)), result, "centre")
     y += len(result)
-    y += box.bottom - y > wanted
+    y += box.bottom - y > wanted and box.bottom - y != 2 * count + 1  # or the charts would lose a row
     rest = Region(box.x, y, table_width, box.bottom - y)
     used = _draw_standings(picture, rest, finale, rest.height if beside else rest.height - wanted + count + 1)
     if beside:

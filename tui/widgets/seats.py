@@ -7,7 +7,7 @@ from textual.geometry import Region
 from engine.table.score import Score
 from tui.art import faces
 from tui.art.faces import Mood
-from tui.art.palette import Colour, player_fill, player_text
+from tui.art.palette import Colour, Effect, player_fill, player_text
 from tui.art.picture import Align, Picture
 from tui.art.text import Line, Run, cut, first_fit, line_width, width_of
 from tui.runtime import Lines, ValueWidget
@@ -106,9 +106,11 @@ def _name(look: Look, card: Card, room: int) -> Line:
     mine = f"{card.name} ({look.words('you')})" if card.mine else card.name
     name = cut(first_fit(room - 1, mine, card.name), room - 1)
     end = " " * (width_of(name) + 1 < room)
+    effect: Effect = "underline" if card.mine and name != mine else "bold"
     if card.on_turn:
-        return (Run(f"►{name}{end}", Colour.BLACK, "bold", player_fill(card.colour)),)
-    return (Run(f" {name}{end}", Colour.DIM if card.mood == "out" else player_text(card.colour), "bold"),)
+        return (Run(f"►{name}{end}", Colour.BLACK, effect, player_fill(card.colour)),)
+    colour = Colour.DIM if card.mood == "out" else player_text(card.colour)
+    return _SPACE, Run(name, colour, effect), Run(end, colour)
 
 
 def _left(look: Look, card: Card, room: int, *, airy: bool = False) -> Line:

@@ -131,7 +131,9 @@ def _worded(scene: Scene, hint: Hint) -> Hint:
     _, view = scene.look.words, scene.view
     match hint.action:
         case "roll" if view.game and view.game.claim:
-            return hint._replace(label=_("roll (believe)"))  # the status line asks in that word
+            # The status line asks in that word.
+            short = scene.look.mouse and not scene.wide
+            return hint._replace(label=_("believe") if short else _("roll (believe)"))
         case "start" if view.game:
             return hint._replace(label=_("play again"))
         case "hide" if scene.hidden:

@@ -77,6 +77,11 @@ class Scene:
         return self.size in ("huge", "large", "standard")
 
     @property
+    def costs_on_strip(self) -> bool:
+        """There is room for what facing 21 can cost only in the place of the digits."""
+        return self.size == "tiny" or (self.size == "small" and len(self.view.seats) > 6)
+
+    @property
     def lifting(self) -> bool:
         return self.frame.kind == "lift"
 

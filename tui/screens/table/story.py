@@ -12,19 +12,21 @@ from tui.text.language import Words
 from tui.text.settings import table_summary
 from tui.text.values import game_name, nickname
 from tui.widgets.felt import Cup, Link, Round, Verdict
-from tui.widgets.welcome import Welcome
+from tui.widgets.felt_text import FeltText
 
 _LINKS_SHOWN = 12
 
 
-def felt(scene: Scene) -> Round | Welcome:
+def felt(scene: Scene) -> Round | FeltText:
     game = scene.view.game
     if game is None:
         return _welcome(scene)
+    if scene.costs_on_strip and (costs := reading.costs(scene.look.words, game)):
+        return FeltText(scene.look, "", ((Paragraph(" ".join(costs), Colour.WHITE, "bold"),),), red=True)
     return _lift(scene, game, outcome) if (outcome := scene.revealed) else _round(scene, game)
 
 
-def _welcome(scene: Scene) -> Welcome:
+def _welcome(scene: Scene) -> FeltText:
     _, view, address = scene.look.words, scene.view, scene.arrival.address
     game, *details = table_summary(_, view)
     rules = [Paragraph(game, Colour.WHITE, "bold"), Paragraph(" ".join(details), Colour.FELT_TEXT)]
@@ -35,10 +37,10 @@ def _welcome(scene: Scene) -> Welcome:
     ] * (address is not None)
     basics = [Paragraph(guide.for_newcomers(_), Colour.LIGHT_GREEN)] * scene.newcomer
     way_back = status.way_back(_, scene.arrival, view, view.code) if view.code and address else ""
-    parts = [rules, basics, invitation] if scene.newcomer else [invitation, rules]
+    parts = [rules[:1] + basics, rules[1:], invitation] if scene.newcomer else [invitation, rules]
     parts.append([Paragraph(way_back, Colour.FELT_DIM)])
     said = tuple(tuple(each for each in part if each.text) for part in parts)
-    return Welcome(scene.look, game_name(_, view.rules), said)
+    return FeltText(scene.look, game_name(_, view.rules), said)
 
 
 def _colour(scene: Scene, name: str | None) -> int:

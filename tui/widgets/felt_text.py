@@ -1,4 +1,4 @@
-"""The felt before a game: its name, the invitation, and the rules."""
+"""The felt with words on it: before a game, the invitation and the rules under the name of the game."""
 
 from typing import NamedTuple
 
@@ -15,18 +15,19 @@ from tui.widgets.felt_layout import RAILED_ROWS
 _WIDEST_TEXT = 76
 
 
-class Welcome(NamedTuple):
+class FeltText(NamedTuple):
     look: Look
     title: str
     parts: tuple[tuple[Paragraph, ...], ...]  # the most important first
+    red: bool = False
 
 
-def draw_welcome(picture: Picture, welcome: Welcome) -> None:
+def draw_felt_text(picture: Picture, shown: FeltText) -> None:
     height = picture.area.height
     railed = height >= RAILED_ROWS
     box = picture.area.shrink((1 + (height >= 18), 3) * 2 if railed else (0, 1) * 2)
     parts: list[list[Line]] = []
-    for part in welcome.parts:
+    for part in shown.parts:
         # Half a command is worse than none, so a paragraph is shown whole or not at all.
         room, lines = box.height - sum(map(len, parts)), list[Line]()
         for paragraph in part:
@@ -36,7 +37,7 @@ def draw_welcome(picture: Picture, welcome: Welcome) -> None:
             lines += more
         parts += [lines] if lines else []
     spare = box.height - sum(map(len, parts))
-    logo = _draw_logo(picture, box, welcome.title, spare)
+    logo = _draw_logo(picture, box, shown.title, spare)
     gap: list[Line] = [()] * (spare - logo >= len(parts) - 1)
     text = [line for part in parts for line in (*part, *gap)][: -1 if gap else None]
     picture.block(Region(box.x, box.y + logo, box.width, box.height - logo), text, "centre", middle=True)
@@ -47,7 +48,7 @@ def _draw_logo(picture: Picture, box: Region, title: str, spare: int) -> int:
     for scale, rows, needed in ((4, 10, 17), (3, 7, 10), (2, 5, 7), (1, 3, 3)):
         name = lettering.capitals(title, scale)
         dice = pair_width(rows) + 2 + scale if rows > 3 else 0
-        if spare >= needed and len(name[0]) + dice <= box.width:
+        if title and spare >= needed and len(name[0]) + dice <= box.width:
             x, y = box.x + (box.width - len(name[0]) - dice) // 2, box.y + (spare - rows) // 3
             lettering.draw(picture, x, y, name, Colour.GOLD, Colour.FELT_SHADE)
             if dice:
