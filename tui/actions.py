@@ -7,10 +7,9 @@ offer can still be asked for, and the table then says why not.
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 
-from engine.table.actions import Action as Request
-
 from engine.game.moves import MoveKind
 from engine.game.rules import Rules
+from engine.table.actions import Action as Request
 from engine.table.views import TableView
 from tui.text.language import N_
 

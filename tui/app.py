@@ -1,158 +1,197 @@
-"""A player's Textual app: one Line API screen, repainted cell by cell when a key or a view arrives."""
+"""One player's Textual app: which screen is up, and what reaches it from the lobby and the table."""
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
-from time import monotonic, thread_time
-from typing import Protocol
+from typing import Any, ClassVar, cast
 
 from rich.segment import Segment
 from textual import events
-from textual.driver import Driver
+from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.strip import Strip
+from textual.timer import Timer
 
-from engine.lobby.limits import CPU_SHARE, Rate
-from tui.draw.canvas import Canvas
-from tui.draw.diff import difference
-from tui.draw.inks import Pen
-from tui.textual_workarounds import SharedProcessApp, UnstyledScreen
-from tui.ui import Ui
+from engine.refusal import Refused
+from engine.table.inbox import EVENTS_KEPT, Announcement, Departed, TableUpdate
+from tui.conversation import Conversation
+from tui.runtime import InputEvent, RemoteApp, Terminal, TerminalModes
+from tui.screen import MiaScreen
+from tui.screens.lobby import LobbyScreen
+from tui.screens.table import TableScreen
+from tui.screens.too_small import TooSmallScreen
+from tui.terminal import SMALLEST, has_title
+from tui.themes import THEMES, fading, theme_name
 
-CPU_BURST_SECONDS = 0.1
-_TIMER_SLACK = 0.002  # event loops round their timers
+ANNOUNCEMENT_SECONDS = 20
 
 
-class Display(Protocol):
-    """What the app needs from a terminal besides Textual's own driver calls."""
+class MiaApp(RemoteApp):
+    CSS_PATH: ClassVar = ["mia.tcss", "table.tcss"]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "disconnect", priority=True),
+        Binding("ctrl+l", "redraw", priority=True),
+    ]
+
+    def __init__(self, conversation: Conversation, terminal: Terminal) -> None:
+        self.conversation = conversation
+        self._look = conversation.look
+        super().__init__(terminal, THEMES, theme_name(self._look))
+        self._news: asyncio.Task[None] | None = None
+        self._caught_up = asyncio.Event()
+        self._update: TableUpdate | None = None  # all that the table's screen has not been told yet
+        self._departure: str | None = None
+        self._was_my_turn = self._has_news = False
+        self._announcement = ""
+        self._announcement_ends: Timer | None = None
+        conversation.client.browsing = True
 
     @property
-    def stalled(self) -> bool: ...
-
-    def show(self, cells: str, *, title: str | None, bell: bool, mouse: bool) -> None:
-        """One frame, in one write."""
-
-
-class MiaScreen(UnstyledScreen):
-    """Sends only the cells that changed, where Textual's compositor would restyle every run."""
-
-    def __init__(self, ui: Ui, terminal: Display) -> None:
-        super().__init__()
-        self._ui = ui
-        self._terminal = terminal
-        self._shown: Canvas | None = None
-        self._pens: tuple[Pen, ...] = ()
-        self._next_frame: asyncio.TimerHandle | None = None
-
-    def render_line(self, y: int) -> Strip:
-        if self._shown is None or y >= self._shown.area.height:
-            return Strip.blank(self.size.width)
-        return Strip([Segment(self._shown.spelled(self._shown.chars[y]))])
-
-    def _compositor_refresh(self) -> None:
-        self._dirty_widgets.clear()
-        self._compositor._dirty_regions.clear()
-        # Textual asks several times while it starts. Only a new size is news to us.
-        if self._shown is None or self._shown.area[2:] != self.app.size:
-            self.paint()
-
-    def paint(self, *, whole: bool = False) -> None:
-        ui, preferences = self._ui, self._ui.client.preferences
-        self.stop_ticking()
-        if whole or ui.look.pens is not self._pens:
-            self._shown, self._pens = None, ui.look.pens
-        if self._terminal.stalled or ui.farewell is not None:
-            return
-        canvas = ui.draw(*self.app.size)
-        cells, self._shown = difference(self._shown, canvas, self._pens), canvas
-        bell, ui.turn_arrived = ui.turn_arrived and preferences.alerts, False
-        self._terminal.show(
-            cells, title=ui.title() if preferences.alerts else None, bell=bell, mouse=preferences.mouse
-        )
-        if (wait := ui.repaint_in()) is not None:
-            self._next_frame = asyncio.get_running_loop().call_later(wait + _TIMER_SLACK, self._tick)
-
-    def _tick(self) -> None:
-        """Not a Textual timer or message, either of which would cost as much as the frame."""
-        try:
-            self.paint()
-        except Exception as error:
-            self.app._handle_exception(error)
-
-    def forget_frame(self) -> None:
-        self._shown = None
-
-    def stop_ticking(self) -> None:
-        if self._next_frame:
-            self._next_frame.cancel()
-
-
-class MiaApp(SharedProcessApp, inherit_bindings=False):
-    def __init__(self, ui: Ui, terminal: Display, driver_class: type[Driver]) -> None:
-        super().__init__(driver_class=driver_class)
-        self.ui = ui
-        self.stage = MiaScreen(ui, terminal)
-        self._news: asyncio.Task[None] | None = None
-        self._stale = False
-        self._cpu = Rate(per_minute=60 * CPU_SHARE, burst=CPU_BURST_SECONDS)
+    def _screens(self) -> list[MiaScreen[Any]]:
+        return cast(list[MiaScreen[Any]], self.screen_stack)
 
     def get_default_screen(self) -> Screen[None]:
-        return self.stage
+        """An invitation leads straight to its table, unless something has to be asked first."""
+        followed = self.conversation.follow_address()
+        self._read_inbox()
+        if self.conversation.view:
+            return TableScreen(self.conversation)
+        return LobbyScreen(self.conversation, refused=followed)
 
     def on_mount(self) -> None:
-        self._news = asyncio.create_task(self._follow_news())
+        self._news = asyncio.create_task(self._wait_for_news())
+        self._announce(" ".join(self.conversation.arrival.notices(self._look.words)))
 
     def on_unmount(self) -> None:
-        self.stage.stop_ticking()
         if self._news:
             self._news.cancel()
 
-    async def _follow_news(self) -> None:
-        try:
-            while True:
-                await self.ui.client.inbox.wait()
-                self.ui.catch_up()
-                self._show()
-        except Exception as error:
-            self._handle_exception(error)
+    # Input
 
-    async def on_event(self, event: events.Event) -> None:
-        """Input goes straight to the page on top: there is no focus to follow or binding to check."""
-        if not isinstance(event, events.InputEvent | events.Paste):
-            await super().on_event(event)
-        elif self.ui.farewell is None:
-            await self._paced(partial(self._take, event))
+    def admit(self, event: InputEvent) -> InputEvent | None:
+        if isinstance(event, events.MouseEvent) and not self._look.mouse:
+            return None
+        if handle := self.conversation.client.handle:
+            handle.touch()
+        if isinstance(event, events.Key | events.Paste | events.MouseUp):
+            self._screens[-1].notice("")
+        if isinstance(event, events.Key):
+            if event.key == "escape":
+                self._announce("")
+            elif len(event.key) == 1 and event.key.isupper() and not self.is_typing:
+                return events.Key(event.key.lower(), None)
+        return event
 
-    async def _paced(self, work: Callable[[], None]) -> None:
-        """Whatever a player types, it slows their own screen before it slows anybody else's."""
-        began = thread_time()
-        work()
-        self._cpu.spend("", monotonic(), thread_time() - began)
-        if self.ui.farewell is None and (debt := self._cpu.wait("", monotonic(), 0)):
-            await asyncio.sleep(debt)
+    def recover(self, error: Exception) -> bool:
+        if isinstance(error, Refused) and self._screens:
+            self._screens[-1].notice(self.conversation.look.words.refusal(error))
+        return isinstance(error, Refused)
 
-    def _take(self, event: events.InputEvent | events.Paste) -> None:
-        match event:
-            case events.Key(key="ctrl+l"):
-                self.stage.forget_frame()
-            case events.Key():
-                self.ui.press(event.character if event.is_printable and event.character else event.key)
-            case events.Paste():
-                self.ui.paste(event.text)
-            case events.MouseDown(button=1) if self.ui.client.preferences.mouse:
-                self.ui.click(event.x, event.y)
-            case events.MouseScrollUp() | events.MouseScrollDown() if self.ui.client.preferences.mouse:
-                self.ui.press("up" if isinstance(event, events.MouseScrollUp) else "down")
-        self._stale = True
+    def action_disconnect(self) -> None:
+        self.conversation.quit()
 
-    async def on_idle(self) -> None:
-        """A burst of keys is drawn once."""
-        if self._stale:
-            await self._paced(self._show)
+    def action_redraw(self) -> None:
+        self.redraw()
 
-    def _show(self) -> None:
-        self._stale = False
-        if self.ui.farewell is None:
-            self.stage.paint()
-        else:
+    # News
+
+    async def _wait_for_news(self) -> None:
+        while True:
+            await self.conversation.client.inbox.wait()
+            self._caught_up.clear()
+            self.request_frame()
+            await self._caught_up.wait()
+
+    def _read_inbox(self) -> None:
+        conversation = self.conversation
+        for message in conversation.client.inbox.drain():
+            self._has_news = True
+            match message:
+                case TableUpdate(view=view):
+                    earlier = self._update.events if self._update else ()
+                    self._update = TableUpdate(view, (earlier + message.events)[-EVENTS_KEPT:])
+                    conversation.view = view
+                    if view.my_turn and not self._was_my_turn and conversation.client.preferences.alerts:
+                        self.bell()
+                    self._was_my_turn = view.my_turn
+                case Departed():
+                    text = conversation.note_departure(message)
+                    self._departure = "" if message.reason == "left" else text
+                    self._update, self._was_my_turn = None, False
+                    if way_back := conversation.way_back():
+                        self.call_next(self._announce, way_back)
+                case Announcement():
+                    self.call_next(
+                        self._announce, conversation.look.words("From the host: {text}", text=message.text)
+                    )
+        self._caught_up.set()
+
+    async def catch_up(self) -> None:
+        conversation = self.conversation
+        self._read_inbox()
+        if conversation.farewell is not None:
             self.exit()
+            return
+        if self._departure is not None or bool(conversation.view) != isinstance(
+            self._screens[0], TableScreen
+        ):
+            await self._change_screen()
+        if self._look is not conversation.look:
+            self._look, self.theme = conversation.look, theme_name(conversation.look)
+            for screen in self._screens:
+                screen.update_look()
+        if self._has_news:
+            self._has_news = False
+            self._tell_screens()
+        await self._mind_the_size()
+
+    def _tell_screens(self) -> None:
+        update, self._update = self._update, None
+        for screen in self._screens:
+            if not isinstance(screen, TableScreen):
+                screen.update_content()
+            elif update:
+                screen.update_table(update)
+
+    async def _change_screen(self) -> None:
+        conversation, departure, self._departure = self.conversation, self._departure, None
+        while len(self._screens) > 1:
+            await self.pop_screen()
+        screen = (
+            TableScreen(conversation)
+            if conversation.view
+            else LobbyScreen(conversation, message=departure or "")
+        )
+        await self.switch_screen(screen)
+        screen.announce(self._announcement)
+
+    async def _mind_the_size(self) -> None:
+        """No key may act on what cannot be seen, so a screen that takes none goes on top."""
+        too_small = self.size.width < SMALLEST[0] or self.size.height < SMALLEST[1]
+        if too_small != isinstance(self.screen, TooSmallScreen):
+            await (self.push_screen(TooSmallScreen(self.conversation)) if too_small else self.pop_screen())
+
+    def _announce(self, text: str) -> None:
+        if self._announcement_ends:
+            self._announcement_ends.stop()
+        self._announcement_ends = (
+            self.set_timer(ANNOUNCEMENT_SECONDS, lambda: self._announce("")) if text else None
+        )
+        if text != self._announcement:
+            self._announcement = text
+            self._screens[0].announce(text)
+
+    # Output
+
+    def modes(self) -> TerminalModes:
+        look, conversation = self._look, self.conversation
+        titled = conversation.client.preferences.alerts and has_title(conversation.arrival)
+        return TerminalModes(
+            look.colours, look.ascii_only, look.mouse, self._window_title() if titled else None
+        )
+
+    def _window_title(self) -> str:
+        _, view = self._look.words, self.conversation.view
+        place = f"Mia: {view.name}" if view else "Mia"
+        return _("Your turn!") + f" {place}" if view and view.my_turn else place
+
+    def fading(self) -> Callable[[Segment], Segment]:
+        return fading(self.theme)

@@ -1,10 +1,8 @@
 """What the screens and plain mode both know about their player, and both do for them."""
 
-from collections.abc import Callable
-
 from engine.game.moves import Move
 from engine.lobby.client import Client
-from engine.refusal import Code, Refused
+from engine.refusal import Refused
 from engine.table.inbox import Departed
 from engine.table.views import TableView
 from tui.arrival import Arrival
@@ -30,29 +28,15 @@ class Conversation:
             self._look = preferences, look_for(self.arrival, preferences)
         return self._look[1]
 
-    def ask_password(self, table: str, answer: Callable[[str], None]) -> None:
-        raise NotImplementedError
-
-    def go_to(
-        self, table: str, *, code: str | None = None, watch: bool = False, create: bool = False
-    ) -> None:
-        def enter(password: str | None) -> None:
-            if watch:
-                self.client.watch(table, password=password)
-            else:
-                self.client.join(table, password=password, code=code, create=create)
-
-        try:
-            enter(None)
-        except Refused as refused:
-            if refused.code is not Code.PASSWORD_NEEDED:
-                raise
-            self.ask_password(table, enter)
-
     @property
     def table(self) -> TableView:
         assert self.view
         return self.view
+
+    def link_device(self, code: str) -> None:
+        """Becomes the player who made `code`, and takes over their seat."""
+        if table := self.client.link_device(code, "browser" if self.arrival.browser else "ssh"):
+            self.client.join(table)
 
     def follow_address(self) -> Refused | None:
         """Sits down at the table that the login names. Returns why that did not work."""
@@ -75,5 +59,18 @@ class Conversation:
             self.farewell = text
         return text
 
+    def way_back(self) -> str:
+        """For a guest who has left a table, the line that leads back to it."""
+        left = self._left
+        if (
+            left
+            and left.code
+            and any(each.mine and each.name == left.name for each in self.client.listings())
+        ):
+            return status.farewell(self.look.words, self.arrival, self.client, left)
+        return ""
+
     def quit(self) -> None:
-        self.farewell = status.farewell(self.look.words, self.arrival, self.client, self.view or self._left)
+        # A browser finds its own way back, and has no use for an ssh line.
+        view = None if self.arrival.browser else self.view or self._left
+        self.farewell = status.farewell(self.look.words, self.arrival, self.client, view)

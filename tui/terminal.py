@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from engine.table.client_info import Colours, Preferences
 from tui.arrival import Arrival
-from tui.draw.inks import Pen, palette
 from tui.text.language import Words, language_of
 
-SMALLEST = (40, 16)
+SMALLEST = (40, 10)
 LARGEST = (300, 100)  # a larger window is drawn at this size
 
 _TRUECOLOR = re.compile(r"direct|truecolor|kitty|ghostty|alacritty|wezterm|^foot")
@@ -17,7 +16,6 @@ _MONOCHROME = re.compile(r"^vt\d+|-mono$|-m$")
 
 class Look(NamedTuple):
     words: Words
-    pens: tuple[Pen, ...]
     ascii_only: bool
     theme: str
     colours: Colours
@@ -30,9 +28,9 @@ def look_for(arrival: Arrival, preferences: Preferences) -> Look:
     colours = colours_of(arrival) if preferences.colours == "auto" else preferences.colours
     words, mouse = (
         Words(language, ascii_only=ascii_only),
-        preferences.mouse or getattr(arrival, "browser", False),
+        preferences.mouse or arrival.browser,
     )
-    return Look(words, palette(preferences.theme, colours), ascii_only, preferences.theme, colours, mouse)
+    return Look(words, ascii_only, preferences.theme, colours, mouse)
 
 
 def colours_of(arrival: Arrival) -> Colours:

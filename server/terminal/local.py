@@ -7,11 +7,12 @@ import termios
 import tty
 from contextlib import ExitStack, suppress
 
-from server.link import FrontEnd
+from server.link import UNLIMITED, FrontEnd
 
 
 class LocalTerminal:
     stalled = False
+    budget = UNLIMITED
 
     def __init__(self, source: int, sink: int) -> None:
         self._source, self._sink = source, sink

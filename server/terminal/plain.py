@@ -9,12 +9,10 @@ from engine.lobby.client import Client
 from engine.refusal import Code, Refused
 from engine.table.inbox import LobbyChanged
 from server.link import Link, charged_to, wait_for_credit
-from server.terminal.keyboard import Input as InputEvent
-from server.terminal.keyboard import Keyboard
 from tui.arrival import Arrival
-from tui.draw.canvas import in_ascii
 from tui.plain.line import Echo, Line
 from tui.plain.session import PlainSession
+from tui.runtime import InputEvent, Keyboard, in_ascii
 
 LINE_LENGTH = 400
 LINES_WAITING = 4096  # behind a password that is being checked

@@ -1,105 +1,89 @@
 """Runs one player's Textual app on a link."""
 
 import asyncio
+import logging
 
 from textual import events
-from textual.geometry import Size
 
+from engine.crashes import describe_crash
 from engine.lobby.client import Client
 from engine.refusal import Code, Refused
 from server.link import Link
-from server.terminal.driver import LinkDriver, RemoteTerminal
-from server.terminal.keyboard import Input, Keyboard
 from tui.app import MiaApp
 from tui.arrival import Arrival
-from tui.terminal import has_title, usable_size
-from tui.ui import Ui
+from tui.conversation import Conversation
+from tui.runtime import InputEvent, Keyboard, Terminal
+from tui.terminal import usable_size
+
+log = logging.getLogger("mia.screen")
 
 RESIZE_SECONDS = 0.1
-KEYS_QUEUED = 1024
-KEYS_WAITED_FOR = 64  # by Ctrl+C; behind more, it jumps the queue
+CTRL_C_SECONDS = 1.0  # that it waits behind other keys
 
 
 class ScreenFrontEnd:
-    def __init__(self, visitor: Client, link: Link, arrival: Arrival) -> None:
-        self._ui = Ui(visitor, arrival)
-        self._terminal = RemoteTerminal(link, has_title=has_title(arrival))
+    def __init__(self, client: Client, link: Link, arrival: Arrival) -> None:
+        self._conversation = Conversation(client, arrival)
+        self._terminal = Terminal(link)
         self._keyboard = Keyboard(self._deliver)
         self._size = usable_size(*arrival.size)
         self._resize_timer: asyncio.TimerHandle | None = None
-        self._app: MiaApp | None = None
-        self._early: list[Input] = []  # typed before the app exists
-        self._stopped = False
+        self._quit_timer: asyncio.TimerHandle | None = None
         self._reason: Refused | None = None
+        self.app: MiaApp | None = MiaApp(self._conversation, self._terminal)
 
     def feed(self, data: bytes) -> None:
         self._keyboard.feed(data)
 
-    def _deliver(self, event: Input) -> None:
-        waiting = self._app.message_queue_size if self._app else len(self._early)
-        if waiting > KEYS_WAITED_FOR and isinstance(event, events.Key) and event.key == "ctrl+c":
-            self.stop()
-        elif waiting < KEYS_QUEUED:
-            self._post(event)
-
-    def _post(self, event: Input) -> None:
-        if self._app:
-            self._app.post_message(event)
-        else:
-            self._early.append(event)
+    def _deliver(self, event: InputEvent) -> None:
+        if isinstance(event, events.Key) and event.key == "ctrl+c" and self._quit_timer is None:
+            self._quit_timer = asyncio.get_running_loop().call_later(CTRL_C_SECONDS, self.stop)
+        if self.app:
+            self.app.feed(event)
 
     def end_input(self) -> None:
-        self._post(events.Key("ctrl+c", "\x03"))  # after the keys that came before it
+        if self.app:
+            self.app.feed(events.Key("ctrl+c", "\x03"))  # after the keys that came before it
 
     def resize(self, columns: int, rows: int) -> None:
         self._size = usable_size(columns, rows)
-        if self._app and self._resize_timer is None:
+        if self.app and self._resize_timer is None:
             self._resize_timer = asyncio.get_running_loop().call_later(RESIZE_SECONDS, self._resized)
 
     def _resized(self) -> None:
         self._resize_timer = None
-        if self._app:
-            self._app.post_message(events.Resize(Size(*self._size), Size(*self._size)))
-            self.resume()  # the terminal may have cut its lines, even if it is now back at the old size
+        if self.app:
+            self.app.resize(*self._size)
 
     def resume(self) -> None:
-        if self._app:
-            self._app.call_later(self._app.stage.paint, whole=True)
+        if self.app:
+            self.app.request_frame()
 
     def stop(self, reason: Refused | None = None) -> None:
-        self._stopped, self._reason = True, self._reason or reason
-        self._ui.quit()
-        if self._app:
-            self._app.exit()
+        self._reason = self._reason or reason
+        if self._conversation.farewell is None:
+            self._conversation.quit()
+        if self.app:
+            self.app.close()
 
     async def run(self) -> int:
-        ui, crashed = self._ui, True
+        app, conversation = self.app, self._conversation
+        assert app
         try:
-            if not self._stopped:
-                await self._run_app()
-            crashed = bool(self._app and self._app.return_code)
+            if conversation.farewell is None:
+                await app.serve(self._size)
         finally:
+            self.app, crash = None, app.crash
             self._keyboard.close()
+            if self._quit_timer:
+                self._quit_timer.cancel()
             self._terminal.restore()
-            if crashed:
+            if crash:
+                log.error("a screen crashed %s", describe_crash(crash))
                 self._reason = Refused(Code.UNAVAILABLE, "Sorry, your screen has crashed. The game goes on.")
-            if ui.farewell is None:
-                ui.quit()
-            lines = [ui.look.words.refusal(self._reason)] if self._reason else []
-            self._terminal.write("".join(f"{line}\r\n" for line in [*lines, ui.farewell]))
-            self._take_apart()
-        return int(crashed)
-
-    async def _run_app(self) -> None:
-        self._ui.begin()
-        self._app = MiaApp(self._ui, self._terminal, LinkDriver)
-        for event in self._early:
-            self._post(event)
-        await self._app.run_async(size=self._size)
-
-    def _take_apart(self) -> None:
-        """Leaves no cycle, so that all of this is freed at once."""
-        app, self._app = self._app, None
-        self._ui.close_all()
-        if app:
-            app.take_apart(app.stage)
+            if conversation.farewell is None:
+                conversation.quit()
+            lines = [conversation.look.words.refusal(self._reason)] if self._reason else []
+            self._terminal.write("\n".join([*lines, conversation.farewell or "", ""]).replace("\n", "\r\n"))
+            app.take_apart()
+        return int(crash is not None)

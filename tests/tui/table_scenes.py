@@ -10,10 +10,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 from msgspec.structs import replace
+from tests.support.screens import Stage
 
 from engine.game.moves import Move
 from tests.support.pictures import picture, sheet
-from tests.support.screens import Stage
 
 SIZES = ((200, 50), (120, 36), (80, 24), (43, 39), (40, 16), (50, 12), (40, 10))
 DOZEN = ("ana", "ben", "cem", "dora", "Maximiliane-Luis", "小林さくら", "Bartholomew_Jr.", "hedy", "ivo")

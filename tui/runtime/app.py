@@ -14,11 +14,12 @@ from textual.filter import LineFilter
 from textual.geometry import Size
 from textual.screen import Screen
 from textual.theme import Theme
-from textual.widget import AwaitMount
+from textual.widget import AwaitMount, Widget
 from textual.widgets import Input
 
 from tui.runtime import patches  # noqa: F401
 from tui.runtime.activity import Activity, MessageQueue, Metered
+from tui.runtime.animator import InstantAnimator
 from tui.runtime.keyboard import InputEvent
 from tui.runtime.screens import RemoteModal, RemoteScreen
 from tui.runtime.styles import SharedStylesheet
@@ -49,7 +50,8 @@ class RemoteApp(App[None], inherit_bindings=False):
         self.charge = terminal.link.budget.charge
         self.activity = Activity(self.mark_changed)
         self.stylesheet = SharedStylesheet(self.get_css_variables())
-        self.animation_level = "none"
+        self._animator = InstantAnimator(self)
+        self._animate = self._animator.bind(self)
         self._disable_tooltips = self._disable_notifications = True
         self._task_factory = asyncio.get_running_loop().get_task_factory()
         self._typed: deque[InputEvent] = deque()
@@ -197,8 +199,13 @@ class RemoteApp(App[None], inherit_bindings=False):
         *below, top = self._visible_screens()
         if below and isinstance(top, RemoteModal):
             top.set_backdrop(below[0].draw(), self.fading())
-        typing = self.focused if isinstance(self.focused, Input) else None
-        self.terminal.show(top.draw(), self.modes(), typing.cursor_screen_offset if typing else None)
+        cursor = None
+        if isinstance(line := self.focused, Input):
+            cursor = line.cursor_screen_offset - (
+                line.cursor_at_end,
+                0,
+            )  # Textual counts the drawn cursor too
+        self.terminal.show(top.draw(), self.modes(), cursor)
         self._drawn_at = monotonic()
         for screen in [each for each in self._nodes_by_screen if each._parent is None]:
             take_apart(*self._nodes_by_screen.pop(screen))
@@ -225,6 +232,10 @@ class RemoteApp(App[None], inherit_bindings=False):
         event.prevent_default()
         if not await self._check_bindings(event.key):
             cast(RemoteScreen[Any], self.screen).unbound_key(event)
+
+    def _start_widget(self, parent: Widget, widget: Widget) -> None:
+        super()._start_widget(parent, widget)
+        self._nodes_by_screen.setdefault(widget.screen, []).append(widget)
 
     @property
     def _background_screens(self) -> list[Screen[Any]]:

@@ -5,6 +5,9 @@ from functools import cache
 from textual.css.model import RuleSet
 from textual.css.stylesheet import Stylesheet
 from textual.css.types import CSSLocation
+from textual.dom import DOMNode
+
+from tui.runtime.teardown import COMPONENTS
 
 
 @cache
@@ -31,6 +34,23 @@ class SharedStylesheet(Stylesheet):
         scope: str = "",
     ) -> list[RuleSet]:
         return self._parser._parse_rules(css, read_from, is_default_rules, tie_breaker, scope)
+
+    def _process_component_classes(self, node: DOMNode) -> None:
+        """Textual styles each component through a new node each time, and each of those is a cycle."""
+        if not (names := node._get_component_classes()):
+            return
+        components: dict[str, DOMNode] = vars(node).setdefault(COMPONENTS, {})
+        changed = False
+        for name in names:
+            if name not in components:
+                components[name] = DOMNode(classes=name)
+                components[name]._attach(node)
+            styles = node._component_styles[name] = components[name].styles
+            before = styles.base.get_rules()
+            self.apply(components[name])
+            changed |= before != styles.base.get_rules()
+        if changed:
+            node.refresh()
 
     def reparse(self) -> None:
         """Textual's would make a plain stylesheet, with an empty cache."""

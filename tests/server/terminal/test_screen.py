@@ -5,10 +5,8 @@ import signal
 
 import pytest
 
-from server.terminal.screen import KEYS_QUEUED
 from tests.support.servers import new_key
 from tests.support.waiting import eventually
-from tui.ui import Ui
 
 RESTORED = (b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?7h", b"\x1b[?2004l")
 
@@ -161,8 +159,11 @@ async def test_the_mouse_is_off_until_it_is_chosen_and_again_at_the_end(server):
     assert b"?1000h" not in ana.output
     assert not re.search(rb"\$p|\[6n|\[>?c", ana.output), "no queries"
     ana.type("m" + "\x1b[B" * 6 + "\r\x1b")
-    keys = (await ana.until(lambda text: b"?1000h" in ana.output and "add a bot" in text)).splitlines()[-1]
-    ana.type(f"\x1b[<0;{keys.index('add') + 1};24M")
+    text = await ana.until(lambda text: b"?1000h" in ana.output and "Esc close" not in text)
+    y, x = next(
+        (y, line.index("add") + 1) for y, line in enumerate(text.splitlines(), 1) if "add a bot" in line
+    )
+    ana.type(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
     await ana.until("Ada sits down")
     ana.type("\x03")
     await ana.exit_status()
@@ -177,36 +178,3 @@ async def test_the_lobby_is_live(server):
     await ana.until("1/12")
     await ben.ask("add_bot", level="easy")
     await ana.until("2/12")
-
-
-async def test_a_stalled_client_is_repainted_only_when_it_reads_again(server, monkeypatch):
-    ana, ben = await seated(server, "ana", "ben")
-    await ana.until("ben sits down")
-    slow = next(each for each in server.host.connections.sessions if each.info.name == "ana")._visit
-    monkeypatch.setattr(slow._output, "_patience", server.clock.call_later(99, print))
-    before = len(ana.output)
-    ben.type("tanyone?\r")
-    await ben.until("<ben> anyone?")
-    await ana.connection.run("help")  # a round trip, behind anything that was sent
-    assert len(ana.output) == before
-    slow._output._watch()
-    await ana.until("<ben> anyone?")
-    assert b"\x1b[2J" in ana.output[before:]
-
-
-async def test_costly_keys_slow_only_their_own_screen_and_ctrl_c_ends_it(server, monkeypatch):
-    ana, ben = await seated(server, "ana", "ben")
-    presses, press = [], Ui.press
-
-    def counted(ui, key):
-        presses.extend(key * (key == "x"))
-        press(ui, key)
-
-    monkeypatch.setattr(Ui, "press", counted)
-    monkeypatch.setattr("tui.app.thread_time", lambda: len(presses) * 0.02)
-    ana.type("x" * 2 * KEYS_QUEUED)
-    ben.type("tstill quick\r")
-    await ben.until("<ben> still quick")
-    ana.type("\x03")
-    assert await ana.exit_status() == 0
-    assert 0 < len(presses) < KEYS_QUEUED / 4

@@ -5,6 +5,15 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+
+from engine.bots import LEVELS
+from engine.game.moves import Move, MoveKind
+from engine.game.view import GameView
+from engine.refusal import Code, Refused
+from engine.table.handle import TableHandle
+from engine.table.views import TableView
+from tui import actions
+from tui.conversation import Conversation
 from tui.dialogs.chat_history import ChatHistory
 from tui.dialogs.coach import Coach
 from tui.dialogs.confirm import confirm
@@ -16,15 +25,6 @@ from tui.dialogs.qr_code import invitation_dialog
 from tui.dialogs.recap import RecapDialog
 from tui.dialogs.standings import StandingsDialog
 from tui.dialogs.way_back import WayBack
-
-from engine.bots import LEVELS
-from engine.game.moves import Move, MoveKind
-from engine.game.view import GameView
-from engine.refusal import Code, Refused
-from engine.table.handle import TableHandle
-from engine.table.views import TableView
-from tui import actions
-from tui.conversation import Conversation
 from tui.screen import MiaScreen
 from tui.screens.table.bars import KeyPage, is_offered, latecomer
 from tui.screens.table.picker import Picker

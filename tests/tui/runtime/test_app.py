@@ -1,0 +1,287 @@
+"""Many Textual apps in one process, over real SSH, because `run_test` hides most of what goes wrong."""
+
+import asyncio
+import gc
+import sys
+import weakref
+
+import pytest
+from textual.css import stylesheet
+from textual.dom import DOMNode
+from textual.strip import Strip
+
+from server.terminal.screen import ScreenFrontEnd
+from tests.support.servers import new_key
+from tests.support.stage import Player
+from tests.support.waiting import eventually
+from tui.app import MiaApp
+from tui.runtime.app import KEYS_QUEUED
+from tui.runtime.terminal import SilentDriver
+from tui.screens.table import TableScreen
+
+
+def running_apps():
+    return [each for each in gc.get_objects() if type(each) is MiaApp and vars(each).get("_running")]
+
+
+@pytest.fixture
+def no_collector():
+    gc.collect()
+    gc.disable()
+    yield
+    gc.enable()
+
+
+async def test_a_second_login_works_while_a_screen_is_live(server):
+    factory = asyncio.get_running_loop().get_task_factory()
+    ana = await server.terminal("ana+kitchen")
+    await ana.until("ana sits down")
+    assert asyncio.get_running_loop().get_task_factory() is factory
+    await server.terminal("ben+kitchen", key=new_key())
+    await ana.until("ben sits down")
+
+
+async def test_the_real_server_takes_logins_during_a_game_and_ignores_the_hosts_variables(
+    spawn_server, tmp_path
+):
+    env = {
+        "TEXTUAL_DEBUG": "1",
+        "TEXTUAL_LOG": str(tmp_path / "keys"),
+        "TEXTUAL_PRESS": "q,q",
+        "TEXTUAL_THEME": "nord",
+        "NO_COLOR": "1",
+        "COLUMNS": "9",
+    }
+    server = await spawn_server(env=env)
+    ana = await server.terminal("ana+kitchen")
+    ana.type("as")
+    await ana.until("opens")
+    ben = await server.terminal("ben", key=new_key())
+    await ben.until("Quick game")
+    row = ben.text.splitlines().index(next(line for line in ben.text.splitlines() if "Quick game" in line))
+    assert ben.screen.buffer[row][20].bg == "ffd75f"
+    assert not (tmp_path / "keys").exists()
+
+
+async def test_stdout_and_stderr_stay_the_servers(server):
+    streams = sys.stdout, sys.stderr
+    ana = await server.terminal("ana")
+    await ana.until("Lobby")
+    assert (sys.stdout, sys.stderr) == streams
+
+
+async def test_keys_in_one_packet_keep_their_order_across_widgets_and_screens(server):
+    ana = await server.terminal("ana")
+    ana.type("okitchen\rthello all\r\rtlater\r\r?\rtend\r")
+    text = await ana.until("<ana> end")
+    assert ("<ana> later" in text, [said.text for said in server.host.lobby.find("kitchen").public.chat]) == (
+        True,
+        ["hello all", "later", "end"],
+    )
+
+
+async def test_a_crash_stays_on_one_screen_keeps_the_seat_and_logs_no_dice(
+    server, monkeypatch, caplog, capfd
+):
+    key, original = new_key(), TableScreen.update_table
+
+    def fragile(screen, update):
+        if update.view.me == "ana" and update.view.game and update.view.game.dice:
+            raise ValueError(update.view.game.dice)
+        original(screen, update)
+
+    ana = await server.terminal("ana+kitchen", key=key)
+    await ana.until("ana sits down")
+    ben = await server.terminal("ben+kitchen")
+    await ana.until("ben sits down")
+    server.dice.load("21", "31", "64")
+    with monkeypatch.context() as patch:
+        patch.setattr(TableScreen, "update_table", fragile)
+        ana.type("sr5")
+        assert await ana.exit_status() == 1
+    assert "Sorry, your screen has crashed" in ana.text
+    assert b"\x1b[?1049l" in ana.output
+    await ben.until("ana is away")
+    logged = caplog.text + "".join(capfd.readouterr())
+    assert "error=ValueError at=runtime/test_app.py:" in logged
+    assert "6, 4" not in logged
+    await (await server.terminal("ana+kitchen", key=key)).until("Enter claim 64")
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        "tui.dialogs.options.Options.heading",
+        "tui.dialogs.options.Options.action_close",
+        "tui.dialogs.options.Options.body",
+        "tui.controls.menu.Menu.action_step",
+        "tui.controls.menu.Menu.on_key",
+        "tui.controls.menu._Row.render_strips",
+    ],
+)
+async def test_a_crash_anywhere_ends_the_session_and_prints_nothing(server, monkeypatch, capfd, method):
+    def fail(*_arguments):
+        raise ValueError("six and four")
+
+    monkeypatch.setattr(method, fail)
+    ana = await server.terminal("ana+kitchen")
+    ana.type("o\x1b[C" + "\x1b" * ("close" in method))
+    assert await ana.exit_status() == 1
+    assert "six and four" not in "".join(capfd.readouterr()) + ana.text
+
+
+async def test_no_stock_key_or_call_acts_on_the_host(server, tmp_path, monkeypatch):
+    monkeypatch.setattr("webbrowser.open", lambda *_: pytest.fail("a browser was opened"))
+    monkeypatch.setenv("TEXTUAL", "debug,devtools")
+    ana = await server.terminal("ana+kitchen")
+    ana.type("\x10\x11\x1athere\r")  # the palette, quit and suspend
+    await ana.until("<ana> here")
+    (app,) = running_apps()
+    assert isinstance(app._driver, SilentDriver)
+    assert not (app._driver.can_suspend or app.use_command_palette or app.features)
+    app.open_url("https://dice.example")
+    with (tmp_path / "source").open("w+b") as source:
+        app._driver.deliver_binary(source, delivery_key="", save_path=tmp_path / "delivered")
+        assert not source.closed
+    assert not (tmp_path / "delivered").exists()
+
+
+async def test_a_closed_session_is_freed_without_the_garbage_collector(server, no_collector):
+    ana = await server.terminal("ana+kitchen")
+    ana.type("as\x1b[A?")
+    await ana.until("Rules and keys")
+    (app,) = running_apps()
+    front_end = next(each for each in gc.get_objects() if type(each) is ScreenFrontEnd and each.app is app)
+    nodes = [node for screen in app.screen_stack for node in screen.walk_children(with_self=True)]
+    watched = [weakref.ref(each) for each in (app, *nodes, app.conversation.client, front_end)]
+    del app, front_end, nodes
+    ana.drop()
+    await eventually(lambda: not any(each() for each in watched), lambda: [type(each()) for each in watched])
+
+
+@pytest.mark.parametrize("keys", ["p↓→\x1b", "?↓\x1b", "oab\x1b", "b\x1b", "okitchen\rq"])
+async def test_a_closed_screen_is_freed_without_the_garbage_collector(stage, no_collector, keys):
+    def alive():
+        return sum(isinstance(each, DOMNode) for each in gc.get_objects())
+
+    ana = await stage.player("ana")
+    await ana.type(keys)
+    before = alive()
+    await ana.type(keys * 3)
+    assert alive() == before
+
+
+def test_a_strip_that_is_not_cut_does_not_hold_itself():
+    strip = Strip.blank(7).crop(0, 5)
+    references = sys.getrefcount(strip)
+    strip.divide([5])
+    assert sys.getrefcount(strip) == references
+
+
+async def test_a_second_app_parses_no_stylesheet_not_even_for_a_known_theme(stage, monkeypatch):
+    await (await stage.player("ana")).type("m↓→")
+    monkeypatch.setattr(stylesheet, "parse", lambda *_, **__: pytest.fail("parsed again"))
+    assert "light" in await (await stage.player("ben")).type("m↓→")
+
+
+async def test_screens_that_show_the_same_share_their_lines(stage):
+    ana, ben = await stage.player("ana"), await stage.player("ben")
+    assert ana.app.screen.draw()[3][0] is ben.app.screen.draw()[3][0]
+
+
+async def test_a_key_or_a_burst_of_keys_is_one_write(stage, monkeypatch):
+    monkeypatch.setattr("tui.runtime.app.LONGEST_WITHOUT_A_FRAME", 99)
+    ana, writes = await stage.player("ana"), []
+    ana.write = writes.append
+    await ana.send("m")
+    await ana.send("\x1b[B" * 3)
+    await ana.send("\x1b[C\x1b[D")
+    assert len(writes) == 2
+
+
+async def test_a_quiet_app_has_no_timer_running(stage):
+    ana = await stage.player("ana", "kitchen")
+    await ana.type("thello")
+    assert [timer for timer in asyncio.get_running_loop()._scheduled if not timer.cancelled()] == []
+
+
+async def test_a_client_in_debt_waits_and_then_skips_to_the_newest_view(stage):
+    class InDebt:
+        seconds, charged = 0.001, 0
+
+        def charge(self, seconds):
+            self.charged += seconds
+
+        def delay(self):
+            return self.seconds
+
+    ana, writes = await stage.player("ana", "kitchen"), []
+    ana.write, ana.budget = writes.append, InDebt()
+    for _ in range(3):
+        ana.client.handle.add_bot()
+        await asyncio.sleep(0.003)
+    assert writes == []
+    ana.budget.seconds = 0
+    await stage.settle()
+    assert len(writes) == 1
+    assert b"Cleo" in writes[0]
+
+
+async def test_the_work_of_every_widget_is_charged(stage, monkeypatch):
+    spent, charged = [0], []
+    monkeypatch.setattr("tui.runtime.activity.thread_time", lambda: spent[0])
+    monkeypatch.setattr("server.link._Unlimited.charge", lambda _self, seconds: charged.append(seconds))
+
+    def costly(*_arguments):
+        spent[0] += 1
+
+    monkeypatch.setattr("tui.controls.menu.Menu.on_key", costly)
+    monkeypatch.setattr("tui.screens.lobby.LobbyScreen.action_watch", costly)
+    await (await stage.player("ana")).type("w")
+    assert sum(charged) == spent[0] == 2
+
+
+async def test_ctrl_c_ends_a_session_whose_keys_are_waiting(stage, monkeypatch):
+    monkeypatch.setattr("server.terminal.screen.CTRL_C_SECONDS", 0)
+    ana = await stage.player("ana")
+    monkeypatch.setattr("server.link._Unlimited.delay", lambda _self: 60)
+    ana.front_end.feed(b"x" * 2 * KEYS_QUEUED + b"\x03")
+    assert len(ana.app._typed) == KEYS_QUEUED
+    await ana.until("Thanks for playing")
+
+
+async def test_a_stalled_client_is_drawn_only_when_it_reads_again(stage):
+    ana, ben = await stage.table("ana", "ben", start=False)
+    ana.stalled, before = True, len(ana.output)
+    await ben.type("tanyone?\r")
+    assert len(ana.output) == before
+    ana.stalled = False
+    ana.front_end.resume()
+    await ana.until("<ben> anyone?")
+
+
+async def test_the_terminals_cursor_shows_only_in_a_line_of_text(stage):
+    ana = await stage.player("ana")
+    assert ana.screen.cursor.hidden
+    lines, cursor = (await ana.type("oden")).splitlines(), ana.screen.cursor
+    assert not cursor.hidden
+    assert lines[cursor.y][: cursor.x].endswith(" den")
+    await ana.type("\x1b")
+    assert ana.screen.cursor.hidden
+
+
+@pytest.mark.parametrize("turns", range(0, 60, 5))
+@pytest.mark.parametrize("started", [False, True])
+async def test_an_app_cancelled_at_any_point_restores_the_terminal_and_leaves_no_error(stage, turns, started):
+    errors, before = [], asyncio.all_tasks()
+    asyncio.get_running_loop().set_exception_handler(lambda _loop, context: errors.append(context))
+    ana = Player(stage, stage.client("ana"), stage.arrival("kitchen"))
+    if started:
+        await ana.until("kitchen")
+        ana.front_end.stop()
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    ana.task.cancel()
+    await eventually(lambda: asyncio.all_tasks() <= before, asyncio.all_tasks)
+    assert ana.output.count(b"\x1b[?1049l") == ana.output.count(b"\x1b[?1049h")
+    assert errors == []

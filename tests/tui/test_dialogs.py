@@ -1,0 +1,137 @@
+import pytest
+
+from engine.game.rules import PRESETS
+from tui.controls.menu import stepped
+
+
+async def lose_a_game(stage, **options):
+    """ben lifts a true claim, and loses his only life."""
+    ana, ben = await stage.table("ana", "ben", rules={"lives": 1}, **options)
+    await stage.turn(ana, "66", "54")
+    await ben.type("l")
+    await stage.advance(5)
+    return ana, ben
+
+
+@pytest.mark.parametrize("keys", ["wow\r", "o\r", "o→", "o\r\r"])
+async def test_house_rules_are_not_lost_without_a_question(stage, keys):
+    ana, _ben = await stage.table("ana", "ben", rules={"lives": 4}, start=False)
+    await ana.type(keys)
+    assert (ana.view.rules.preset, ana.view.rules.lives) == ("mia", 4)
+
+
+async def test_the_game_can_be_changed_after_that_question(stage):
+    ana, _ben = await stage.table("ana", "ben", rules={"lives": 4}, start=False)
+    await ana.type("o→y")
+    assert ana.view.rules == PRESETS["maya"]
+
+
+@pytest.mark.parametrize(
+    ("now", "step", "then"), [(100, 1, 120), (100, -1, 90), (90, 1, 120), (900, -1, 120)]
+)
+def test_a_number_steps_to_its_neighbour(now, step, then):
+    assert stepped((0, 90, 120), now, step) == then
+
+
+async def test_right_on_a_turn_clock_of_100_goes_up(stage):
+    ana, _ben = await stage.table("ana", "ben", settings={"turn_seconds": 100}, start=False)
+    await ana.type("o↓↓↓↓↓→")
+    assert ana.view.settings.turn_seconds == 120
+
+
+async def test_a_list_that_changes_under_the_cursor_never_picks_for_me(stage):
+    ana, ben = await stage.table("ana", "ben", guests=["ben"])
+    code = ben.view.code
+    ben.client.close()
+    await stage.player("cem", "kitchen")
+    assert "► Give the seat to cem" in await ana.type("k↓\r↓")
+    await stage.player("ben", "kitchen", guest=True, code=code)
+    assert "The list has changed" in await ana.type("\r")
+    assert [seat.name for seat in ana.view.seats] == ["ana", "ben"]
+
+
+async def test_removing_someone_asks(stage):
+    ana, ben = await stage.table("ana", "ben", start=False)
+    assert "Remove ben from the table?" in await ana.type("k↓\r↓\r")
+    await ana.type("\r")
+    assert ben.client.handle
+    await ana.type("\ry")
+    assert "You were removed from kitchen" in ben.text
+
+
+async def test_a_dialog_says_when_my_turn_comes_and_the_table_goes_on_around_it(stage):
+    ana, ben = await stage.table("ana", "ben")
+    before = await ben.type("m")
+    assert "Your turn" not in before
+    await stage.turn(ana, "66", "54")
+    assert "Your turn!" in ben.text
+    assert "ana claims 54" in await ben.type("\x1b")
+
+
+async def test_text_typed_into_a_list_goes_nowhere(stage):
+    ana, ben = await stage.table("ana", "ben")
+    await stage.turn(ana, "66", "54")
+    assert "Press Esc to close this first" in await ben.send("mhello there\r\r")
+    assert ben.client.preferences.language == "auto"
+
+
+async def test_a_paste_that_is_too_long_keeps_what_fits_and_says_so(stage):
+    ana = await stage.player("ana")
+    text = await ana.send("o\x1b[200~one\ntwo" + "x" * 30 + "\x1b[201~")
+    assert "one two" + "x" * 17 in text
+    assert "The limit is 24 characters" in text
+
+
+async def test_alt_b_goes_back_a_word(stage):
+    ana = await stage.player("ana")
+    assert "no Xway" in await ana.send("ono way\x1bbX")
+
+
+async def test_standings_show_tonight_all_time_and_past_evenings(stage):
+    ana, _ben = await lose_a_game(stage)
+    rows = [line.split() for line in (await ana.type("w")).splitlines()]
+    assert any(row[-8:-3] == ["►", "ana", "1", "1", "0"] for row in rows)
+    assert "kitchen: All time" in await ana.type("\t")
+    assert "Past evenings" in await ana.type("e")
+    assert " ben " in await ana.type("\r")
+
+
+async def test_the_founder_is_asked_before_the_standings_are_reset(stage):
+    ana, ben = await lose_a_game(stage)
+    assert "Members" not in await ben.type("wk")
+    await ana.type("wk↑↑\r\r")
+    assert ana.client.handle.standings().rows[0].total.games == 1
+    await ana.type("\ry")
+    assert {row.total.games for row in ana.client.handle.standings().rows} <= {0}
+
+
+async def test_the_founder_can_delete_the_table(stage):
+    ana, ben = await lose_a_game(stage)
+    await ana.type("wk↑\ry")
+    assert stage.lobby.find("kitchen") is None
+    assert "Lobby" in ben.text
+
+
+async def test_the_leaderboard_and_a_past_recap_open_from_the_lobby(stage):
+    ana, _ben = await lose_a_game(stage)
+    assert "► ana" in await ana.type("qb")
+    assert "Recap" in await ana.type("\x1br\r")
+
+
+async def test_a_code_makes_another_device_the_same_player_in_mid_game(stage):
+    ana, _ben = await stage.table("ana", "ben")
+    phone = await stage.player("phone")
+    code = ana.client.device_code().code
+    await phone.type(f"m↑\r↓\r{code}\r")
+    assert phone.view.you == "ana"
+    await ana.until("another terminal")
+
+
+async def test_with_the_mouse_on_a_list_and_the_footer_take_clicks(stage):
+    ana = await stage.player("ana")
+    await ana.click("Quick game")
+    assert "Level" not in ana.text
+    ana.client.set_preferences(type(ana.client.preferences)(mouse=True))
+    await ana.type("↓")
+    assert "Level" in await ana.click("Quick game")
+    assert "Level" not in await ana.click("close")

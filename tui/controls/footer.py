@@ -1,0 +1,78 @@
+"""The foot of the lobby and of each dialog: a line for notices, and the keys that apply."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.app import ComposeResult
+from textual.message import Message
+
+from tui.controls.caption import Caption
+from tui.runtime import Group, Lines, ValueWidget
+from tui.themes import style_of
+
+
+class Hint(NamedTuple):
+    key: str  # Textual's name for it
+    printed: str
+    label: str
+
+    @property
+    def width(self) -> int:
+        return cell_len(f"{self.printed} {self.label}".strip())
+
+
+class _Hints(NamedTuple):
+    hints: tuple[Hint, ...]
+    theme: str
+    row_height: int
+
+
+def _placed(hints: Sequence[Hint], width: int) -> Iterator[tuple[Hint, int, int]]:
+    x, row = 1, 0
+    for hint in hints:
+        if x + hint.width > width and x > 1:
+            x, row = 1, row + 1
+        yield hint, x, row
+        x += hint.width + 2
+
+
+def _draw_hints(value: _Hints, width: int, height: int) -> Lines:
+    key, label = style_of(value.theme, "gold", "bar"), style_of(value.theme, "ink", "bar")
+    lines = [[Segment(" ", label)] for _ in range(height)]
+    for hint, _x, row in _placed(value.hints, width):
+        if (y := row * value.row_height + value.row_height // 2) < height:
+            lines[y] += [Segment(hint.printed, key), Segment(f" {hint.label}".rstrip() + "  ", label)]
+    return [Segment.adjust_line_length(line, width, label) for line in lines]
+
+
+class HintBar(ValueWidget[_Hints]):
+    draw = staticmethod(_draw_hints)
+
+    class Pressed(Message):
+        def __init__(self, key: str) -> None:
+            super().__init__()
+            self.key = key
+
+    def on_click(self, event: events.Click) -> None:
+        if self.value:
+            for hint, x, row in _placed(self.value.hints, self.size.width):
+                if row == event.y // self.value.row_height and x - 1 <= event.x <= x + hint.width:
+                    self.post_message(self.Pressed(hint.key))
+
+
+class Footer(Group):
+    def __init__(self) -> None:
+        super().__init__(id="footer")
+        self.news, self.refusal, self._bar = Caption("news"), Caption("refusal"), HintBar()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.news, self.refusal, self._bar)
+
+    def show(self, hints: Sequence[Hint], theme: str, *, for_thumbs: bool) -> None:
+        row_height = 3 if for_thumbs else 1
+        rows = 1 + max((row for _hint, _x, row in _placed(hints, self.app.size.width)), default=0)
+        self._bar.styles.height = rows * row_height
+        self._bar.show(_Hints(tuple(hints), theme, row_height))

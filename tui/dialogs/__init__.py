@@ -1,0 +1,1 @@
+"""A ModalScreen for each dialog."""

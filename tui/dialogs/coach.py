@@ -1,0 +1,35 @@
+"""Advice on my turn."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from tui.controls.text_view import Paragraph, prose
+from tui.conversation import Conversation
+from tui.dialogs.base import TextDialog
+from tui.text import coach
+
+
+class Coach(TextDialog[str]):
+    """A key that makes a move closes it too, and is the result."""
+
+    WIDTH = 58
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q,c", "close"),
+        *(Binding(key, f"pass_on('{key}')") for key in "rblgp123456"),
+    ]
+
+    def __init__(self, conversation: Conversation) -> None:
+        advice = coach.advice(conversation.look.words, conversation.table, hidden=conversation.hidden)
+        super().__init__(conversation)
+        self._advice = prose(*advice)
+
+    def heading(self) -> str:
+        return self._("Coach")
+
+    def paragraphs(self) -> Sequence[Paragraph]:
+        return self._advice
+
+    def action_pass_on(self, key: str) -> None:
+        self.dismiss(key)

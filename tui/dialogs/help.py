@@ -1,0 +1,36 @@
+"""The rules in force, and every key."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from engine.game.rules import Rules
+from tui import actions
+from tui.controls.text_view import BLANK, Paragraph, prose
+from tui.dialogs.base import TextDialog
+from tui.text import rulebook
+from tui.text.settings import notable_settings
+from tui.text.status import invitation
+from tui.text.values import game_name
+
+
+class Help(TextDialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark", "close")]
+
+    def heading(self) -> str:
+        return self._("Rules and keys")
+
+    def paragraphs(self) -> Sequence[Paragraph]:
+        _, view = self._, self.conversation.view
+        rules = view.rules if view else Rules()
+        facts = [*rulebook.in_force(_, rules), *(notable_settings(_, view) if view else [])]
+        keys = [(action.key, _(action.help)) for action in actions.with_keys(rules)]
+        keys.append(("Ctrl+C", _("Disconnect, and keep my seat")))
+        text = [*prose(*rulebook.basics(_, rules)), BLANK, Paragraph(game_name(_, rules), "gold")]
+        text += [Paragraph(f"- {fact}") for fact in facts]
+        text += [BLANK, Paragraph(_("Keys at the table"), "gold")]
+        text += [Paragraph(f"{key:6}  {does}") for key, does in keys]
+        if view and (command := invitation(self.conversation.arrival, view)):
+            text += [BLANK, Paragraph(_("Invite your friends:"), "gold"), Paragraph(command)]
+        return text

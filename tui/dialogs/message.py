@@ -1,0 +1,27 @@
+"""Something that the player has to know."""
+
+from collections.abc import Sequence
+
+from tui.controls.footer import Hint
+from tui.controls.text_view import Paragraph, prose
+from tui.conversation import Conversation
+from tui.dialogs.base import TextDialog
+
+
+class Message(TextDialog[None]):
+    """Only Enter and Esc close it, so that what was being typed goes nowhere."""
+
+    WIDTH = 52
+
+    def __init__(self, conversation: Conversation, title: str, *texts: str) -> None:
+        super().__init__(conversation)
+        self._title, self._texts = title, texts
+
+    def heading(self) -> str:
+        return self._title
+
+    def paragraphs(self) -> Sequence[Paragraph]:
+        return prose(*self._texts)
+
+    def hints(self) -> Sequence[Hint]:
+        return [Hint("escape", "Esc", self._("close"))]

@@ -1,0 +1,90 @@
+"""A link, as words and as a QR code."""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+import segno
+from rich.segment import Segment
+from rich.style import Style
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from tui.controls.caption import Caption
+from tui.controls.text_view import wrapped
+from tui.conversation import Conversation
+from tui.dialogs.base import Dialog
+from tui.runtime import Lines, ValueWidget
+from tui.text.status import invitation
+from tui.themes import style_of
+
+_MARGIN = 2  # modules; the standard asks for four, and readers manage with two
+_FRAME_ROWS = 4  # the border, the keys, and a notice
+_LIGHT_ON_DARK = Style(color="color(231)", bgcolor="color(16)")
+
+
+class _Picture(NamedTuple):
+    rows: tuple[str, ...]
+    theme: str
+
+
+def qr_rows(link: str, *, ascii_only: bool) -> tuple[str, ...]:
+    """What is drawn is the light modules, so that it also reads on a dark terminal with no colours."""
+    dark = [list(row) for row in segno.make_qr(link, error="l").matrix_iter(border=_MARGIN)]
+    if ascii_only:
+        return tuple("".join("  " if module else "██" for module in row) for row in dark)
+    pairs = zip(dark[::2], [*dark[1::2], [0] * len(dark)], strict=True)
+    return tuple(
+        "".join("█▀▄ "[2 * top + bottom] for top, bottom in zip(*pair, strict=True)) for pair in pairs
+    )
+
+
+def _draw(picture: _Picture, width: int, height: int) -> Lines:
+    page = style_of(picture.theme, "ink")
+    # Whole cells are blanks in reverse, which leaves no seam between rows, and needs no Unicode.
+    light = _LIGHT_ON_DARK + Style(reverse=True)
+    lines = [
+        [Segment(" " * ((width - len(row)) // 2), page)]
+        + [Segment(" ", light) if char == "█" else Segment(char, _LIGHT_ON_DARK) for char in row]
+        for row in picture.rows[:height]
+    ]
+    return Segment.set_shape(lines, width, height, page)
+
+
+class _Code(ValueWidget[_Picture]):
+    draw = staticmethod(_draw)
+
+
+class QrCode(Dialog[None]):
+    WIDTH = 76
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,plus,q", "close")]
+
+    def __init__(self, conversation: Conversation, title: str, link: str | None, *texts: str) -> None:
+        super().__init__(conversation)
+        self._title, self._texts = title, [text for text in (*texts, link) if text]
+        self._rows_of_code = qr_rows(link, ascii_only=self.look.ascii_only) if link else ()
+        self._code, self._words = _Code(), Caption("")
+
+    def heading(self) -> str:
+        return self._title
+
+    def body(self) -> ComposeResult:
+        yield from (self._code, self._words)
+
+    def fill(self) -> None:
+        rows, texts = self._rows_of_code, self._texts
+        room = self.app.size.height - _FRAME_ROWS - 2 * self.for_thumbs + 1
+        fits = bool(rows) and len(rows[0]) <= self.inner_width and len(rows) + len(self._lines(texts)) <= room
+        if rows and not fits:
+            texts = [*texts, self._("A larger window shows this as a QR code.")]
+        self._code.styles.height = len(rows) * fits
+        self._code.show(_Picture(rows, self.theme))
+        self._words.show("\n".join(self._lines(texts)))
+
+    def _lines(self, texts: Sequence[str]) -> list[str]:
+        return [line for text in texts for line in wrapped(text, self.inner_width)]
+
+
+def invitation_dialog(conversation: Conversation) -> QrCode:
+    _, address, view = conversation.look.words, conversation.arrival.address, conversation.table
+    link = address.link(view.name) if address else None
+    return QrCode(conversation, _("Invite your friends"), link, invitation(conversation.arrival, view))

@@ -1,0 +1,58 @@
+"""A game against bots, one Enter away."""
+
+from functools import partial
+from typing import Any
+
+from engine.bots import LEVELS
+from engine.game.rules import PRESETS
+from engine.table.settings import BOT_COUNTS
+from tui.controls.menu import Item, stepped
+from tui.conversation import Conversation
+from tui.dialogs.base import MenuDialog
+from tui.text.language import N_
+from tui.text.rulebook import rule_meaning
+from tui.text.values import LEVEL_NAMES, game_name
+
+_CHOICES = {"preset": tuple(PRESETS), "level": LEVELS, "bots": BOT_COUNTS}
+_ABOUT_LEVELS = {
+    "easy": N_("Has habits that you can learn to read."),
+    "normal": N_("Plays the odds, and bluffs."),
+    "hard": N_("Plays from the solved game."),
+    "shark": N_("Learns your habits, and uses them against you."),
+}
+
+
+class QuickGame(MenuDialog[None]):
+    WIDTH = 46
+
+    def __init__(self, conversation: Conversation) -> None:
+        super().__init__(conversation)
+        self._chosen: dict[str, Any] = {"preset": "mia", "level": "normal", "bots": 2}
+
+    def heading(self) -> str:
+        return self._("Quick game")
+
+    def items(self) -> list[Item]:
+        _, chosen = self._, self._chosen
+        rules, level = PRESETS[chosen["preset"]], chosen["level"]
+        about_game = rule_meaning(_, rules, "preset")
+        return [
+            Item("play", _("Play"), hint=about_game, choose=self._play),
+            Item("preset", _("Game"), game_name(_, rules), about_game, step=partial(self._step, "preset")),
+            Item("bots", _("Bots"), str(chosen["bots"]), step=partial(self._step, "bots")),
+            Item(
+                "level",
+                _("Level"),
+                _(LEVEL_NAMES[level]),
+                _(_ABOUT_LEVELS[level]),
+                step=partial(self._step, "level"),
+            ),
+        ]
+
+    def _step(self, key: str, step: int) -> None:
+        self._chosen[key] = stepped(_CHOICES[key], self._chosen[key], step)
+        self.update_content()
+
+    def _play(self) -> None:
+        chosen = self._chosen
+        self.client.quick_game(chosen["level"], chosen["bots"], {"preset": chosen["preset"]})

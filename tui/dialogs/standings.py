@@ -1,0 +1,114 @@
+"""How everyone has done at this table: tonight, for all time, and on past evenings."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from engine.table.views import Evening
+from tui.controls.footer import Hint
+from tui.controls.menu import Item
+from tui.conversation import Conversation
+from tui.dialogs.base import MenuDialog
+from tui.dialogs.figures import FiguresDialog, Row
+from tui.dialogs.members import Members
+from tui.text import standings
+
+
+class StandingsDialog(FiguresDialog):
+    WIDTH = 64
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("w", "close"),
+        Binding("tab,left,right", "switch_period", priority=True),
+        Binding("e", "evenings"),
+        Binding("k", "members"),
+    ]
+
+    def __init__(self, conversation: Conversation) -> None:
+        self._standings = conversation.client.at_table().standings()
+        super().__init__(conversation)
+        self._tonight = any(row.tonight.games for row in self._standings.rows)
+
+    def heading(self) -> str:
+        return f"{self._standings.table}: {standings.period(self._, self._tonight)}"
+
+    def columns(self) -> Sequence[str]:
+        return standings.headings(self._)
+
+    def rows(self) -> Sequence[Row]:
+        scored = [(row, row.tonight if self._tonight else row.total) for row in self._standings.rows]
+        scored.sort(key=lambda pair: (-pair[1].wins, pair[1].losses))
+        return [
+            Row(row.name, standings.cells(score), row.mine)
+            for row, score in scored
+            if score.games or row.present
+        ]
+
+    def note(self) -> str:
+        _ = self._
+        if self.app.size.height < 20:
+            return ""
+        return f"{standings.legend(_)} {standings.keeping(_, self.conversation.table)}"
+
+    def hints(self) -> Sequence[Hint]:
+        _ = self._
+        hints = [Hint("tab", "Tab", standings.period(_, not self._tonight)), Hint("e", "e", _("evenings"))]
+        if self.check_action("members", ()):
+            hints.append(Hint("k", "k", _("members")))
+        return [*hints, *super().hints()]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "members" or "reset_standings" in self.conversation.table.actions
+
+    def action_switch_period(self) -> None:
+        self._tonight = not self._tonight
+        self.update_content()
+
+    def action_evenings(self) -> None:
+        self.app.push_screen(Evenings(self.conversation))
+
+    def action_members(self) -> None:
+        self.app.push_screen(Members(self.conversation), self._reload)
+
+    def _reload(self, _result: None) -> None:
+        self._standings = self.client.at_table().standings()
+        self.update_content()
+
+
+class Evenings(MenuDialog[None]):
+    def __init__(self, conversation: Conversation) -> None:
+        self._evenings = conversation.client.at_table().evenings()
+        super().__init__(conversation)
+
+    def heading(self) -> str:
+        return self._("Past evenings")
+
+    def intro(self) -> str:
+        return "" if self._evenings else standings.no_evenings(self._)
+
+    def items(self) -> list[Item]:
+        return [
+            Item(str(index), standings.evening_title(self._, evening), choose=partial(self._open, evening))
+            for index, evening in enumerate(self._evenings)
+        ]
+
+    def _open(self, evening: Evening) -> None:
+        self.app.push_screen(OneEvening(self.conversation, evening))
+
+
+class OneEvening(FiguresDialog):
+    WIDTH = 64
+
+    def __init__(self, conversation: Conversation, evening: Evening) -> None:
+        super().__init__(conversation)
+        self._evening = evening
+
+    def heading(self) -> str:
+        return standings.evening_title(self._, self._evening)
+
+    def columns(self) -> Sequence[str]:
+        return standings.headings(self._)
+
+    def rows(self) -> Sequence[Row]:
+        return [Row(row.name, standings.cells(row.score)) for row in self._evening.rows]

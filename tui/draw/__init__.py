@@ -1,1 +1,0 @@
-"""Cells, colours and pictures. Nothing here knows about tables."""
