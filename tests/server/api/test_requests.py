@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from typing import get_args
 
 import pytest
 from hypothesis import given
@@ -11,8 +12,11 @@ from hypothesis import strategies as st
 from engine.game.rules import Rules
 from engine.lobby.lobby import Lobby
 from engine.refusal import Code
+from engine.table.actions import Action
 from engine.table.client_info import ClientInfo
+from engine.table.events import Note, TableEvent
 from engine.table.settings import TableSettings
+from engine.table.views import AwardKind
 from server.api import ApiFrontEnd
 from server.api.lines import Lines
 from server.api.requests import OPS
@@ -78,6 +82,7 @@ REQUESTS = st.one_of(
     st.fixed_dictionaries({"op": st.just(op)}, optional=dict.fromkeys(kind.__struct_fields__, VALUES))
     for op, kind in OPS.items()
 )
+KINDS = [event.__struct_config__.tag for event in get_args(TableEvent)]
 LINES = REQUESTS.map(lambda request: json.dumps(request).encode()) | st.binary(max_size=40)
 
 
@@ -107,7 +112,17 @@ def test_any_requests_are_answered_in_json_and_raise_nothing(playing, lines):
 
 
 @pytest.mark.parametrize(
-    "names", [OPS, Code, TableSettings.__struct_fields__], ids=["ops", "codes", "settings"]
+    "names",
+    [
+        OPS,
+        Code,
+        TableSettings.__struct_fields__,
+        get_args(Action),
+        get_args(Note),
+        get_args(AwardKind),
+        KINDS,
+    ],
+    ids=["ops", "codes", "settings", "actions", "notes", "awards", "events"],
 )
 def test_the_manual_has_every_name(names):
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/api.md").read_text()))
