@@ -5,18 +5,12 @@ The stock `acyclic_siblings` compares whole packages, and overlooks circles thro
 
 from graphlib import CycleError, TopologicalSorter
 
-from importlinter import Contract, ContractCheck, fields, output
+from importlinter import Contract, ContractCheck, output
 
 
 class NoCircles(Contract):
-    not_yet = fields.ListField(subfield=fields.StringField())
-
     def check(self, graph, verbose):
-        imports = {
-            module: graph.find_modules_directly_imported_by(module)
-            for module in graph.modules
-            if not module.startswith(tuple(self.not_yet))
-        }
+        imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
         try:
             TopologicalSorter(imports).prepare()
         except CycleError as error:
