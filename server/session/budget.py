@@ -4,7 +4,6 @@ Work is charged after it is done. In debt, the address's sessions queue and go o
 they cannot all spend the same credit.
 """
 
-from dataclasses import dataclass, field
 from time import monotonic as _now
 from weakref import WeakValueDictionary
 
@@ -12,49 +11,61 @@ from engine.lobby.limits import Rate
 from server.link import UNLIMITED, Budget
 from server.peer import Peer
 
-# Savings, in seconds of processor time: enough for a full table to arrive at once and open a dialog each.
-BURST_SECONDS = 3.0
+# Savings, in seconds of processor time: enough for a full table to arrive at once, or to open a dialog each.
+BURST_SECONDS = 1.0
 # Even savings are spent with pauses, in which everybody else is served.
 STRETCH_SECONDS = 0.03
 STRETCH_SHARE = 0.6
-TURN_GAP = 0.002  # between two sessions that leave the queue
-TURN_SECONDS = 0.1  # for the last to leave it, to finish what it began
+# A screen is charged for a dialog bit by bit, long after it has asked. So only a few may start together.
+STARTS_AT_ONCE = 3
+STARTS_PER_SECOND = 1000
+TURN_SECONDS = 0.1  # for the last to leave the queue, to finish what it began
+TURN_GAP = 0.002  # without a charge, after which it counts as finished
 LATE_SECONDS = 0.05  # after which a session that has not come back for its turn loses it
 
 
-@dataclass(eq=False)
 class _Account:
-    origin: str
-    rates: tuple[Rate, ...]
-    queue: dict[object, float] = field(default_factory=dict)  # who waits, and when they will ask again
-    turn: object = None
-    turn_began: float = 0.0
-    asked_at: float = 0.0
+    def __init__(self, origin: str, rates: tuple[Rate, ...]) -> None:
+        self._origin = origin
+        self._rates = rates
+        self._starts = Rate(60 * STARTS_PER_SECOND, STARTS_AT_ONCE)
+        self._queue: dict[object, float] = {}  # who waits, and when they will ask again
+        self._asked_at = 0.0
+        self._last_started: object = None
+        self._turn: object = None
+        self._turn_ends = self._next_turn = 0.0
 
-    def charge(self, seconds: float) -> None:
+    def charge(self, payer: object, seconds: float) -> None:
         now = _now()
-        for rate in self.rates:
-            rate.spend(self.origin, now, seconds)
+        for rate in self._rates:
+            rate.spend(self._origin, now, seconds)
+        if payer is self._turn and now < self._turn_ends:
+            self._next_turn = now + TURN_GAP
 
     def delay(self, asker: object) -> float:
         now = _now()
-        if asker is self.turn and now - self.turn_began < TURN_SECONDS:
+        if asker is self._turn and now < self._turn_ends:
             return 0
-        debt = max(rate.wait(self.origin, now, 0) for rate in self.rates)
-        if not debt and not self.queue:
+        debt = max(rate.wait(self._origin, now, 0) for rate in self._rates)
+        if not debt and not self._queue and (asker is self._last_started or self._starts.allows("", now)):
+            self._last_started = asker
             return 0
-        # By the last time that anybody asked, since after a stall all of them are late.
-        overdue, self.asked_at = self.asked_at - LATE_SECONDS, now
-        self.queue = {each: due for each, due in self.queue.items() if due >= overdue or each is asker}
-        self.queue.setdefault(asker, now)
-        place = list(self.queue).index(asker)
-        wait = max(debt, self.turn_began + TURN_GAP - now, 0) + place * TURN_GAP
-        if wait:
-            self.queue[asker] = now + wait
+        if not self._queue:
+            self._next_turn = max(self._next_turn, now + TURN_GAP)
+        place = self._place_of(asker, now)
+        if wait := max(debt, self._next_turn - now, 0) + place * TURN_GAP:
+            self._queue[asker] = now + wait
             return max(wait, TURN_GAP)
-        del self.queue[asker]
-        self.turn, self.turn_began = asker, now
+        del self._queue[asker]
+        self._turn, self._turn_ends, self._next_turn = asker, now + TURN_SECONDS, now + TURN_GAP
         return 0
+
+    def _place_of(self, asker: object, now: float) -> int:
+        # Late by the last time that anybody asked, since after a stall of the server all of them are late.
+        overdue, self._asked_at = self._asked_at - LATE_SECONDS, now
+        self._queue = {each: due for each, due in self._queue.items() if due >= overdue or each is asker}
+        self._queue.setdefault(asker, now)
+        return list(self._queue).index(asker)
 
 
 class _Share:
@@ -65,7 +76,7 @@ class _Share:
         self._ticket = object()
 
     def charge(self, seconds: float) -> None:
-        self._account.charge(seconds)
+        self._account.charge(self._ticket, seconds)
 
     def delay(self) -> float:
         return self._account.delay(self._ticket)

@@ -8,7 +8,6 @@ from server.logs import RationedLog
 from server.peer import Peer, peer_at
 from server.session.access import Access, KeyList, banned
 from server.session.budget import Budgets
-from server.session.input import screen_keys_rate
 from server.session.registry import Registry
 from server.settings import Settings
 from server.storage import Store
@@ -24,7 +23,6 @@ class ServerContext:
         self.access = Access(settings, keys, store, lobby)
         self.registry = Registry(settings, lobby.clock, self.stranger_log)
         self.budgets = Budgets(settings().cpu_percent_per_address / 100)
-        self.screen_keys = screen_keys_rate()
         self.tasks: set[asyncio.Task[None]] = set()  # of sessions; the loop holds them only weakly
         # The host fills these in as the listeners open.
         self.port = settings().port

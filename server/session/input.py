@@ -3,27 +3,16 @@
 import asyncio
 from collections.abc import Callable
 
-from engine.lobby.limits import Rate
 from server.link import Link
 from server.session.throttle import Allowance, Source, Throttle, per_second
 from server.settings import Settings
 
 KEYS_PIECE_BYTES = 64  # a single key costs as much, since either may cause a repaint
 KEYS_BURST_SECONDS = 8
-SCREEN_KEY_GAP = 0.008
 REQUEST_PIECE_BYTES = 4096
 REQUESTS_BURST_SECONDS = 2
 QUIET_SECONDS = 0.25
 SWALLOW_SECONDS = 5
-
-
-def screen_keys_rate() -> Rate:
-    """Spaces out the keys of one address's screens.
-
-    A screen does a key's work later, and only then charges it. Keys handed to all of them in the same
-    instant would each find the budget untouched.
-    """
-    return per_second(KEYS_PIECE_BYTES / SCREEN_KEY_GAP, SCREEN_KEY_GAP)
 
 
 def keys_allowance(settings: Settings) -> Allowance:

@@ -7,13 +7,12 @@ from contextvars import Context
 from engine.lobby.client import Client
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo
-from server.link import FrontEnd, charged_to
+from server.link import UNLIMITED, FrontEnd, charged_to
 from server.peer import Peer
 from server.session import front_ends
 from server.session.context import ServerContext
 from server.session.idle import IdleWatch
 from server.session.input import (
-    KEYS_PIECE_BYTES,
     keys,
     keys_allowance,
     requests,
@@ -21,7 +20,7 @@ from server.session.input import (
     swallow_paste,
 )
 from server.session.output import Output
-from server.session.throttle import Allowance, Throttle
+from server.session.throttle import Throttle
 from server.session.transport import Transport
 from tui.arrival import Arrival
 from tui.text.language import Words, language_of
@@ -93,9 +92,11 @@ class Session:
             allowances = [] if peer.trusted else [requests_allowance(settings)]
             return requests(self._feed, self._output, self._transport, allowances)
         allowances = [] if peer.trusted else [keys_allowance(settings)]
-        if self.mode == "screen" and not peer.trusted:
-            allowances.append(Allowance(self._context.screen_keys, peer.origin))
-        return keys(self._feed, self._output, None if is_typed else self._transport, allowances)
+        throttle = keys(self._feed, self._output, None if is_typed else self._transport, allowances)
+        if self.mode == "screen":
+            # It queues keys and waits for the budget itself. Held back here, Esc and a key would become Alt.
+            throttle.budget = UNLIMITED
+        return throttle
 
     @property
     def info(self) -> ClientInfo:
@@ -188,9 +189,8 @@ class Session:
         self._end(1 if status is None else status)
 
     async def _wait_to_start(self) -> None:
-        """A screen's start is paid for afterwards, so it takes its turn as a key does."""
-        while self._deadline is None and (seconds := self._input.take_turn(KEYS_PIECE_BYTES)):
-            await asyncio.sleep(min(seconds, STOP_SECONDS / 4))
+        while self._deadline is None and (seconds := self._budget.delay()):
+            await asyncio.sleep(min(seconds, STOP_SECONDS / 4))  # awake in time to say goodbye
 
     def _cancel(self) -> None:
         self._task.cancel()

@@ -79,13 +79,6 @@ class Throttle:
         self._pause(False)
         self._source = self._next = None
 
-    def take_turn(self, cost: float) -> float:
-        """For work that is not input. Spends `cost` and returns 0, or returns how long to wait."""
-        seconds = self._delay()
-        if not seconds:
-            self._spend(cost)
-        return seconds
-
     def _delay(self) -> float:
         now = _now()
         debt = max((rate.wait(key, now, 0) for rate, key in self.allowances), default=0)

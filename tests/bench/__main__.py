@@ -14,11 +14,18 @@ from time import perf_counter
 
 import uvloop
 
-from tests.bench import cycles, dice, load, neighbours, restart
+from tests.bench import cycles, dice, friends, load, neighbours, restart
 from tests.bench.figures import Figure
 from tests.bench.offenders import OFFENCES
 
-PARTS = {"load": load, "cycles": cycles, "restart": restart, "neighbours": neighbours, "dice": dice}
+PARTS = {
+    "load": load,
+    "cycles": cycles,
+    "restart": restart,
+    "neighbours": neighbours,
+    "friends": friends,
+    "dice": dice,
+}
 OPEN_FILES = 8192
 
 
@@ -49,6 +56,7 @@ def _options():
     parser.add_argument(
         "--offences", nargs="+", choices=OFFENCES, default=list(OFFENCES), metavar="NAME", help="%(choices)s"
     )
+    number("--friends-seconds", 40, "friends: how long they play, with and without a budget")
     number("--rolls", 1_000_000, "dice: rolls")
     number("--limit-seconds", 900, "a part that takes longer is stopped, and fails")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures here too")

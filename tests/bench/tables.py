@@ -32,13 +32,13 @@ class Table:
         self._everyone_here = asyncio.Lock()
         self._random = random.Random(name)
 
-    async def gather(self):
+    async def gather(self, **options):
         owner = self.players[0]
         opener = await self.server.open_table(
             self.name, owner.name, owner.key, seats=script.SEATS, turn_seconds=TURN_SECONDS
         )
         for player in self.players:
-            await player.arrive(self.server)  # the owner's terminal takes the seat over from the API
+            await player.arrive(self.server, **options)  # the owner takes the seat over from the API
         if opener:
             opener.drop()
 

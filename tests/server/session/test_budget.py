@@ -76,8 +76,24 @@ def test_a_debt_lets_sessions_go_one_at_a_time_even_before_they_are_charged(core
     sessions = [budgets.of(ROUTER) for _ in range(48)]
     sessions[0].charge(4)
     assert all([session.delay() for session in sessions])  # noqa: C419  (each must ask)
-    core.now += 10
+    core.now += 20
     assert [session.delay() == 0 for session in sessions] == [True] + [False] * 47
+
+
+def test_in_credit_only_a_few_start_together_and_the_next_waits_until_the_last_is_done(core):
+    budgets = Budgets(SHARE)
+    sessions = [budgets.of(ROUTER) for _ in range(48)]
+    started = [session.delay() == 0 for session in sessions]
+    assert started == [True] * module.STARTS_AT_ONCE + [False] * (48 - module.STARTS_AT_ONCE)
+    at_work, behind = sessions[module.STARTS_AT_ONCE :][:2]
+    core.now += 0.003
+    assert at_work.delay() == 0
+    for _ in range(10):
+        core.now += 0.001
+        at_work.charge(0.001)
+        assert behind.delay()
+    core.now += 0.003
+    assert behind.delay() == 0
 
 
 def test_twelve_friends_who_play_chat_and_open_dialogs_never_wait_noticeably(core):
@@ -106,7 +122,7 @@ def test_a_session_that_never_comes_back_for_its_turn_holds_nobody_up(core):
 def test_a_debt_is_the_addresss_alone_and_outlives_its_sessions(core):
     budgets = Budgets(SHARE)
     budgets.of(ROUTER).charge(5)
-    assert budgets.of(ROUTER).delay() == pytest.approx(8.3, abs=0.1)
+    assert budgets.of(ROUTER).delay() == pytest.approx(16)
     assert budgets.of(peer_at("192.0.2.2", [])).delay() == 0
 
 
