@@ -1,6 +1,6 @@
 // The game's screen: xterm.js, sized to the window.
 
-import { TouchKeyboard, sendTouches } from "./touch.js";
+import { ESCAPE_KEY, TouchKeyboard, sendTouches } from "./touch.js";
 import { CanvasAddon, FitAddon, Terminal, Unicode11Addon } from "./xterm.js";
 
 const FONTS = "Menlo, Consolas, 'DejaVu Sans Mono', 'Droid Sans Mono', monospace";
@@ -8,6 +8,10 @@ const SMALLEST_FONT = 9;
 const FEWEST = { cols: 40, rows: 10 }; // the game's smallest layout
 const CURSOR_MODE = 25;
 const ESCAPE = "\x1b";
+
+// xterm.js sizes its canvas by this where it can, and Chromium gets it wrong when it emulates a phone. Safari
+// has never had it, and at a phone's resolution it makes no visible difference.
+if (matchMedia("(pointer: coarse)").matches) delete ResizeObserverEntry.prototype.devicePixelContentBoxSize;
 
 function preferredFont() {
   return innerWidth >= 1600 ? 19 : innerWidth >= 1000 ? 17 : 15;
@@ -53,7 +57,7 @@ export class View {
 
     const back = document.getElementById("back");
     back.hidden = !navigator.maxTouchPoints;
-    back.addEventListener("click", () => type(ESCAPE));
+    back.addEventListener("click", () => type(ESCAPE_KEY));
     // A button that kept the focus would take the next Enter or Space.
     document.querySelector("nav").addEventListener("click", () => this.focus());
 

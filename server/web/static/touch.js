@@ -3,6 +3,7 @@
 const TAP_SLACK_PX = 12;
 const [LEFT_BUTTON, WHEEL_UP, WHEEL_DOWN] = [0, 64, 65];
 const DELETE = "\x7f";
+export const ESCAPE_KEY = "\x1b[27u"; // which, unlike a lone Esc, cannot be taken for the start of another key
 
 // Left to xterm.js, a swipe would do nothing, and a tap would take the focus from the keyboard's field.
 export function sendTouches(element, terminal, type, onTap) {
@@ -87,7 +88,7 @@ export class TouchKeyboard {
 
   #sendKey({ key }) {
     if (key === "Backspace" && !this.#field.value) this.#type(DELETE); // text that the game had filled in
-    if (key === "Escape") this.#type("\x1b");
+    if (key === "Escape") this.#type(ESCAPE_KEY);
     if (key === "Enter") {
       this.#type("\r");
       this.#clear();
