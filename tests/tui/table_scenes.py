@@ -10,10 +10,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 from msgspec.structs import replace
-from tests.support.screens import Stage
 
 from engine.game.moves import Move
 from tests.support.pictures import picture, sheet
+from tests.support.stage import Stage
 
 SIZES = ((200, 50), (120, 36), (80, 24), (43, 39), (40, 16), (50, 12), (40, 10))
 DOZEN = ("ana", "ben", "cem", "dora", "Maximiliane-Luis", "小林さくら", "Bartholomew_Jr.", "hedy", "ivo")
@@ -75,7 +75,7 @@ class Table:
 @asynccontextmanager
 async def staged(name, size=(80, 24), language="en", term="xterm-direct", **preferences):
     """The player of a scene. Motion follows the stage's clock, so that it stands still."""
-    async with Stage(size, {"LANG": f"{language}.UTF-8"}, term) as stage:
+    async with Stage(size, {"LANG": f"{language}.UTF-8"}, term, animation=True) as stage:
         with (
             patch("engine.table.credentials.new_code", lambda: "7K2M9QXW4B"),
             patch("tui.screens.table.motion.monotonic", stage.clock.now),

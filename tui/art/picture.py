@@ -10,7 +10,7 @@ from textual.geometry import Region
 
 from engine.table.client_info import Colours
 from tui.art.palette import Colour, Effect, style
-from tui.art.text import Line, Run, cut_line, line_width, width_of
+from tui.art.text import Line, Run, cut, cut_line, line_width, width_of
 from tui.terminal import Look
 
 Align = Literal["left", "centre", "right"]
@@ -62,6 +62,20 @@ class Picture:
         self._pixels = [bytes((ground,)) * width] * (2 * height)
         self._texts: list[tuple[_Text, ...]] = [()] * height
 
+    def copy(self) -> "Picture":
+        twin = Picture(self.look, *self.area.size)
+        twin.overflows, twin._pixels, twin._texts = self.overflows[:], self._pixels[:], self._texts[:]
+        return twin
+
+    def paste(self, x: int, y: int, part: "Picture") -> None:
+        """`part` must lie inside, where there is no text yet."""
+        stop = x + part.area.width
+        for index, row in enumerate(part._pixels, 2 * y):
+            self._pixels[index] = self._pixels[index][:x] + row + self._pixels[index][stop:]
+        for index, texts in enumerate(part._texts, y):
+            self._texts[index] += tuple((text[0] + x, text[1] + x, *text[2:]) for text in texts)
+        self.overflows += part.overflows
+
     def fill(self, box: Region, colour: int) -> None:
         self.fill_pixels(box.x, 2 * box.y, box.width, 2 * box.height, colour)
 
@@ -93,8 +107,11 @@ class Picture:
         if not (0 <= y < height and x >= 0):
             return x
         start, added = x, []
-        for text, colour, effect, on in runs if x + line_width(runs) <= width else cut_line(runs, width - x):
-            if size := width_of(text):
+        for text, colour, effect, on in runs:
+            if x + (size := width_of(text)) > width:
+                text = cut(text, width - x)
+                size = width_of(text)
+            if size:
                 added.append((x, x + size, text, colour, on, effect))
                 x += size
         if added:

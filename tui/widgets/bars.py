@@ -61,7 +61,7 @@ def draw_status(status: StatusValue, width: int, height: int) -> Lines:
         text = first_fit(row.width, f" ► {status.text} ", status.text)
         x = picture.line(row, (Run(text, Colour.BLACK, "bold", Colour.GOLD),), may_cut=bool(clock))
     else:
-        x = picture.line(row, (Run(f" {status.text}", Colour.STRONG, "bold"),), may_cut=True)
+        x = picture.line(row, (Run(f" {status.text}", Colour.STRONG),), may_cut=True)
     front, back = (Colour.WHITE, Colour.RED) if status.hurry else (Colour.ACCENT, Colour.PANEL)
     picture.put(row.right, row.y, Run(clock, front, "bold", back))
     if not status.notice:

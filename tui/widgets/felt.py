@@ -1,5 +1,7 @@
 """The felt during a game: the claim to beat, the cup, my dice, and what a lift showed."""
 
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -17,6 +19,8 @@ from tui.terminal import Look
 from tui.widgets.felt_layout import RAILED_ROWS, Exhibit, FeltLayout, cup_before, felt_layout
 from tui.widgets.felt_text import FeltText, draw_felt_text
 from tui.widgets.places import Place
+
+_CHAIN_WIDTH = 56
 
 
 class Link(NamedTuple):
@@ -60,24 +64,40 @@ class Round(NamedTuple):
 
 
 def draw_felt(value: Round | FeltText, width: int, height: int) -> Lines:
-    picture = Picture(value.look, width, height)
+    """Each viewer sits at the near side, so as a rule only the cup's place differs between their screens."""
+    if not (isinstance(value, Round) and value.cup and value.cup.before):
+        return _felt(value, width, height).lines()
+    picture = _felt(value._replace(cup=None), width, height).copy()
+    if height >= RAILED_ROWS:
+        _draw_cup_before_seat(picture, value.cup)
+    return picture.lines()
+
+
+@lru_cache(maxsize=64)
+def _felt(value: Round | FeltText, width: int, height: int) -> Picture:
     red = bool(value.top) if isinstance(value, Round) else value.red
     verdict = value.verdict if isinstance(value, Round) else None
-    if height >= RAILED_ROWS:
-        draw_table(picture, verdict.colour if verdict else Colour.GOLD if red else Colour.RAIL, red=red)
-    else:
-        picture.fill(picture.area, Colour.RED_FELT if red else Colour.FELT)
+    rail = verdict.colour if verdict else Colour.GOLD if red else Colour.RAIL
+    picture = _bare(value.look, width, height, rail, red).copy()
     if isinstance(value, FeltText):
         draw_felt_text(picture, value)
     else:
         _draw_round(picture, value)
-    return picture.lines()
+    return picture
+
+
+@lru_cache(maxsize=32)
+def _bare(look: Look, width: int, height: int, rail: int, red: bool) -> Picture:
+    if height < RAILED_ROWS:
+        return Picture(look, width, height, Colour.RED_FELT if red else Colour.FELT)
+    picture = Picture(look, width, height)
+    draw_table(picture, rail, red=red)
+    return picture
 
 
 def _draw_round(picture: Picture, shown: Round) -> None:
     (width, height), cup = picture.area.size, shown.cup
-    in_middle = cup is not None and cup.before is None
-    second: Exhibit = "dice" if shown.dice or shown.lifted else "cup" if in_middle else None
+    second: Exhibit = "dice" if shown.dice or shown.lifted else "cup" if cup else None
     where = felt_layout(
         width, height, claim=bool(shown.claim), second=second, lifted=shown.lifted, ends=shown.ends
     )
@@ -93,12 +113,10 @@ def _draw_round(picture: Picture, shown: Round) -> None:
     elif where.foot.height:
         dim = Colour.RED_FELT_DIM if shown.top else Colour.FELT_DIM
         _draw_chain(picture, where.foot, shown.chain, dim)
-    if cup and in_middle:
+    if cup:
         more = 1 + where.rows // 3  # to hide two dice
         box = where.cup.grow((where.rows // 5, more, 0, more)) if shown.lifted else where.cup
         draw_cup(picture, box.translate((cup.shake, 0)), cup.band, round(cup.raised * 2 * where.rows))
-    elif cup and height >= RAILED_ROWS:
-        _draw_cup_before_seat(picture, cup)
 
 
 def _draw_name_of_top(picture: Picture, where: FeltLayout, top: str, shadow: int) -> Region:
@@ -139,30 +157,35 @@ def _draw_words(picture: Picture, where: FeltLayout, shown: Round, shadow: int) 
 
 
 def _draw_as_fits(picture: Picture, box: Region, words: tuple[Paragraph, ...], align: Align) -> None:
-    """Whole paragraphs, from the first on."""
+    """Whole paragraphs, from the first on, which stays in its row while it can."""
     lines: list[Line] = []
     for paragraph in words:
         more = paragraph.lines(box.width)
         if len(lines) + len(more) > box.height:
             break
         lines += more
-    picture.block(box, lines, align, middle=True)
+    top = max(0, min((box.height - 2) // 2, box.height - len(lines)))
+    picture.block(box.shrink((top, 0, 0, 0)), lines, align)
 
 
 def _draw_chain(picture: Picture, box: Region, chain: tuple[Link, ...], dim: int) -> None:
-    """A long chain loses its start."""
-    arrow = Run(" → ", dim)
+    """A chain that is too long starts again from its last claim.
+
+    In an ordinary terminal it grows from a fixed place, since moving it would double the bytes of a claim.
+    """
+    fixed = _CHAIN_WIDTH < box.width < 80
+    box = box.shrink((0, (box.width - _CHAIN_WIDTH) // 2 if fixed else 1) * 2)
     runs: list[Run] = []
-    for link in reversed(chain):
-        more = [
-            Run(link.name, link.colour),
-            *([Run(f" {link.value}", Colour.FELT_TEXT), arrow] * bool(link.value)),
-        ]
-        if line_width(more + runs) > box.width - 2:
-            runs.insert(0, Run("… ", dim))
-            break
-        runs[:0] = more
-    picture.line(box, tuple(runs), "centre")
+    used = 0
+    for link, following in pairwise(chain):
+        said = Run(f"{link.name} {link.value}", link.colour), Run(" → ", dim)
+        if runs and used + line_width(said) + width_of(following.name) > box.width:
+            runs, used = [Run("… ", dim)], 2
+        runs += said
+        used += line_width(said)
+    if runs:
+        line = (*runs, Run(chain[-1].name, chain[-1].colour))
+        picture.line(box, line, "left" if fixed else "centre", may_cut=True)
 
 
 def _draw_verdict(picture: Picture, where: FeltLayout, verdict: Verdict, shadow: int) -> None:

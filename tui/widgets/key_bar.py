@@ -79,6 +79,16 @@ def _as_buttons(hints: list[Hint], width: int, height: int) -> Page | None:
     return tuple(placed)
 
 
+def _with_fixed_end(page: Page, width: int) -> Page:
+    """The last two hints are always the same, and stay in the corner."""
+    last = page[-1][0]
+    shift = max(0, width - last.right + 1), 0
+    return (
+        *page[:-2],
+        *((box.translate(shift) if box.y == last.y else box, hint) for box, hint in page[-2:]),
+    )
+
+
 @lru_cache(maxsize=512)
 def _pages(bar: KeyBarValue, width: int, height: int) -> tuple[Page, ...]:
     """What does not fit on one page starts the next, so every key can be found in any window."""
@@ -91,6 +101,8 @@ def _pages(bar: KeyBarValue, width: int, height: int) -> tuple[Page, ...]:
         page = None
         if not pages:
             page = _placed([*shown, *more, bar.last], width, height) if bar.last else None
+            if page and height < BUTTON_ROWS:
+                page = _with_fixed_end(page, width)
             waiting += [*([bar.last] if bar.last and not page else []), *bar.others]
             waiting = [hint for hint in waiting if hint.action]
         pages.append(page or _placed(shown + more, width, height) or _placed(shown, width, height) or ())
@@ -107,7 +119,7 @@ def draw_key_bar(bar: KeyBarValue, width: int, height: int) -> Lines:
     for box, hint in _page(bar, width, height):
         if height < BUTTON_ROWS:
             label = Run(f" {hint.label}", Colour.STRONG if hint.main else Colour.DIM)
-            picture.put(box.x, box.y, Run(hint.key, Colour.ACCENT, "bold"), label)
+            picture.put(box.x, box.y, Run(hint.key, Colour.ACCENT), label)
             continue
         face, colour = (Colour.GOLD, Colour.BLACK) if hint.main else (Colour.BUTTON, Colour.STRONG)
         text = f"{hint.key} {hint.label}"

@@ -85,7 +85,7 @@ def draw_ladder(ladder: LadderValue, width: int, height: int) -> Lines:
         elif value == ladder.truth:
             run = Run(value, Colour.GOOD, "underline")
         elif value == ladder.claim:
-            run = Run(value, Colour.ACCENT, "bold")
+            run = Run(value, Colour.ACCENT)
         elif value in gone:
             run = Run("··", Colour.FAINT)
         if height > 1:

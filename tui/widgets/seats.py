@@ -1,5 +1,6 @@
 """The players along one side of the table."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -22,7 +23,6 @@ _SPACE = Run(" ", Colour.TEXT)
 class Card(NamedTuple):
     """All that is drawn of one seat."""
 
-    place: Place
     name: str
     colour: int
     mine: bool
@@ -39,15 +39,23 @@ class Card(NamedTuple):
 
 class SeatsValue(NamedTuple):
     look: Look
-    cards: tuple[Card, ...]
+    cards: tuple[tuple[Place, Card], ...]
 
 
 def draw_seats(value: SeatsValue, width: int, height: int) -> Lines:
     picture = Picture(value.look, width, height)
-    for card in value.cards:
-        box = box_of(card.place, width, height)
-        (_draw_chip if box.height < 2 else _draw_card)(picture, box, card)
+    for place, card in value.cards:
+        box = box_of(place, width, height)
+        picture.paste(box.x, box.y, _seat(value.look, card, box.width, box.height))
     return picture.lines()
+
+
+@lru_cache(maxsize=512)
+def _seat(look: Look, card: Card, width: int, height: int) -> Picture:
+    """Most screens at a table show the same seat, though in different places."""
+    picture = Picture(look, width, height)
+    (_draw_chip if height < 2 else _draw_card)(picture, picture.area, card)
+    return picture
 
 
 def _draw_chip(picture: Picture, box: Region, card: Card) -> None:
@@ -106,7 +114,7 @@ def _name(look: Look, card: Card, room: int) -> Line:
     mine = f"{card.name} ({look.words('you')})" if card.mine else card.name
     name = cut(first_fit(room - 1, mine, card.name), room - 1)
     end = " " * (width_of(name) + 1 < room)
-    effect: Effect = "underline" if card.mine and name != mine else "bold"
+    effect: Effect = "underline" if card.mine and name != mine else ""
     if card.on_turn:
         return (Run(f"►{name}{end}", Colour.BLACK, effect, player_fill(card.colour)),)
     colour = Colour.DIM if card.mood == "out" else player_text(card.colour)

@@ -11,12 +11,12 @@ from tui.screens.table.scene import Scene
 from tui.text import events, finale, reading, status
 from tui.text.values import presence
 from tui.widgets.finale import FinaleValue, Standing
-from tui.widgets.places import Side
+from tui.widgets.places import Place, Side
 from tui.widgets.seats import Card, SeatsValue
 
 
 def seats(scene: Scene) -> dict[Side, SeatsValue]:
-    cards: dict[Side, list[Card]] = {"near": [], "left": [], "far": [], "right": []}
+    cards: dict[Side, list[tuple[Place, Card]]] = {"near": [], "left": [], "far": [], "right": []}
     view, game = scene.view, scene.view.game
     rules, turn = (game.rules, game.turn) if game else (view.rules, None)
     _ = scene.look.words
@@ -25,7 +25,6 @@ def seats(scene: Scene) -> dict[Side, SeatsValue]:
         glass = f"{min(number, rules.glasses)}/{rules.glasses}" if rules.glasses else f"#{number}"
         mood, notes = _mood(scene, seat)
         card = Card(
-            place=place,
             name=seat.name,
             colour=seat.colour,
             mine=seat.name == view.you,
@@ -43,7 +42,7 @@ def seats(scene: Scene) -> dict[Side, SeatsValue]:
             if not game and seat.name == view.owner
             else "",
         )
-        cards[place.side].append(card)
+        cards[place.side].append((place, card))
     return {side: SeatsValue(scene.look, tuple(along)) for side, along in cards.items()}
 
 

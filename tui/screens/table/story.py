@@ -14,7 +14,7 @@ from tui.text.values import game_name, nickname
 from tui.widgets.felt import Cup, Link, Round, Verdict
 from tui.widgets.felt_text import FeltText
 
-_LINKS_SHOWN = 12
+_LINKS_KEPT = 32  # equal claims can go round for ever
 
 
 def felt(scene: Scene) -> Round | FeltText:
@@ -48,11 +48,11 @@ def _colour(scene: Scene, name: str | None) -> int:
 
 
 def _about(scene: Scene, text: str, name: str) -> Paragraph:
-    return Paragraph(text, Colour.WHITE, "bold", name, _colour(scene, name))
+    return Paragraph(text, Colour.WHITE, "", name, _colour(scene, name))
 
 
 def _links(scene: Scene, chain: Chain, holder: str | None) -> tuple[Link, ...]:
-    links = [Link(each.by, _colour(scene, each.by), each.value) for each in chain[-_LINKS_SHOWN:]]
+    links = [Link(each.by, _colour(scene, each.by), each.value) for each in chain[-_LINKS_KEPT:]]
     return (*links, Link(holder, _colour(scene, holder), "")) if links and holder else ()
 
 
@@ -66,9 +66,9 @@ def _round(scene: Scene, game: GameView) -> Round:
     if claim and top:
         claim_words = [_about(scene, _("{name} says {top}!", name=claim.by, top=top), claim.by)]
     elif claim:
-        beat, name = _("to beat: {value}", value=claim.value), nickname(_, game.rules, claim.value)
+        name = nickname(_, game.rules, claim.value)
         claim_words = [_about(scene, _("{name} says", name=claim.by), claim.by)]
-        claim_words += [Paragraph(f"{beat}, {name}" if name else beat, dim)]
+        claim_words += [Paragraph(name, dim)] if name else []
     elif game.turn:
         claim_words = [_about(scene, _("{name} opens", name=game.turn), game.turn)]
         claim_words += [Paragraph(_("no claim yet"), dim)]
@@ -82,7 +82,11 @@ def _round(scene: Scene, game: GameView) -> Round:
         cup_words = [Paragraph(text, Colour.WHITE) for text in costs] if scene.wide else []
     else:
         secret = _("hidden (h)") if scene.hiding_dice else _about_the_cup(_, game)
-        odds = coach.odds(_, game) if scene.coach else ""
+        odds = (
+            coach.odds(_, game)
+            if scene.coach and scene.view.my_turn
+            else _("to beat") * bool(claim and not top)
+        )
         cup_words = [
             Paragraph(text, colour) for text, colour in ((secret, Colour.WHITE), (odds, dim)) if text
         ]
@@ -125,7 +129,7 @@ def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
     value = call.value if isinstance(call, Lifted) else TOP
     claim_words = (
         Paragraph(_("the claim: {value}", value=value), Colour.WHITE, "bold"),
-        _about(scene, _("said by {name}", name=call.claimant), call.claimant)._replace(effect=""),
+        _about(scene, _("said by {name}", name=call.claimant), call.claimant),
     )
     cup = Cup(_colour(scene, call.by), raised=scene.frame.progress if rising else 0)
     if isinstance(call, Conceded):
@@ -133,7 +137,7 @@ def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
         colour = Colour.GOLD
     else:
         shown = _("the dice: {value}", value=value_of(call.dice))
-        lifter = _about(scene, _("lifted by {name}", name=call.by), call.by)._replace(effect="")
+        lifter = _about(scene, _("lifted by {name}", name=call.by), call.by)
         cup_words = () if rising else (Paragraph(shown, Colour.WHITE, "bold"), lifter)
         colour = Colour.GREEN if call.truthful else Colour.RED
     loss, why = events.loss(_, game.rules, outcome.loss), events.explanation(_, game.rules, call)
