@@ -7,6 +7,7 @@ offer can still be asked for, and the table then says why not.
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 
+from engine.bots import LEVELS
 from engine.game.moves import MoveKind
 from engine.game.rules import Rules
 from engine.table.actions import Action as Request
@@ -109,8 +110,8 @@ ACTIONS = (
            aliases=("deal_in",), offered=_allowed("deal_in"), prominent=_always),
     Action("show_bluff", "z", N_("show my bluff"), N_("After a game: show everyone my best bluff"),
            "bluff", offered=_allowed("show_bluff"), prominent=_always),
-    Action("add_bot", "a", N_("add a bot"), N_("Add a bot (owner)"), "bot [level]", aliases=("a", "add_bot"),
-           offered=_allowed("add_bot"), prominent=_waiting),
+    Action("add_bot", "a", N_("add a bot"), N_("Add a bot (owner)"), f"bot [{'|'.join(LEVELS)}]",
+           aliases=("a", "add_bot"), offered=_allowed("add_bot"), prominent=_waiting),
     Action("take_over", "u", N_("take over"), N_("Take over from an idle owner"), "takeover",
            offered=_allowed("take_over"), prominent=_between_games),
     Action("recap", "v", N_("recap"), N_("Recap of the last game"), "recap [number]", aliases=("v",),

@@ -192,10 +192,23 @@ _RUN: dict[str, Run] = {
     "hand_over": lambda d, text: d.handle.hand_over(text.split()[0], text.split()[-1]),
     "leave": _leave,
 }
+# Where the screen's help speaks of what only a screen has.
+_HELP = {
+    "claim": N_("Claim. The value alone does too: 54, 5 4, double 3, Mia"),
+    "hide": N_("Hide my dice and my code"),
+    "invite": N_("How friends get to this table"),
+    "people": N_("Who is here, and how things stand"),
+}
 
 AT_TABLE = (
     *(
-        Command(action.command, action.help, _RUN[action.name], action.aliases, action.offered)
+        Command(
+            action.command,
+            _HELP.get(action.name, action.help),
+            _RUN[action.name],
+            action.aliases,
+            action.offered,
+        )
         for action in ACTIONS
         if action.command and action.name != "help"
     ),
