@@ -194,3 +194,20 @@ async def test_a_backup_goes_to_the_home_by_default_and_needs_no_server(start_se
     await (await start_server()).close()
     made = [await admin.json("backup") for _ in range(2)]
     assert made == sorted(map(str, home.glob("mia.db.*")))
+
+
+async def test_tables_on_disk_are_listed_without_being_loaded_and_can_be_changed(
+    start_server, server, game, admin
+):
+    await server.close()
+    server = await start_server()
+    (table,) = await admin.json("tables")
+    assert {"name": "kitchen", "phase": "playing", "paused": True, "locked": True}.items() <= table.items()
+    assert table["seats"] == ["ana(away)", "ben(away)", "Ada(bot)"]
+    assert {"tables": 1, "tables_in_memory": 0}.items() <= (await admin.json(*STATUS)).items()
+    await admin("kick", "ben", "--table", "kitchen")
+    await server.close()
+    await start_server()
+    assert (await admin.json("tables"))[0]["seats"] == ["ana(away)", "Ada(bot)"]
+    await admin("close", "kitchen")
+    assert await admin.json("tables") == []

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from engine.refusal import Code, Refused
 from server.storage.devices import DEVICES_PER_ACCOUNT
-from tests.server.storage.world import key_of, person
+from tests.server.storage.world import client_info, key_of
 
 LAPTOP, PHONE, THIEF = key_of("ana"), "browser:" + "a" * 64, key_of("thief")
 
@@ -11,12 +11,12 @@ LAPTOP, PHONE, THIEF = key_of("ana"), "browser:" + "a" * 64, key_of("thief")
 @pytest.fixture
 def profiles(world):
     world.duel("ana", "ben")
-    world.store.profiles.link(person("ana"), PHONE, "Firefox")
+    world.store.profiles.link(client_info("ana"), PHONE, "Firefox")
     return world.store.profiles
 
 
 def on(profiles, device, name="ana"):
-    return replace(person(name), key=profiles.account_of(device), device=device)
+    return replace(client_info(name), key=profiles.account_of(device), device=device)
 
 
 def wins(profiles, device):
@@ -66,10 +66,10 @@ async def test_only_another_of_my_devices_removes_one(profiles, by, code):
 
 async def test_a_players_devices_are_bounded(profiles):
     for number in range(DEVICES_PER_ACCOUNT - 2):
-        profiles.link(person("ana"), key_of(f"key{number}x"), "")
-    profiles.link(person("ana"), PHONE, "again")
+        profiles.link(client_info("ana"), key_of(f"key{number}x"), "")
+    profiles.link(client_info("ana"), PHONE, "again")
     with pytest.raises(Refused, match="devices at most"):
-        profiles.link(person("ana"), THIEF, "")
+        profiles.link(client_info("ana"), THIEF, "")
 
 
 async def test_the_links_are_forgotten_with_the_last_name_of_the_key(world, profiles):

@@ -3,7 +3,7 @@
 import resource
 import signal
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -95,3 +95,21 @@ async def test_players_return_to_a_table_beside_one_that_cannot_be_restored(star
     ana = await (await start_server()).api("ana")
     assert (await ana.refused("watch", table="attic"))["code"] == "no_such_table"
     assert (await ana.ask("join", table="kitchen", code=before["code"]))["dice"] == before["dice"]
+
+
+@pytest.mark.parametrize("lock_ends", [True, False])
+async def test_a_stop_saves_the_moves_of_an_outage_or_fails_loudly(spawn_server, home, lock_ends):
+    server = await spawn_server()
+    ana, ben = await running_game(server)
+    with ExitStack() as lock:
+        lock.enter_context(locked(home / "mia.db"))
+        for player, value in (ana, "31"), (ben, "32"), (ana, "41"):
+            await player.sync()
+            await player.move("roll")
+            await player.move("claim", value)
+        if lock_ends:
+            lock.close()
+        status = await server.stop(signal.SIGTERM)
+    with closing(sqlite3.connect(home / "mia.db")) as database:
+        (step,) = database.execute("SELECT json_extract(state, '$.step') FROM tables").fetchone()
+    assert (step, status, "UNSAVED MOVES" in server.log) == ((7, 0, False) if lock_ends else (1, 1, True))

@@ -57,3 +57,21 @@ async def test_a_namesake_with_another_key_loses_nothing(world):
     both_roll(world)[1].end()
     world.enter("ana", key="other").forget_me()
     assert (has_key(world, "ana"), rollers(world)) == (True, ["ana", "ben"])
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_two_who_have_left_a_finished_game_are_both_forgotten(world, restart):
+    seats = world.game("ana", "ben", "cem", settings={"show_rolls_after": True})
+    world.dice.load("31", "42", "43")
+    for seat, value in zip(seats, ("61", "62", "63"), strict=True):
+        act(seat, "roll", f"claim {value}")
+    seats[0].end()
+    seats[0].leave(), seats[1].leave()
+    seats[2].add_bot()  # which clears away their seats
+    if restart:
+        await world.restart()
+    for name in "ana", "ben":
+        world.enter(name).forget_me()
+    assert rollers(world) == ["cem"]
+    recap = world.enter("cem").join("kitchen").recap()
+    assert [line.dice for line in recap.lines if line.dice] == [(4, 3)]

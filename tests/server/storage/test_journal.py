@@ -41,7 +41,7 @@ async def test_a_guest_returns_by_code_to_the_same_dice(world):
 
 
 async def test_codes_passwords_and_chat_never_reach_the_disk(world):
-    seat = world.enter("gus", key=None).join("kitchen", settings={"password": "open sesame"})
+    seat = await world.open_locked(world.enter("gus", key=None), "kitchen", "open sesame")
     seat.say("a private word")
     seat.add_bot()
     on_disk = b"".join(path.read_bytes() for path in world.home.iterdir())
@@ -49,9 +49,9 @@ async def test_codes_passwords_and_chat_never_reach_the_disk(world):
     assert not [text for text in (seat.view.code, "open sesame", "private word") if text.encode() in on_disk]
     await world.restart()
     with pytest.raises(Refused) as refusal:
-        world.enter("ben").join("kitchen", password="guess")
+        await world.join_locked(world.enter("ben"), "kitchen", "guess")
     assert refusal.value.code == Code.WRONG_PASSWORD
-    assert world.enter("ben").join("kitchen", password="open sesame").view.you == "ben"
+    assert (await world.join_locked(world.enter("ben"), "kitchen", "open sesame")).view.you == "ben"
 
 
 async def test_clocks_and_stand_ins_wait_for_the_players(world):

@@ -8,7 +8,7 @@ from server.storage import StorageError, Store
 from server.storage.files import back_up
 from server.storage.opening import open_file
 from server.storage.schema import MIGRATIONS, version_of
-from tests.server.storage.world import World, act, person
+from tests.server.storage.world import World, act, client_info
 
 ADD_MOTTO = ("ALTER TABLE players ADD COLUMN motto TEXT",)
 
@@ -196,7 +196,7 @@ async def test_a_damaged_database_makes_no_backup(stopped, tmp_path, how):
 
 async def test_a_store_in_memory_writes_no_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    store, ana = Store.in_memory(), person("ana")
+    store, ana = Store.in_memory(), client_info("ana")
     store.start()
     store.profiles.arrive(ana)
     assert store.profiles.last_name(ana.key) == "ana"

@@ -17,7 +17,7 @@ def key_of(owner):
     return f"SHA256:{owner:0<43}"
 
 
-def person(name, key=True):
+def client_info(name, key=True):
     """With a key of their own, with the key of the owner named, or with None as a guest."""
     fingerprint = key and key_of(name.lower() if key is True else key)
     return ClientInfo(name=name, key=fingerprint, connection=uuid.uuid4().hex, trusted=True)
@@ -29,12 +29,12 @@ def act(seat, *moves):
 
 
 class World:
-    def __init__(self, home, keep_games_days=30):
+    def __init__(self, home, keep_games_days=30, clock=None):
         self.home = home
         self.path = home / "mia.db"
         self.keep_games_days = keep_games_days
         self.dice = ScriptedDice()
-        self.clock = FakeClock()
+        self.clock = clock or FakeClock()
         self.open()
 
     def open(self):
@@ -53,7 +53,7 @@ class World:
         self.open()
 
     def enter(self, name, key=True):
-        return self.lobby.enter(person(name, key))
+        return self.lobby.enter(client_info(name, key))
 
     def game(self, *clients, table="kitchen", bots=0, settings=None, **rules):
         """A running game, which the first of them opens. Returns their seats."""
@@ -75,6 +75,14 @@ class World:
         if leave:
             table.close("closed")
         return table.match.id
+
+    async def open_locked(self, client, table, password, rules=None, **settings):
+        return client.join(
+            table, rules=rules, settings={"password": await client.new_password(password), **settings}
+        )
+
+    async def join_locked(self, client, table, password):
+        return client.join(table, password=await client.try_password(table, password))
 
     def sql(self, statement, *values):
         """Through a connection of its own, so it sees only what is committed."""
