@@ -5,7 +5,6 @@ from collections import OrderedDict
 from msgspec import Struct
 
 RATE_KEYS_KEPT = 10_000
-CPU_SHARE = 0.05  # of the server's time, for the work that one client's input causes
 
 
 class Limits(Struct, frozen=True, kw_only=True):

@@ -114,8 +114,10 @@ class TableState:
 
     def namesake_of(self, viewer: Viewer) -> Member | None:
         member = viewer.namesake
-        absent = member and member in self.group.members and not self.seating.viewer_of(member)
-        return member if absent else None
+        if member is None or member not in self.group.members or self.seating.viewer_of(member):
+            return None
+        # Someone who sits here on another's code is a member already.
+        return member if self.group.member_of(viewer.info.id) in (None, viewer.member) else None
 
     def answerer_for(self, viewer: Viewer) -> Viewer | None:
         """Who can vouch that `viewer` is their namesake: the owner, or else another player who is there.

@@ -96,7 +96,7 @@ def move_for(table: TableState, seat: Seat, roll: Roller, rng: Random) -> Events
 
 def _moved(table: TableState, result: play.Result, rng: Random, *, by_stand_in: bool) -> Events:
     table.step += 1
-    if not by_stand_in and any(str(seat.bot) == "shark" for seat in table.seating.seats):
+    if not by_stand_in and any(seat.bot == "shark" for seat in table.seating.seats):
         table.bot_memory.observe(view(_match(table).game, None), result[1])
     return (*_advance(table, result, by_stand_in=by_stand_in), *_remarks(table, result, rng))
 

@@ -112,8 +112,10 @@ def reset_standings(table: TableState, viewer: Viewer) -> Events:
 def rename(table: TableState, old: ClientInfo, new: ClientInfo) -> None:
     """A seat in a running game keeps the old name."""
     member = table.group.member_of(old.id)
-    if member is None or table.group.member_of(new.id) not in (None, member):
+    if member is None:
         return
+    if (other := table.group.member_of(new.id)) and other is not member:
+        other.holders = tuple(each for each in other.holders if each != new.id)  # who has no seat
     member.holders = tuple(new.id if each == old.id else each for each in member.holders)
     seat = table.seating.seat_of(member)
     if seat and seat.holder == old.id:

@@ -15,6 +15,7 @@ def settle(table: TableState, allowance: Allowance) -> Events:
         game.clear(table)
         table.log.clear()
     joined = _fill_seats(table)
+    _catch_up_names(table)
     if table.pace.empty_since is None or seating.anyone_playing:
         table.visited_at = table.now
     table.pace.note_presence(seating, table.now)
@@ -40,6 +41,19 @@ def _fill_seats(table: TableState) -> Events:
     wanted = [each for each in seating.waiting if not only_founder or table.is_founder(each)]
     seated = [seats.sit(table, viewer) for viewer in wanted[: table.settings.seats - seating.taken]]
     return tuple(Happened(seat.name, "joined") for seat in seated)
+
+
+def _catch_up_names(table: TableState) -> None:
+    """A seat had to keep its name during the game, even if its member took another."""
+    if table.running or not table.settings.keep:
+        return
+    for seat in table.seating.seats:
+        wanted = seat.member.name
+        if seat.name != wanted and table.free_name(wanted, seat.member) == wanted:
+            table.bot_memory.rename(seat.name, wanted)
+            seat.name = wanted
+            if seat.viewer:
+                seat.viewer.name = wanted
 
 
 def _choose_owner(table: TableState) -> None:

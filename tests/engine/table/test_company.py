@@ -166,8 +166,7 @@ class TestBots:
     def test_a_shark_is_fed_public_views_of_peoples_own_moves(self, room, monkeypatch):
         fed = []
         monkeypatch.setattr(bots.Memory, "observe", lambda _, before, events: fed.append((before, events)))
-        room.seat("ana ben", turn_seconds=5, bot_seconds=60).ana.handle.add_bot()
-        room.table.seating.seats[-1].bot = "shark"
+        room.seat("ana ben", turn_seconds=5, bot_seconds=60).ana.handle.add_bot("shark")
         room.ana.handle.start()
         room.play("ana rolls 43, claims 54").wait(5)
         assert room.happened("ben", "timed_out")

@@ -162,6 +162,14 @@ class TestStandings:
         assert room.ben.join(TABLE).view.you == "zoe"
         assert (scores(room.ben)["zoe"], room.seat_of("zoe").wins) == ((1, 1, 0), 1)
 
+    def test_a_name_changed_during_a_game_shows_once_it_is_over(self, room):
+        room.found().ana.handle.start()
+        room.ben.handle.leave()
+        room.ben.rename("zoe")
+        assert room.ben.join(TABLE).view.you == "ben"
+        assert room.lose("ana", "ben").ben.handle.view.you == "zoe"
+        assert scores(room.ben)["zoe"] == (2, 2, 0)
+
     def test_a_new_name_reaches_a_table_that_is_on_disk(self, room):
         a_week_later(room.found()).enter("ben").rename("zoe")
         assert room.lobby.tables == {}
