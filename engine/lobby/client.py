@@ -96,7 +96,13 @@ class Client(Account):
             self._check_not_barred(table, member)
             if not here:
                 self._admit(table, member, password, seated=table.has_room)
-        if here and code and member and member is table.namesake_of(here) and not (here.seat and table.running):
+        if (
+            here
+            and code
+            and member
+            and member is table.namesake_of(here)
+            and not (here.seat and table.running)
+        ):
             table.become(here, member, code)
             return self.at_table()
         return self._join(table, member, code)

@@ -26,7 +26,8 @@ log = logging.getLogger("mia.lobby")
 
 DAY = 24 * 3600
 SWEEP_SECONDS = 3600.0
-DELETED_AT_ONCE = 10  # then the tables in play have a second to themselves
+DELETED_AT_ONCE = 2  # a long game takes milliseconds to delete, and the tables in play wait meanwhile
+DELETING_PAUSE = 0.2
 UNKEPT_READ_AT_MOST = 1_000_000
 
 
@@ -130,7 +131,7 @@ class Directory:
     def has_expired(self, stored: StoredTable) -> bool:
         if stored.kept:
             return stored.visited_at < self._kept_if_visited_since()
-        return self._is_over(self._empty_since(stored), started=stored.games > 0)
+        return self._is_past(pace.expires_at(self._empty_since(stored), ever_started=stored.games > 0))
 
     def _kept_if_visited_since(self) -> float:
         return self._clock.now() - self._limits.keep_tables_days * DAY
@@ -138,21 +139,12 @@ class Directory:
     def _empty_since(self, stored: StoredTable) -> float:
         return max(stored.visited_at, self._started_at)
 
-    def _is_over(self, empty_since: float | None, *, started: bool) -> bool:
-        return pace.is_due(pace.expires_at(empty_since, ever_started=started), self._clock.now())
+    def _is_past(self, time: float | None) -> bool:
+        return pace.is_due(time, self._clock.now())
 
     def _unkept(self) -> list[Summary]:
-        for name in self._expired_resting()[:DELETED_AT_ONCE]:
-            self._delete(name)
         loaded = [summary_of(table) for table in self.loaded.values() if not table.group.kept]
-        return [*loaded, *self.resting.values()]
-
-    def _expired_resting(self) -> list[str]:
-        return [
-            each.name
-            for each in self.resting.values()
-            if self._is_over(each.empty_since, started=each.started)
-        ]
+        return loaded + [each for each in self.resting.values() if not self._is_past(each.expires_at)]
 
     def _unload_spare(self) -> None:
         if len(self.loaded) >= self._limits.max_tables:
@@ -161,13 +153,16 @@ class Directory:
                 min(deserted, key=lambda table: table.visited_at).unload()
 
     def _sweep(self) -> None:
-        expired = self._expired_resting()
+        expired = [each.name for each in self.resting.values() if self._is_past(each.expires_at)]
         with suppress(Refused):
             old = self.journal.idle(True, self._kept_if_visited_since(), DELETED_AT_ONCE + len(self.loaded))
             expired += [name for name in old if fold(name) not in self.loaded]
         for name in expired[:DELETED_AT_ONCE]:
             self._delete(name)
-        self._clock.call_later(1 if len(expired) >= DELETED_AT_ONCE else SWEEP_SECONDS, self._sweep)
+        now = self._clock.now()
+        waits = [each.expires_at - now for each in self.resting.values() if each.expires_at]
+        wait = 0 if len(expired) >= DELETED_AT_ONCE else min([SWEEP_SECONDS, *waits])
+        self._clock.call_later(max(wait, DELETING_PAUSE), self._sweep)
 
     def _delete(self, name: str) -> None:
         """For a table that is not loaded."""

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from engine.table.pace import expires_at
 from engine.table.state import TableState
 from engine.table.stored import StoredTable
 from engine.table.views import Listing
@@ -15,7 +16,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     empty_since: float | None  # None while a player is there
     deserted: bool  # not even a spectator is
     expected: int  # players who may be on their way back to a running game
-    started: bool
+    expires_at: float | None
     step: int
 
     @property
@@ -44,7 +45,7 @@ def summary_of(table: TableState) -> Summary:
         empty_since=table.pace.empty_since,
         deserted=not table.seating.viewers,
         expected=len(table.seating.held_seats) if table.running else 0,
-        started=table.games > 0,
+        expires_at=expires_at(table.pace.empty_since, ever_started=table.games > 0),
         step=table.step,
     )
 
@@ -74,6 +75,6 @@ def stored_summary(table: StoredTable, empty_since: float) -> Summary:
         expected=sum(not (seat.bot or seat.left) for seat in table.seats)
         if listing.phase == "playing"
         else 0,
-        started=table.games > 0,
+        expires_at=expires_at(empty_since, ever_started=table.games > 0),
         step=table.step,
     )

@@ -74,12 +74,12 @@ class Match:
         self.notes = replace(self.notes, calls=dict(list(tally.items())[-CALLERS_KEPT:]))
 
     def erase_rolls(self, name: str) -> None:
-        entries = [
+        entries = (
             replace(entry, roll=None) if entry.roll and entry.roll.by == name else entry
             for entry in self.history
-        ]
-        self.history = deque(entries, maxlen=HISTORY_KEPT)
-        self.history_version += 1
+        )
+        before, self.history = self.history, deque(entries, maxlen=HISTORY_KEPT)
+        self.history_version += self.history != before
         self.notes = replace(self.notes, bluffs=tuple(each for each in self.notes.bluffs if each.by != name))
         self._recaps.clear()
         self._bluffs.clear()

@@ -199,6 +199,12 @@ class Table(Publisher):
 
     # What it does by itself
 
+    def unload(self) -> None:
+        if self.group.kept and self.phase == "over":
+            game.clear(self)  # or its rolls would lie in the journal for months
+            self.publish()
+        super().unload()
+
     def _wake(self) -> None:
         seat = self.waited_for
         match self._due_task():

@@ -39,7 +39,7 @@ class TestKeeping:
 
     def test_it_lives_on_disk_alone_until_someone_comes(self, room):
         room.found(password="secret", seats=5).everyone_goes().wait(WEEK)
-        assert (room.lobby.tables, room.clock.timers) == ({}, [])
+        assert (room.lobby.tables, room.clock.timers, room.journal.load(TABLE)[1]) == ({}, [], [])
         with refused(Code.PASSWORD_NEEDED):
             room.enter("eve").join(TABLE)
         room.wait(5)

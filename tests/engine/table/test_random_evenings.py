@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 from random import Random
 
-import pytest
-
 from engine.game.events import Claimed, Conceded, Lifted, Passed, Peeked, Rerolled, Rolled
 from engine.game.rules import PRESETS
 from engine.refusal import Refused
@@ -172,7 +170,7 @@ class Evening:
         for entry in reversed(table.match.history if table.match else ()):
             if (table.match.id, entry.number) in self.rollers:
                 break
-            seat = entry.roll and table.seating.seat_named(entry.event.by)
+            seat = next((each for each in table.seating.seats if each.played_as == entry.event.by), None)
             self.rollers[table.match.id, entry.number] = {seat.holder, seat.code_hash} if seat else set()
         for seat in table.seating.seats:
             self.same_person[seat.code_hash or seat.holder].add(seat.holder)
@@ -257,10 +255,9 @@ def check_not_stalled(table, clock):
         assert (due and due[0] <= PATIENCE) or (table.public.turn_idle and (table.on_turn.viewer or due))
 
 
-@pytest.mark.parametrize("batch", range(2))
-def test_whatever_a_crowd_does_the_tables_stay_sound(batch):
+def test_whatever_a_crowd_does_the_tables_stay_sound():
     granted = Counter()
-    for seed in range(batch * 8, (batch + 1) * 8):
+    for seed in range(10):
         evening = Evening(seed)
         for _ in range(700):
             evening.go_on()

@@ -63,7 +63,7 @@ def test_someone_who_had_left_is_still_stood_in_for(room):
 
 def test_a_restored_table_that_nobody_returns_to_expires(room):
     room.start("ana ben").restart()
-    room.wait(DAY + 3600)
+    room.wait(DAY)
     assert room.lobby.tables == room.journal.tables == {}
 
 
