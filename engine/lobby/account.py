@@ -93,8 +93,7 @@ class Account:
         services.quotas.spend_change(info)
         played_as = self._names_in_last_games() if info.key else {}
         tables = services.tables.knowing(info, set(played_as))
-        if info.key:
-            services.profiles.forget(info)
+        services.profiles.forget(info)
         for table in tables:
             table.forget(info, played_as.get(table.name))
         services.device_codes.revoke(info)

@@ -71,7 +71,7 @@ class Client(Account):
         self,
         name: str,
         *,
-        password: Password | str | None = None,
+        password: Password | None = None,
         code: str | None = None,
         rules: Changes | None = None,
         settings: Changes | None = None,
@@ -110,7 +110,7 @@ class Client(Account):
     def take_seat(self) -> None:
         self.join(self.at_table().view.name)
 
-    def watch(self, name: str, *, password: Password | str | None = None) -> TableHandle:
+    def watch(self, name: str, *, password: Password | None = None) -> TableHandle:
         table = self._services.tables.find(self._may_ask_for(name))
         if table is None:
             raise _no_such_table(name)
@@ -189,16 +189,10 @@ class Client(Account):
         if any(table.barred.get(each, 0) > table.now for each in known_as):
             raise Refused(Code.KICKED, "You were removed from that table. Try again in a few minutes.")
 
-    def _admit(
-        self, table: Table, member: Member | None, password: Password | str | None, *, seated: bool
-    ) -> None:
+    def _admit(self, table: Table, member: Member | None, password: Password | None, *, seated: bool) -> None:
         if table.password_hash and member is None:
             if not password:
                 raise Refused(Code.PASSWORD_NEEDED, "That table has a password.")
-            if isinstance(password, str):
-                password = Password(
-                    table.password_hash * credentials.password_matches(password, table.password_hash)
-                )
             if password.hashed != table.password_hash:
                 raise wrong_password()
         if not seated:

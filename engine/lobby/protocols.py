@@ -33,7 +33,8 @@ class Profiles(Protocol):
     def past_game(self, info: ClientInfo, game_id: str) -> tuple[FinishedGame, str] | None:
         """A game that the player was in, and their name in it."""
 
-    def forget(self, info: ClientInfo) -> None: ...
+    def forget(self, info: ClientInfo) -> None:
+        """For a guest too, since the files may hold traces of what the tables are about to drop."""
 
     def link(self, info: ClientInfo, device: str, label: str) -> None: ...
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from engine import options
 from engine.game.play import MAX_PLAYERS, MIN_PLAYERS
 from engine.refusal import Code, Refused
-from engine.table.credentials import Password, hash_password
+from engine.table.credentials import Password
 from engine.text import player_name
 
 LISTED_TURN_SECONDS = 60
@@ -54,8 +54,9 @@ def password_hash(value: object) -> str | None:
     """What the setting `password` is stored as."""
     if isinstance(value, Password):
         return value.hashed
-    text = checked_password(value)
-    return hash_password(text) if text else None
+    if checked_password(value):
+        raise TypeError("hashing would stall the event loop: use Client.new_password")
+    return None
 
 
 def checked_password(value: object) -> str | None:

@@ -4,7 +4,7 @@ from engine.game.events import Opened
 from engine.refusal import Code
 from engine.table.events import HandedOver, Kicked
 from tests.engine.game.playing import refused
-from tests.engine.table.room import TABLE, departures_of
+from tests.engine.table.room import TABLE, departures_of, locked_with
 
 BETWEEN_GAMES = [("start",), ("set_options", {}, {}), ("add_bot",), ("reorder", ["ben", "ana"])]
 AT_ANY_TIME = [("end",), ("kick", "ana"), ("hand_over", "ana", "ben")]
@@ -26,7 +26,7 @@ class TestSettingUp:
     def test_options_are_changed_all_together_or_not_at_all(self, room):
         seat = room.seat("ana ben cem").ana.handle
         with refused(Code.BAD_OPTION, "seats: 3-12"):
-            seat.set_options({"lives": 2}, {"seats": 2, "password": "x"})
+            seat.set_options({"lives": 2}, {"seats": 2, "password": locked_with("x")})
         assert (room.table.rules.lives, room.table.password_hash) == (6, None)
         seat.set_options({"lives": 2}, {"seats": 3})
         assert [each.lives for each in room.ben.handle.view.seats] == [2, 2, 2]
