@@ -19,7 +19,7 @@ from engine.bots import Level
 from engine.bots.company import Reaction
 from engine.game.moves import Move
 from engine.game.state import Entry
-from engine.table import storing
+from engine.table import pace, storing
 from engine.table.changes import game, keeping, presence, seats
 from engine.table.changes.keeping import Changes
 from engine.table.client_info import ClientInfo
@@ -200,7 +200,8 @@ class Table(Publisher):
     # What it does by itself
 
     def unload(self) -> None:
-        if self.group.kept and self.phase == "over":
+        given_up_at = (self.pace.empty_since or self.now) + pace.IN_MEMORY_SECONDS
+        if self.group.kept and self.phase == "over" and self.is_due(given_up_at):
             game.clear(self)  # or its rolls would lie in the journal for months
             self.publish()
         super().unload()
