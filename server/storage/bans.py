@@ -10,7 +10,7 @@ from server.peer import plain_address
 from server.storage.database import Database
 
 BANS_KEPT = 10_000
-_KEY = re.compile(r"SHA256:[A-Za-z0-9+/]{43}|browser:[0-9a-f]{64}")
+_KEY = re.compile(r"SHA256:[A-Za-z0-9+/]{43}|browser:[0-9a-f]{64}|account:[0-9a-f]{32}")
 
 
 def spelled(target: str) -> str:

@@ -41,10 +41,14 @@ def lock_home(home: Path, advice: str = "Stop it, or give this one another --hom
     return lock
 
 
-def connect(path: Path, *, read_only: bool = False, wait: float = 0) -> sqlite3.Connection:
+def connect(
+    path: Path, *, read_only: bool = False, wait: float = 0, any_thread: bool = False
+) -> sqlite3.Connection:
     """Never creates the file, since SQLite would let others read it."""
     address = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rw'}"
-    return sqlite3.connect(address, uri=True, timeout=wait, isolation_level=None)
+    return sqlite3.connect(
+        address, uri=True, timeout=wait, isolation_level=None, check_same_thread=not any_thread
+    )
 
 
 def is_sound(connection: sqlite3.Connection) -> bool:

@@ -80,6 +80,8 @@ async def test_the_links_are_forgotten_with_the_last_name_of_the_key(world, prof
     assert world.count("devices") == 0
 
 
-async def test_a_browser_can_be_banned(world):
-    world.store.bans.add(PHONE)
-    assert world.store.bans.has_key(PHONE)
+async def test_every_kind_of_key_can_be_banned(world, profiles):
+    profiles.unlink(on(profiles, PHONE), LAPTOP)
+    for key in PHONE, profiles.account_of(LAPTOP):
+        world.store.bans.add(key)
+        assert world.store.bans.has_key(key)

@@ -107,9 +107,12 @@ async def test_a_stop_saves_the_moves_of_an_outage_or_fails_loudly(spawn_server,
             await player.sync()
             await player.move("roll")
             await player.move("claim", value)
+        for player, table in (ana, "attic"), (ben, "porch"):  # so that the stop brings no change to save
+            await player.sync()
+            await player.ask("join", table=table)
         if lock_ends:
             lock.close()
         status = await server.stop(signal.SIGTERM)
     with closing(sqlite3.connect(home / "mia.db")) as database:
-        (step,) = database.execute("SELECT json_extract(state, '$.step') FROM tables").fetchone()
+        (step,) = database.execute("SELECT json_extract(state, '$.step') FROM tables WHERE id = 1").fetchone()
     assert (step, status, "UNSAVED MOVES" in server.log) == ((7, 0, False) if lock_ends else (1, 1, True))

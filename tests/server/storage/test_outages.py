@@ -7,7 +7,7 @@ import pytest
 from engine.table.pace import SAVE_RETRY_SECONDS
 from server.storage import StorageError, backlog, integrity, store, upkeep
 from tests.server.storage.world import act
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, patiently
 
 
 def play_games(world, seats, count):
@@ -121,3 +121,12 @@ async def test_a_large_database_is_checked_after_the_start(world, monkeypatch, c
     world.store.start()
     await eventually(lambda: world.store.database.damaged)
     assert "restore a backup" in caplog.text
+
+
+async def test_the_stop_does_not_wait_for_that_check(world, monkeypatch):
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
+    monkeypatch.setattr(integrity, "CHECKED_AT_START", 0)
+    monkeypatch.setattr(integrity, "is_sound", lambda reader: reader.execute(endless).fetchall())
+    world.store.start()
+    await patiently(world.store.close())
+    assert world.store.database.fault is None
