@@ -143,7 +143,6 @@ class Group:
         evening = self._evening_at(now) or StoredEvening(number=number, began_at=now, ended_at=now)
         for member, score in scores.items():
             member.total += score
-            member.regular |= score.games > 0
             self._tonight[member.id] = self.tonight(member) + score
         self.evening = replace(evening, ended_at=now, games=evening.games + games, rows=self._rows())
 

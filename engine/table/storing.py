@@ -86,6 +86,7 @@ def _first_format(table: TableState, stored: StoredTable) -> list[Seat]:
         member.holders = (old.holder,) if old.holder else ()
         member.code_hash, member.played_as = old.code_hash, old.played_as
         if games := old.wins + old.losses:
+            member.regular = True
             group.count({member: Score(games=games, wins=old.wins, losses=old.losses)}, table.now)
         seats.append(Seat.restored(old, member))
         seats[-1].colour = member.colour = colour

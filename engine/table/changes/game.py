@@ -218,11 +218,11 @@ def _result_of(game: Game, name: str) -> Score:
 def _finish(table: TableState, *, early: bool) -> Events:
     match, seating = _match(table), table.seating
     game, match.notes = match.game, replace(match.notes, ended_early=early)
-    table.group.count(
-        {seat.member: _result_of(game, seat.name) for seat in seating.seats}, table.now, games=1
-    )
+    if game.outcome:  # or else it was a false start, which everyone has "won"
+        results = {seat.member: _result_of(game, seat.name) for seat in seating.seats}
+        table.group.count(results, table.now, games=1)
     for seat in seating.seats:
-        seat.stand_in, seat.member.seen_at = False, table.now
+        seat.stand_in, seat.member.regular, seat.member.seen_at = False, True, table.now
     for viewer in seating.viewers:
         viewer.dealt_in = False
     table.finished = FinishedGame(

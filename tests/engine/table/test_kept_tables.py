@@ -176,6 +176,11 @@ class TestStandings:
         room.ben.join(TABLE)
         assert scores(room.ben) == {"zoe": (1, 1, 0), "ana": (1, 0, 1)}
 
+    def test_a_false_start_counts_for_nobody(self, room):
+        room.found().ana.handle.start()
+        room.play("ana rolls, claims 54").ana.handle.end()
+        assert scores(room.ana) == FIRST_GAME
+
     def test_each_evening_is_counted_apart_and_can_be_looked_up(self, room):
         first = room.found().clock.now()
         handle, _ = a_week_later(room).enter("ana").join(TABLE), room.enter("ben").join(TABLE)
@@ -215,7 +220,7 @@ class TestStandings:
         for name in ("ben", "cem", "dora", "eva"):
             handle = room.enter(name).join(TABLE)
             room.ana.handle.start()
-            room.ana.handle.end()
+            room.lose("ana", room.names.split()[1])
             handle.leave()
         assert set(scores(room.ana)) == {"ana", "ben", "eva"}
 
@@ -225,6 +230,23 @@ class TestForgetMe:
         a_week_later(room.found()).enter("ana").forget_me()
         assert b"ana" not in room.journal.as_json().replace(b'"first":"ana"', b"")
         assert room.view.founder == "ben"
+
+    def test_a_guests_rolls_go_too(self, room):
+        room.start("ana ben", guests="ana", show_rolls_after=True).play("ana rolls 43").ana.handle.end()
+        room.ana.forget_me()
+        assert rolls_in(room.ben.handle.recap()) == []
+
+    def test_so_do_those_made_under_an_earlier_name_in_the_same_game(self, room):
+        room.found("ana ben cem", show_rolls_after=True).ana.handle.set_options(
+            {"lives": 3}, {"first": "ben"}
+        )
+        room.ana.handle.start()
+        room.play("ben rolls 43").ana.handle.kick("ben")
+        room.wait(300)
+        room.ana.handle.deal_in(room.ben.join(TABLE).view.me)
+        room.lose("cem", "ana").ana.handle.end()
+        room.ben.forget_me()
+        assert rolls_in(room.ana.handle.recap()) == [(3, 1)]
 
     def test_a_guest_can_ask_for_it(self, room):
         code = room.found(guests="ben").ben.handle.view.code

@@ -28,11 +28,11 @@ def test_players_return_to_the_same_game_and_the_same_dice(room):
 
 
 def test_the_password_and_the_running_score_come_back(room):
-    room.start("ana ben").ana.handle.end()
+    room.start("ana ben").lose("ana", "ben").ana.handle.end()
     room.ana.handle.set_options({}, {"password": locked_with("secret")})
     room.restart()
     view = room.enter("cem").join(TABLE, password=unlock(room.cem, "secret")).view
-    assert view.locked and [seat.wins for seat in view.seats] == [1, 1, 0]
+    assert view.locked and [seat.wins for seat in view.seats] == [0, 1, 0]
 
 
 def test_the_turn_clock_waits_for_a_player_who_is_not_yet_back(room):

@@ -42,6 +42,21 @@ class TestANumberedName:
         with refused(Code.WRONG_CODE):
             room.guest("eve").join(TABLE, code=code)
 
+    def test_the_old_code_stops_working_if_she_comes_with_a_key_too(self, room, code):
+        room.chloé.close()
+        room.enter("chloé").join(TABLE).ask_owner()
+        room.ana.handle.answer("chloé2", True)
+        with refused(Code.WRONG_CODE):
+            room.guest("eve").join(TABLE, code=code)
+
+    def test_someone_alone_at_the_table_cannot_let_themselves_in(self, room):
+        room.seat("ana").ana.close()
+        room.wait(60)
+        handle = room.guest("ana").join(TABLE)
+        assert handle.view.i_own
+        with refused(Code.NOT_ALLOWED, "Nobody who knows you"):
+            handle.ask_owner()
+
     def test_a_no_ends_the_matter(self, room, code):
         room.chloé.handle.ask_owner()
         room.ana.handle.answer("chloé2", False)
