@@ -46,17 +46,19 @@ roll_back() {
     [[ $swapping ]] || fail "nothing has changed."
     systemctl daemon-reload
     [[ $was_running ]] || fail "the new version was taken off again."
+    started=$(date +@%s)
     if systemctl start mia.service && wait_for_server; then
         fail "the upgrade was undone, and the earlier version is running again."
     fi
-    fail "the upgrade was undone, but the earlier version does not start either. See: journalctl -u mia"
+    fail_with_log "the upgrade was undone, but the earlier version does not start either."
 }
 
 # The unit of version 0.1.0 does not wait until the server is ready.
 wait_for_server() {
-    local _
-    for _ in {1..30}; do
-        "$ADMIN" tables &>/dev/null && return
+    local process deadline=$((SECONDS + 600))
+    process=$(systemctl show --value --property=MainPID mia.service)
+    while [[ -d /proc/$process ]] && ((SECONDS < deadline)); do
+        [[ -S $HOME_FOLDER/admin.sock ]] && "$ADMIN" tables &>/dev/null && return
         sleep 1
     done
     return 1

@@ -34,7 +34,7 @@ async def test_the_life_of_a_server_on_a_bare_machine(boot, server):
     await only_the_invited_play(machine, invitation, key)
     await wrong_settings_are_never_used(machine)
     await systemd_brings_the_server_back(machine)
-    await a_version_that_lets_nobody_in_is_taken_back(machine, key)
+    await an_upgrade_that_does_not_start_is_undone(machine, key)
     await a_reboot_keeps_everything(machine, key)
     await one_backup_restores_everything(machine, key)
     await uninstalling_keeps_the_home(machine)
@@ -124,15 +124,11 @@ async def systemd_brings_the_server_back(machine):
     await machine.shell("journalctl -u mia | grep 'Watchdog timeout'")
 
 
-async def a_version_that_lets_nobody_in_is_taken_back(machine, key):
-    """It starts and looks well, as Mia once did with a new asyncssh."""
-    program = await machine.shell("readlink /opt/mia")
-    fault = "import asyncssh; asyncssh.SSHServerConnection.send_userauth_success = None"
-    await machine.shell(f"cp -a /root/new /root/bad; echo '{fault}' >>/root/bad/server/host.py")
+async def an_upgrade_that_does_not_start_is_undone(machine, key):
+    await machine.shell("cp -a /root/new /root/bad; sed -i 's/mia serve/false/' /root/bad/deploy/mia.service")
     output = await machine.shell("/root/bad/deploy/install --address other.example --web no", status=1)
-    assert "is not healthy" in output
+    assert "the new version does not start" in output
     assert "the earlier version is running again" in output
-    assert await machine.shell("readlink /opt/mia") == program
     assert "other.example" not in await machine.shell(f"cat {SETTINGS}")
     assert not await is_refused(machine, key=key)
     await browsers_come_through_caddy(machine)
@@ -186,7 +182,7 @@ async def a_laptop_borrows_the_port(machine, laptop):
 
 
 async def start_a_game_on_the_first_release(machine):
-    await machine.until("mia-admin tables")
+    await machine.until("test -S /var/lib/mia/admin.sock; mia-admin tables")
     await machine.shell(
         "install -D /dev/stdin /etc/systemd/system/mia.service.d/override.conf <<'END'\n"
         '[Service]\nEnvironment="MIA_TRUSTED=10.0.2.2, [::1]"\nEND\nsystemctl daemon-reload'
@@ -206,7 +202,9 @@ async def a_failed_upgrade_leaves_the_old_database(machine, duel):
     await machine.shell(
         "cp -a /root/new /root/bad; sed -i '/^Type=/a IPAddressDeny=any' /root/bad/deploy/mia.service"
     )
-    assert "the earlier version is running again" in await machine.shell("/root/bad/deploy/install", status=1)
+    output = await machine.shell("/root/bad/deploy/install", status=1)
+    assert "the new version is not healthy" in output
+    assert "the earlier version is running again" in output
     await machine.shell("journalctl -u mia | grep 'database upgraded'")
     await machine.shell("cmp /root/mia/deploy/mia.service /etc/systemd/system/mia.service")
     assert await machine.shell("/opt/mia/bin/mia --version") == "mia 0.1.0"
