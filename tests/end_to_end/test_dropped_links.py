@@ -11,10 +11,10 @@ from tests.support.servers import new_key
 STAGES = {
     "before rolling": ("", "roll to open", "roll to open", "r65\r"),
     "after a blind roll": ("b", "rolled unseen", "r look", "r65\r"),
-    "having looked": ("r", "only you see this", "Enter claim 43", "65\r"),
+    "having looked": ("r", "only you see", "Enter claim 43", "65\r"),
     "halfway through a claim": ("r6", "Enter claim 6_", "Enter claim 43", "65\r"),
     "after the second roll": ("rb", "rolls again, unseen", "rolled unseen", "65\r"),
-    "after claiming": ("r65\r", "claims 65", "only you see this", ""),
+    "after claiming": ("r65\r", "claims 65", "only you see", ""),
 }
 
 

@@ -8,14 +8,17 @@ import pytest
 from engine.game.rules import PRESETS
 from tests.support.programs import environment
 from tests.support.servers import MIA, ROOT, new_key
-from tests.support.terminals import ProgramTerminal
+from tests.support.terminals import ESCAPE, ProgramTerminal
 from tests.support.waiting import eventually
+from tui.text.settings import SETTINGS
 
 NAMES = ("ana", "ben", "cem")
+TO_LIVES = "\x1b[B" * (len(SETTINGS) + 2)
 
 
 def latest_play(text):
-    return [line[:39].strip() for line in text.splitlines()[17:22] if line[:39].strip()][-1]
+    log = text.splitlines()[-6:-2]
+    return next((line[:39].strip() for line in reversed(log) if line[:39].strip()), "")
 
 
 async def next_up(terminals):
@@ -49,7 +52,7 @@ async def play_to_the_end(terminals):
         value = re.search(r"Enter claim (\d\d)", await me.until("Enter claim"))[1]
         for other in terminals.values():
             await other.until(lambda text: latest_play(text) == f"{name} rolls")
-            assert ("only you see this" in other.text) == (other is me)
+            assert ("only you see" in other.text) == (other is me)
         me.type("\r")
         for each in terminals.values():
             await each.until(lambda text, said=f"{name} claims {value}": latest_play(text).startswith(said))
@@ -72,7 +75,7 @@ async def test_three_openssh_clients_play_a_whole_game_and_start_another(server,
     ana.type("o" + "\x1b[C" * list(PRESETS).index(preset))
     await terminals["ben"].until(f"{preset.replace('ae', 'ä').title()}, ")
     # Fewer lives, for a short game.
-    ana.type("\x1b[B" * 10 + "\x1b[D" * (PRESETS[preset].lives - 2) + "\x1bs")
+    ana.type(TO_LIVES + "\x1b[D" * (PRESETS[preset].lives - 2) + ESCAPE + "s")
     await ana.until("opens")
     assert await play_to_the_end(terminals) >= 1
     table = server.host.lobby.find("kitchen")
@@ -88,7 +91,7 @@ async def test_three_openssh_clients_play_a_whole_game_and_start_another(server,
 
 async def test_openssh_plink_and_dbclient_play_together(server):
     terminals = await sit_down(server, [["plink", "-t"], ["dbclient", "-t"], ["openssh"]])
-    terminals["ana"].type("o" + "\x1b[B" * 10 + "\x1b[D" * 4 + "\x1bs")
+    terminals["ana"].type("o" + TO_LIVES + "\x1b[D" * 4 + ESCAPE + "s")
     await terminals["ana"].until("opens")
     assert await play_to_the_end(terminals) >= 1
 

@@ -12,6 +12,8 @@ import pyte
 
 from tests.support.waiting import eventually, patiently
 
+ESCAPE = "\x1b[27u"  # Esc in a form that the next key cannot turn into Alt
+
 
 class Emulator:
     def __init__(self, size):

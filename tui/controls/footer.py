@@ -13,6 +13,8 @@ from tui.controls.caption import Caption
 from tui.runtime import Group, Lines, ValueWidget
 from tui.themes import style_of
 
+_NARROW = (60, 16)
+
 
 class Hint(NamedTuple):
     key: str  # Textual's name for it
@@ -74,5 +76,7 @@ class Footer(Group):
     def show(self, hints: Sequence[Hint], theme: str, *, for_thumbs: bool) -> None:
         row_height = 3 if for_thumbs else 1
         rows = 1 + max((row for _hint, _x, row in _placed(hints, self.app.size.width)), default=0)
+        if self.app.size.width < _NARROW[0] and self.app.size.height >= _NARROW[1] and not for_thumbs:
+            rows = max(rows, 2)  # to cover both rows of the table's keys
         self._bar.styles.height = rows * row_height
         self._bar.show(_Hints(tuple(hints), theme, row_height))

@@ -15,7 +15,7 @@ from tui.conversation import Conversation
 from tui.dialogs.base import Dialog
 from tui.themes import style_of
 
-_SHORTEST_NAME = 9
+_SHORTEST_NAME = 11
 _NARROW = 54
 
 
@@ -26,6 +26,7 @@ class Row(NamedTuple):
 
 
 class FiguresDialog(Dialog[None]):
+    SPARE_COLUMNS: ClassVar[Sequence[int]] = (0, 2)  # which a narrow window drops, in this order
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q", "close"), Binding("enter", "close", priority=True)]
 
     def __init__(self, conversation: Conversation) -> None:
@@ -35,7 +36,6 @@ class FiguresDialog(Dialog[None]):
         self._shown: object = None
 
     def columns(self) -> Sequence[str]:
-        """The most telling first, since a narrow window drops the last."""
         raise NotImplementedError
 
     def rows(self) -> Sequence[Row]:
@@ -53,20 +53,17 @@ class FiguresDialog(Dialog[None]):
         if (shown := (columns, rows, room, self.theme)) == self._shown:
             return
         self._shown, gap = shown, 1 if room < _NARROW else 3
-        widths = [
-            gap + max(map(cell_len, cells))
-            for cells in zip(columns, *(row.figures for row in rows), strict=True)
-        ]
-        while len(widths) > 1 and room - sum(widths) < _SHORTEST_NAME:
-            widths.pop()
-        room -= sum(widths)
+        by_column = zip(columns, *(row.figures for row in rows), strict=True)
+        widths = {index: gap + max(map(cell_len, cells)) for index, cells in enumerate(by_column)}
+        for index in self.SPARE_COLUMNS:
+            if room - sum(widths.values()) < _SHORTEST_NAME:
+                del widths[index]
+        room -= sum(widths.values())
         # Text objects, because the table would parse a string as markup.
         self._table.clear(columns=True).add_column(Text(), width=room)
-        for title, width in zip(columns, widths, strict=False):
-            self._table.add_column(Text(title, justify="right"), width=width)
-        for place, (name, figures, mine) in enumerate(rows, 1):
+        for index, width in widths.items():
+            self._table.add_column(Text(columns[index], justify="right"), width=width)
+        for name, figures, mine in rows:
             style = style_of(self.theme, "gold" if mine else "ink")
-            label = Text(shortened(f"{'►' if mine else place:>2} {name}", room), style)
-            self._table.add_row(
-                label, *(Text(each, style, justify="right") for each in figures[: len(widths)])
-            )
+            label = Text(shortened(f"{'►' if mine else ' '} {name}", room), style)
+            self._table.add_row(label, *(Text(figures[index], style, justify="right") for index in widths))

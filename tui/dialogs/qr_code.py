@@ -87,4 +87,7 @@ class QrCode(Dialog[None]):
 def invitation_dialog(conversation: Conversation) -> QrCode:
     _, address, view = conversation.look.words, conversation.arrival.address, conversation.table
     link = address.link(view.name) if address else None
-    return QrCode(conversation, _("Invite your friends"), link, invitation(conversation.arrival, view))
+    texts = [invitation(conversation.arrival, view)]
+    if link is None:
+        texts.insert(0, _("Each friend types this in a terminal, and is asked for a name."))
+    return QrCode(conversation, _("Invite your friends"), link, *texts)

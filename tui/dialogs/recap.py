@@ -18,7 +18,7 @@ class RecapDialog(TextDialog[None]):
 
     def __init__(self, conversation: Conversation, recap: Recap) -> None:
         super().__init__(conversation)
-        self._story = [Paragraph(self._("Rolls in [brackets] are those that you may know."), "muted")]
+        self._story: list[Paragraph] = []
         for text, is_heading in records.recap_lines(self._, recap, hide_dice=conversation.hidden):
             self._story += [BLANK, Paragraph(text, "gold")] if is_heading else [Paragraph(f"  {text}")]
 
@@ -26,4 +26,4 @@ class RecapDialog(TextDialog[None]):
         return self._("Recap")
 
     def paragraphs(self) -> Sequence[Paragraph]:
-        return self._story
+        return self._story[1:]  # without the blank line before the first heading

@@ -22,12 +22,12 @@ class Leaderboard(FiguresDialog):
 
     def columns(self) -> Sequence[str]:
         _ = self._
-        return _("Wins"), _("Games"), _("Lifts +/-")
+        return _("Games"), _("Wins"), _("Lifts +/-")
 
     def rows(self) -> Sequence[Row]:
         return [
             Row(
-                each.name, (str(each.wins), str(each.games), f"{each.good_lifts}/{each.bad_lifts}"), each.mine
+                each.name, (str(each.games), str(each.wins), f"{each.good_lifts}/{each.bad_lifts}"), each.mine
             )
             for each in self._players
         ]

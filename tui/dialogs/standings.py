@@ -31,7 +31,9 @@ class StandingsDialog(FiguresDialog):
         self._tonight = any(row.tonight.games for row in self._standings.rows)
 
     def heading(self) -> str:
-        return f"{self._standings.table}: {standings.period(self._, self._tonight)}"
+        return self._(
+            "{table}: {period}", table=self._standings.table, period=standings.period(self._, self._tonight)
+        )
 
     def columns(self) -> Sequence[str]:
         return standings.headings(self._)

@@ -9,7 +9,6 @@ from collections.abc import Callable, Coroutine, Generator
 from time import thread_time
 from typing import Any, TypeVar
 
-from textual._queue import Queue
 from textual.message import Message
 
 Result = TypeVar("Result")
@@ -49,11 +48,15 @@ class Activity:
                 self._waiter = None
 
 
-class MessageQueue(Queue[Message | None]):
-    """A node's queue. The node is busy whenever it is not waiting here."""
+class MessageQueue:
+    """Takes the place of a node's queue. The node is busy whenever it is not waiting here."""
 
-    _activity: Activity | None = None
-    _waiting = False
+    __slots__ = ("_activity", "_messages", "_waiter")
+
+    def __init__(self) -> None:
+        self._messages: list[Message | None] = []  # short, and far smaller than a deque
+        self._activity: Activity | None = None
+        self._waiter: asyncio.Future[None] | None = None
 
     def open(self, activity: Activity) -> None:
         self._activity = activity
@@ -61,20 +64,38 @@ class MessageQueue(Queue[Message | None]):
 
     def close(self) -> None:
         activity, self._activity = self._activity, None
-        if activity and not self._waiting:
+        if activity and not self._waiter:
             activity.end()
 
-    def put_nowait(self, value: Message | None) -> None:
-        super().put_nowait(value)
-        if self._waiting and self._activity:
-            self._waiting = False
-            self._activity.begin()
+    def put_nowait(self, message: Message | None) -> None:
+        self._messages.append(message)
+        if self._waiter and not self._waiter.cancelled():
+            self._waiter.set_result(None)
+            self._waiter = None
+            if self._activity:
+                self._activity.begin()
 
     async def get(self) -> Message | None:
-        if not self.values and self._activity and not self._waiting:
-            self._waiting = True
-            self._activity.end()
-        return await super().get()
+        if not self._messages:
+            self._waiter = waiter = asyncio.get_running_loop().create_future()
+            if self._activity:
+                self._activity.end()
+            await waiter
+        return self._messages.pop(0)
+
+    def get_nowait(self) -> Message | None:
+        if not self._messages:
+            raise asyncio.QueueEmpty
+        return self._messages.pop(0)
+
+    def qsize(self) -> int:
+        return len(self._messages)
+
+    def empty(self) -> bool:
+        return not self._messages
+
+    def task_done(self) -> None:
+        """Textual calls this, and nothing waits for it."""
 
 
 class Metered(Coroutine[Any, Any, Result]):

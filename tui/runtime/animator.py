@@ -12,8 +12,14 @@ class InstantAnimator(Animator):
     async def start(self) -> None:
         """No timer is needed."""
 
-    def animate(  # type: ignore[override]
-        self, obj: object, attribute: str, value: Any, *, on_complete: Callable[[], Any] | None = None, **_: Any
+    def animate(
+        self,
+        obj: object,
+        attribute: str,
+        value: Any,
+        *,
+        on_complete: Callable[[], Any] | None = None,
+        **_: Any,
     ) -> None:
         setattr(obj, attribute, value)
         if on_complete:

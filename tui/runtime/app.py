@@ -204,7 +204,7 @@ class RemoteApp(App[None], inherit_bindings=False):
             cursor = line.cursor_screen_offset - (
                 line.cursor_at_end,
                 0,
-            )  # Textual counts the drawn cursor too
+            )  # Textual counts a drawn one too
         self.terminal.show(top.draw(), self.modes(), cursor)
         self._drawn_at = monotonic()
         for screen in [each for each in self._nodes_by_screen if each._parent is None]:

@@ -1,9 +1,11 @@
 """Turns one frame into the next on a terminal, by sending only the cells that changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import compress, count, groupby
 from operator import is_not, ne, or_
+from typing import NamedTuple
 
+from textual.cache import FIFOCache
 from textual.strip import Strip
 
 from tui.runtime.cells import RIGHT_HALF, Cells, cells_of, in_ascii, is_doubtful, joined
@@ -12,6 +14,16 @@ from tui.runtime.colour import Depth, Pen, change
 Row = tuple[Strip, ...]  # side by side, as the compositor cut them
 
 _CHEAPER_THAN_A_JUMP = 4  # unchanged cells
+_CHANGES_KEPT = 256
+
+
+class _Change(NamedTuple):
+    text: str
+    pen: Pen | None  # afterwards
+    rows: tuple[Row, Row]  # held, so that no other strips can get their ids
+
+
+_recent_changes: FIFOCache[Hashable, _Change] = FIFOCache(_CHANGES_KEPT)
 
 
 def _changed(old: Cells, new: Cells) -> Iterator[tuple[int, int]]:
@@ -53,8 +65,19 @@ class Diff:
         return text
 
     def _row(self, y: int, old: Row, new: Row) -> None:
-        before, after = [cells_of(strip) for strip in old], [cells_of(strip) for strip in new]
-        if any(cells.doubtful for cells in (*before, *after)):
+        """The screens of one table mostly make the same change, one after the other."""
+        key = (y, self._pen, self.depth, self.ascii_only, len(old), *map(id, old), *map(id, new))
+        if known := _recent_changes.get(key):
+            self._out.append(known.text)
+            self._pen = known.pen
+            return
+        begun = len(self._out)
+        self._change_row(y, old, new)
+        _recent_changes[key] = _Change("".join(self._out[begun:]), self._pen, (old, new))
+
+    def _change_row(self, y: int, old: Row, new: Row) -> None:
+        before, after = list(map(cells_of, old)), list(map(cells_of, new))
+        if any(cells.doubtful for cells in before + after):
             if joined(old) != joined(new):
                 self._whole(y, joined(new))
             return

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 import textual.app
 import textual.message_pump
 from textual import constants
+from textual.cache import LRUCache
 from textual.message import Message
 from textual.message_pump import MessagePump
 from textual.scrollbar import ScrollBarRender
@@ -72,6 +73,17 @@ def _divide(strip: Strip, cuts: Iterable[int]) -> Sequence[Strip]:
     return (strip,) if cuts == [length] else _textual_divide(strip, cuts)
 
 
+_textual_clear = LRUCache.clear
+
+
+def _clear(cache: LRUCache[Any, Any]) -> None:
+    """Its entries are a ring of lists, which would keep each other and their values."""
+    for link in cache._cache.values():
+        link.clear()
+    cache._head.clear()
+    _textual_clear(cache)
+
+
 class _NoLog:
     """Textual makes two loggers for each message, for a console that a server never has."""
 
@@ -89,3 +101,4 @@ if not TYPE_CHECKING:
     MessagePump._start_messages = _start_messages
     MessagePump._dispatch_message = _dispatch_message
     Strip.divide = _divide
+    LRUCache.clear = _clear

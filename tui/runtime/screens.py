@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.screen import ModalScreen, Screen
 from textual.strip import Strip
 from textual.timer import Timer
@@ -39,6 +39,7 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
 
     def __init__(self, **options: Any) -> None:
         self._update_request = _UpdateRequest()
+        self._laying_out = False
         self._rows: list[Row] = []
         self._stale_rows: set[int] = set()
         super().__init__(**options)
@@ -62,8 +63,18 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
         """No widget took the key, and no binding for it is allowed now."""
 
     def lay_out(self) -> None:
-        if self._update_request.pending:
+        self._laying_out = True
+        try:
             self._on_timer_update()
+        finally:
+            self._laying_out = False
+
+    def _refresh_layout(self, size: Size | None = None, scroll: bool = False) -> None:
+        """Textual would lay out a new screen four times before anybody sees it."""
+        if self._laying_out:
+            super()._refresh_layout(self.app.size, scroll=scroll and not self._layout_required)
+        else:
+            self._layout_required = self._update_request.pending = True
 
     @property
     def needs_layout(self) -> bool:

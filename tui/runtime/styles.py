@@ -1,19 +1,42 @@
-"""A stylesheet that is parsed once for each theme, and not once for each app."""
+"""A stylesheet that is parsed and matched once for each theme, and not once for each app."""
 
+from collections.abc import Hashable
 from functools import cache
+from typing import Any, NamedTuple
 
+from textual.cache import LRUCache
 from textual.css.model import RuleSet
+from textual.css.styles import RulesMap
 from textual.css.stylesheet import Stylesheet
 from textual.css.types import CSSLocation
 from textual.dom import DOMNode
 
 from tui.runtime.teardown import COMPONENTS
 
+MATCHES_KEPT = 4096
+
+
+class _Match(NamedTuple):
+    rules: RulesMap
+    has_hover_style: bool
+
+
+class _Shared(NamedTuple):
+    parser: Stylesheet  # serves only for its cache of parsed sources
+    matches: LRUCache[Hashable, _Match]
+
 
 @cache
-def _parser_for(variables: frozenset[tuple[str, str]]) -> Stylesheet:
-    """A stylesheet that serves only for its cache of parsed sources."""
-    return Stylesheet(variables=dict(variables))
+def _shared_for(variables: frozenset[tuple[str, str]]) -> _Shared:
+    return _Shared(Stylesheet(variables=dict(variables)), LRUCache(MATCHES_KEPT))
+
+
+def _path(node: DOMNode) -> Hashable:
+    """All that a selector can ask, except a node's place among its siblings, and focus-within."""
+    return tuple(
+        (type(each), each._id, frozenset(each._classes), each._pseudo_classes_cache_key)
+        for each in node.css_path_nodes
+    )
 
 
 class SharedStylesheet(Stylesheet):
@@ -23,7 +46,7 @@ class SharedStylesheet(Stylesheet):
 
     def set_variables(self, variables: dict[str, str]) -> None:
         super().set_variables(variables)
-        self._parser = _parser_for(frozenset(variables.items()))
+        self._shared = _shared_for(frozenset(variables.items()))
 
     def _parse_rules(
         self,
@@ -33,7 +56,22 @@ class SharedStylesheet(Stylesheet):
         tie_breaker: int = 0,
         scope: str = "",
     ) -> list[RuleSet]:
-        return self._parser._parse_rules(css, read_from, is_default_rules, tie_breaker, scope)
+        return self._shared.parser._parse_rules(css, read_from, is_default_rules, tie_breaker, scope)
+
+    def apply(self, node: DOMNode, *, animate: bool = False, cache: Any = None) -> None:
+        path, styles = _path(node), node.styles.base
+        if (match := self._shared.matches.get(path)) is None:
+            super().apply(node)
+            if not (node._has_focus_within or node._has_order_style or node._has_odd_or_even):
+                self._shared.matches[path] = _Match(styles.get_rules(), node._has_hover_style)
+            return
+        node._has_hover_style = match.has_hover_style
+        if not styles._rules and not node._is_mounted:
+            styles.merge_rules(match.rules)  # these have been checked, and there is nothing to refresh yet
+        elif styles._rules != match.rules:
+            self.replace_rules(node, match.rules)
+        node.notify_style_update()
+        self._process_component_classes(node)
 
     def _process_component_classes(self, node: DOMNode) -> None:
         """Textual styles each component through a new node each time, and each of those is a cycle."""
