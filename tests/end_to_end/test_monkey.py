@@ -50,6 +50,13 @@ def misbehave(rng, terminal):
         terminal.type(rng.choice(KEYS))
 
 
+async def drawn(terminal):
+    """Waits until the keys so far have been taken, by asking for a whole frame behind them."""
+    terminal.output.clear()
+    terminal.type("\x0c")
+    await eventually(lambda: b"\x1b[2J" in terminal.output or terminal.channel.is_closing())
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", 1))))
 async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed):
     monkeypatch.chdir(tmp_path)
@@ -82,9 +89,10 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
         if route == "namesake":
             await ana_leaves(ana)
             ana, route = await server.terminal(f"ana+{table}"), "jk"
+            await eventually(lambda: table.encode() in ana.output)
         ana.type(route)
         for _ in range(3):
-            await ana.connection.run("help")  # lets the keys so far be drawn at this size
+            await drawn(ana)
             ana.channel.change_terminal_size(*rng.choice(SIZES))
             for _ in range(8):
                 misbehave(rng, ana)

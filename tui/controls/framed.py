@@ -10,6 +10,7 @@ from tui.themes import theme_name
 
 Result = TypeVar("Result")
 
+_PHONE_COLUMNS = 60
 ROWS_FOR_THUMBS = 30  # a shorter window has no room for larger targets
 
 
@@ -37,7 +38,14 @@ class FramedScreen(MiaScreen[Result]):
         self.update_footer()
 
     def update_footer(self) -> None:
-        self.footer.show(self.hints(), self.theme, for_thumbs=self.for_thumbs)
+        hints = self.hints()
+        if self.conversation.arrival.browser and self.app.size.width < _PHONE_COLUMNS:
+            # A phone has no such keys, so the words alone are the buttons.
+            hints = [
+                hint._replace(printed=hint.label, label="") if hint.printed.isascii() else hint
+                for hint in hints
+            ]
+        self.footer.show(hints, self.theme, for_thumbs=self.for_thumbs)
 
     def update_look(self) -> None:
         self.update_content()

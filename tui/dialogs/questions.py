@@ -13,6 +13,8 @@ def name_prompt(conversation: Conversation) -> Prompt:
         client.rename(typed_name(text))
 
     question = _("What should the others call you?")
+    if not client.info.name and conversation.arrival.table:
+        question = _("You are on your way to {table}.", table=conversation.arrival.table) + " " + question
     return Prompt(
         conversation, _("Your name"), question, accept, limit=PLAYER_NAME_LENGTH, text=client.info.name
     )

@@ -93,7 +93,7 @@ class RemoteApp(App[None], inherit_bindings=False):
 
     def drop_typeahead(self) -> None:
         """For text that was not meant for keys: what has been typed behind it goes with it."""
-        kept = [event for event in self._typed if isinstance(event, events.Key) and event.key == "ctrl+c"]
+        kept = [event for event in self._typed if isinstance(event, events.Key) and "ctrl+" in event.key]
         self._typed = deque(kept)
 
     def bell(self) -> None:
