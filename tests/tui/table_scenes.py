@@ -5,7 +5,7 @@
 
 import asyncio
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
@@ -44,7 +44,7 @@ class Table:
     async def seat(self, *names, guests=(), rules=(), settings=(), start=True):
         for name in names:
             await self.enter(name, guest=name in guests)
-        self[names[0]].set_options(dict(rules), {"first": names[0], **dict(settings)})
+        self[names[0]].set_options(dict(rules), {"first": names[0], "bot_chat": False, **dict(settings)})
         if start:
             self[names[0]].start()
         return self
@@ -63,24 +63,35 @@ class Table:
             handle.act(Move("claim", claimed) if claimed else Move(word))
 
     async def wait(self, seconds):
-        await self.stage.advance(seconds)
-        self.player.app.screen_stack[0].update_content()
-        await self.stage.settle()
+        await wait(self.stage, seconds)
 
     async def type(self, keys):
         await self.stage.settle()
         await self.player.type(keys)
 
 
+@contextmanager
+def motion_by_clock(stage):
+    """Motion stands still until `wait` moves the stage's clock, however loaded the machine is."""
+    with (
+        patch("tui.screens.table.motion.monotonic", stage.clock.now),
+        patch("tui.runtime.RemoteApp.busy", False),
+    ):
+        yield
+
+
+async def wait(stage, seconds):
+    await stage.advance(seconds)
+    for player in stage.players:
+        player.app.screen_stack[0].update_content()
+    await stage.settle()
+
+
 @asynccontextmanager
 async def staged(name, size=(80, 24), language="en", term="xterm-direct", **preferences):
-    """The player of a scene. Motion follows the stage's clock, so that it stands still."""
+    """The player of a scene."""
     async with Stage(size, {"LANG": f"{language}.UTF-8"}, term, animation=True) as stage:
-        with (
-            patch("engine.table.credentials.new_code", lambda: "7K2M9QXW4B"),
-            patch("tui.screens.table.motion.monotonic", stage.clock.now),
-            patch("tui.runtime.RemoteApp.busy", False),
-        ):
+        with patch("engine.table.credentials.new_code", lambda: "7K2M9QXW4B"), motion_by_clock(stage):
             table = Table(stage, "cem", {"rules_offered": True, **preferences})
             await SCENES[name](table)
             await stage.settle()

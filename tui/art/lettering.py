@@ -132,7 +132,7 @@ def capitals(text: str, scale: int = 1) -> Bitmap:
 
 
 def rows_of(bitmap: Bitmap) -> int:
-    return len(bitmap) // 2 + 1
+    return (len(bitmap) + 1 + (len(bitmap) > _TALLEST_AS_TEXT)) // 2  # with its shadow
 
 
 def lowered(bitmap: Bitmap) -> Bitmap:

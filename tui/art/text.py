@@ -34,7 +34,7 @@ def cut(text: str, width: int) -> str:
 
 
 def cut_line(line: Line, width: int) -> Line:
-    kept = []
+    kept: list[Run] = []
     for run in line:
         if width_of(run.text) > width:
             return (*kept, run._replace(text=cut(run.text, width)))

@@ -58,7 +58,8 @@ def watching(_: Words, view: TableView) -> str:
     if any(each.dealt_in and each.name == view.me for each in view.spectators):
         return _("You join at the next round.")
     if any(each.waiting and each.name == view.me for each in view.spectators):
-        return _("You are watching until a seat is free.")
+        free = len(view.seats) < view.settings.seats
+        return _("You play in the next game.") if free else _("You are watching until a seat is free.")
     return _("You are watching.")
 
 
@@ -77,7 +78,9 @@ def seat_request(_: Words, request: SeatRequest) -> str:
 
 def score(_: Words, view: TableView) -> str:
     best_first = sorted(view.seats, key=lambda seat: (-seat.wins, seat.losses))
-    return _("Wins: {scores}", scores=", ".join(f"{seat.name} {seat.wins}" for seat in best_first))
+    return _(
+        "Wins: {scores}", scores=", ".join(f"{seat.name} {seat.wins}" for seat in best_first if seat.wins)
+    )
 
 
 def about_my_dice(_: Words, game: GameView, dice: Dice) -> str:
@@ -97,6 +100,12 @@ def unsaved(_: Words) -> str:
 
 def invitation(arrival: Arrival, view: TableView) -> str:
     return arrival.address.command(f"+{view.name}") if arrival.address else ""
+
+
+def invitations(arrival: Arrival, view: TableView) -> list[str]:
+    """The command and the link, with the way by which I came first."""
+    ways = [invitation(arrival, view), arrival.address.link(view.name) if arrival.address else None]
+    return [way for way in (reversed(ways) if arrival.browser else ways) if way]
 
 
 def way_back(_: Words, arrival: Arrival, view: TableView, code: str) -> str:

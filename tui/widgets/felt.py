@@ -21,6 +21,7 @@ from tui.widgets.felt_text import FeltText, draw_felt_text
 from tui.widgets.places import Place
 
 _CHAIN_WIDTH = 56
+_ORDINARY_ROWS = 16  # of the felt
 
 
 class Link(NamedTuple):
@@ -173,7 +174,7 @@ def _draw_chain(picture: Picture, box: Region, chain: tuple[Link, ...], dim: int
 
     In an ordinary terminal it grows from a fixed place, since moving it would double the bytes of a claim.
     """
-    fixed = _CHAIN_WIDTH < box.width < 80
+    fixed = box.width > _CHAIN_WIDTH and picture.area.height < _ORDINARY_ROWS
     box = box.shrink((0, (box.width - _CHAIN_WIDTH) // 2 if fixed else 1) * 2)
     runs: list[Run] = []
     used = 0

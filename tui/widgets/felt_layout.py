@@ -72,20 +72,20 @@ def felt_layout(
     air = min((spare + lifted) // 2, 2)
     top = room.y + (spare - air + (not lifted)) // 2
     x, y = (width - art) // 2, top + heading + (not beside)
-    first, second = Region(x, y, widths[0], rows), Region(x + widths[0] + gap, y, widths[1], rows)
+    first, other = Region(x, y, widths[0], rows), Region(x + widths[0] + gap, y, widths[1], rows)
     if beside:
         margin = 2 + rows // 5 * (x - room.x > 20)
         left = Region(room.x, y, x - margin - room.x, rows)
         right = Region(x + art + margin, y, room.right - x - art - margin, rows)
     elif claim and cup:
         middle = first.right + gap // 2
-        left, right = _caption(first, room.x, middle), _caption(second, middle, room.right)
+        left, right = _caption(first, room.x, middle), _caption(other, middle, room.right)
     else:
         left, right = Region(room.x, y - 1, room.width, 1), Region(room.x, y + rows, room.width, under)
     return FeltLayout(
         rows,
         first,
-        second,
+        other,
         beside,
         left,
         right,

@@ -25,7 +25,9 @@ class FeltText(NamedTuple):
 def draw_felt_text(picture: Picture, shown: FeltText) -> None:
     height = picture.area.height
     railed = height >= RAILED_ROWS
-    box = picture.area.shrink((1 + (height >= 18), 3) * 2 if railed else (0, 1) * 2)
+    box = picture.area.shrink(
+        (1 + (height >= 18), 2 if picture.area.width < 60 else 6) * 2 if railed else (0, 1) * 2
+    )
     parts: list[list[Line]] = []
     for part in shown.parts:
         # Half a command is worse than none, so a paragraph is shown whole or not at all.
@@ -46,7 +48,7 @@ def draw_felt_text(picture: Picture, shown: FeltText) -> None:
 def _draw_logo(picture: Picture, box: Region, title: str, spare: int) -> int:
     """The game's name beside the best roll. Returns the rows that it took."""
     for scale, rows, needed in ((4, 10, 17), (3, 7, 10), (2, 5, 7), (1, 3, 3)):
-        name = lettering.capitals(title, scale)
+        name = lettering.lowered(lettering.capitals(title, scale))
         dice = pair_width(rows) + 2 + scale if rows > 3 else 0
         if title and spare >= needed and len(name[0]) + dice <= box.width:
             x, y = box.x + (box.width - len(name[0]) - dice) // 2, box.y + (spare - rows) // 3

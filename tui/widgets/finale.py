@@ -48,7 +48,7 @@ def draw_finale(finale: FinaleValue, width: int, height: int) -> Lines:
         box = picture.area.shrink(
             (
                 1 + 2 * (height >= 26 and width > _TWO_COLUMNS),
-                max(2 + 2 * (width > 50), (width - _WIDEST) // 2),
+                max(2 + width // 30, (width - _WIDEST) // 2),
             )
             * 2
         )
@@ -57,7 +57,7 @@ def draw_finale(finale: FinaleValue, width: int, height: int) -> Lines:
         box = picture.area.shrink((0, 1) * 2)
     beside = box.width >= _TWO_COLUMNS
     table_width = box.width * 9 // 20 if beside else box.width
-    notes_width = box.width - table_width - 3 if beside else box.width
+    notes_width = box.width - table_width - width // 25 if beside else box.width
     notes = [paragraph.lines(notes_width, 2) for paragraph in finale.notes]
     result = _result(finale, box.width)
     wanted = max(count + 1, sum(map(len, notes))) if beside else count + 2 + sum(map(len, notes))

@@ -1,10 +1,11 @@
 """The keys that apply now: a line of hints, or with the mouse on, buttons."""
 
 from functools import lru_cache
+from time import monotonic
 from typing import NamedTuple
 
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Offset, Region
 from textual.message import Message
 
 from tui.art.button import draw_button
@@ -15,6 +16,7 @@ from tui.runtime import Lines, ValueWidget
 from tui.terminal import Look
 
 BUTTON_ROWS = 3
+SETTLE_SECONDS = 0.35
 _NARROWEST_BUTTON, _WIDEST_BUTTON = 7, 26
 
 
@@ -79,14 +81,14 @@ def _as_buttons(hints: list[Hint], width: int, height: int) -> Page | None:
     return tuple(placed)
 
 
-def _with_fixed_end(page: Page, width: int) -> Page:
-    """The last two hints are always the same, and stay in the corner."""
-    last = page[-1][0]
-    shift = max(0, width - last.right + 1), 0
-    return (
-        *page[:-2],
-        *((box.translate(shift) if box.y == last.y else box, hint) for box, hint in page[-2:]),
-    )
+def _with_fixed_end(page: Page, width: int, height: int) -> Page:
+    """The last two hints are always the same, and stay in the corner if they can."""
+    *rest, (more, more_hint), (last, last_hint) = page
+    last = Region(width - last.width + 1, height - 1, last.width, 1)
+    more = Region(last.x - more.width, last.y, more.width, 1)
+    if any(box.overlaps(more) for box, _hint in rest):
+        return page
+    return (*rest, (more, more_hint), (last, last_hint))
 
 
 @lru_cache(maxsize=512)
@@ -102,7 +104,7 @@ def _pages(bar: KeyBarValue, width: int, height: int) -> tuple[Page, ...]:
         if not pages:
             page = _placed([*shown, *more, bar.last], width, height) if bar.last else None
             if page and height < BUTTON_ROWS:
-                page = _with_fixed_end(page, width)
+                page = _with_fixed_end(page, width, height)
             waiting += [*([bar.last] if bar.last and not page else []), *bar.others]
             waiting = [hint for hint in waiting if hint.action]
         pages.append(page or _placed(shown + more, width, height) or _placed(shown, width, height) or ())
@@ -137,8 +139,26 @@ class KeyBar(ValueWidget[KeyBarValue]):
             super().__init__()
             self.action = action
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._earlier: KeyBarValue | None = None
+        self._changed_at = 0.0
+
+    def show(self, value: KeyBarValue) -> None:
+        if value.look.mouse and value != self.value:
+            self._earlier, self._changed_at = self.value, monotonic()
+        super().show(value)
+
+    def _hint_at(self, bar: KeyBarValue | None, offset: Offset) -> Hint | None:
+        page = _page(bar, *self.size) if bar else ()
+        return next((hint for box, hint in page if box.contains_point(offset)), None)
+
     def on_click(self, event: events.Click) -> None:
-        """The second half of a double tap makes no move with whatever has taken the first one's place."""
-        for box, hint in _page(self.value, *self.size) if self.value else ():
-            if hint.action and box.contains_point(event.offset) and not (hint.main and event.chain > 1):
+        """A tap makes no move with a button that has only just taken another's place under the thumb."""
+        hint, earlier = self._hint_at(self.value, event.offset), self._hint_at(self._earlier, event.offset)
+        if hint and hint.action:
+            replaced = (
+                earlier and earlier.action != hint.action and monotonic() - self._changed_at < SETTLE_SECONDS
+            )
+            if not (hint.main and replaced):
                 self.post_message(self.Pressed(hint.action))

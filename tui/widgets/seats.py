@@ -149,7 +149,8 @@ def _about(look: Look, card: Card, room: int, rows: int) -> list[Line]:
     facts = [Run(text, Colour.DIM) for text in record or [card.role]]
     note = _note(card, room - 1)
     shown = [note, *facts] if note else facts
-    return [(_SPACE, run) for run in shown if 0 < width_of(run.text) < room][:rows]
+    lines: list[Line] = [(_SPACE, run) for run in shown if 0 < width_of(run.text) < room]
+    return lines[:rows]
 
 
 class Seats(ValueWidget[SeatsValue]):

@@ -37,7 +37,7 @@ def draw_talk(talk: TalkValue, width: int, height: int) -> Lines:
     said = _latest(talk.chat or (), chat.width, height)
     if not beside:
         wanted = height // 2 if titled and talk.chat is not None else min(len(said), -(-height // 2))
-        rows = min(height, max(len(tip) + titled * bool(tip), wanted))
+        rows = min(height, max(len(tip), min(len(tip) + wanted, height - 1), wanted))
         if height == 1 and not (talk.typing or tip):
             rows = 0
         log, chat = box.split_horizontal(height - rows)

@@ -30,9 +30,9 @@ _MAIN = {"start", "answer", "way_back", *(move.name for move in actions.MOVES)}
 def header(scene: Scene) -> HeaderValue:
     _, view, game = scene.look.words, scene.view, scene.view.game
     details = [_("round {round}", round=game.round)] if game and game.turn else []
-    if view.spectators:
+    if view.spectators and view.you:
         details.append(_.plural("{n} watching", "{n} watching", len(view.spectators)))
-    corner = [status.invitation(scene.arrival, view)]
+    corner = status.invitations(scene.arrival, view)[:1]
     if view.code and not view.finale:  # the finale is what people take pictures of
         way_back = status.way_back(_, scene.arrival, view, view.code)
         corner = [way_back, _("Your code: {code}", code=view.code), view.code]
@@ -132,12 +132,14 @@ def _worded(scene: Scene, hint: Hint) -> Hint:
     match hint.action:
         case "roll" if view.game and view.game.claim:
             # The status line asks in that word.
-            short = scene.look.mouse and not scene.wide
+            short = not scene.wide
             return hint._replace(label=_("believe") if short else _("roll (believe)"))
         case "start" if view.game:
             return hint._replace(label=_("play again"))
         case "hide" if scene.hidden:
             return hint._replace(label=_("show"))
+        case "people" if view.requests:
+            return hint._replace(label=_("say no"))
         case "deal_in":
             return hint._replace(label=_("deal in {name}", name=latecomer(view)))
     return hint

@@ -231,6 +231,8 @@ class TableKeys(MiaScreen[None]):
         self.handle.take_over()
 
     def action_sit(self) -> None:
+        if "take_seat" not in self.view.actions:
+            raise Refused(Code.NOT_ALLOWED, "You have a seat already, or are waiting for one.")
         self.client.take_seat()
 
     def action_leave(self) -> None:

@@ -100,8 +100,13 @@ def _claimed_unseen(log: Sequence[TableEvent], index: int) -> bool:
 def _tips(scene: Scene) -> list[Paragraph]:
     """Each follows from the view, so it goes when it is no longer true. The most pressing is shown."""
     _, view, game = scene.look.words, scene.view, scene.view.game
-    if game and not (scene.wide or scene.costs_on_strip) and (costs := reading.costs(_, game)):
-        return [Paragraph(" ".join(costs), Colour.STRONG)]
+    if (
+        game
+        and not scene.costs_on_strip
+        and (scene.size != "huge" or game.dice)
+        and (costs := reading.costs(_, game))
+    ):
+        return [Paragraph(" ".join(costs), Colour.ACCENT, "bold")]
     for text, colour in (
         (status.unsaved(_) if view.unsaved else "", Colour.BAD),
         (scene.announcement, Colour.ACCENT),

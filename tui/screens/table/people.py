@@ -88,7 +88,8 @@ def ending(scene: Scene, result: Finale) -> FinaleValue:
 
     notes = [about(finale.bluff(_, bluff), bluff.by) for bluff in reversed(result.bluffs)]
     notes += [about(finale.award(_, award), award.name) for award in result.awards]
-    notes.insert(min(len(notes), 3), Paragraph(status.score(_, view), Colour.GOLD))
+    if any(seat.wins for seat in view.seats):
+        notes.insert(0, Paragraph(status.score(_, view), Colour.GOLD))
     if calls := reading.call_scores(_, view):
         notes.append(Paragraph(calls, Colour.FELT_DIM))
     if view.game and (outcome := scene.revealed):
@@ -107,7 +108,7 @@ def ending(scene: Scene, result: Finale) -> FinaleValue:
         )
         for row in result.rows
     )
-    title = _.plural("{n} round", "{n} rounds", result.rounds)
+    title = _.plural("{n} round", "{n} rounds", result.rounds) if result.rounds else ""
     winners = events.result(_, result.winners)
     return FinaleValue(
         scene.look, finale.losers(_, result), winners, standings, result.most, title, tuple(notes)

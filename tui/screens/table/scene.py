@@ -73,7 +73,7 @@ class Scene:
 
     @property
     def wide(self) -> bool:
-        """The felt has room for several sentences."""
+        """There is room for whole commands and longer labels."""
         return self.size in ("huge", "large", "standard")
 
     @property

@@ -10,6 +10,7 @@ from textual.timer import Timer
 from engine.bots.company import Reaction
 from engine.refusal import Refused
 from engine.table.inbox import TableUpdate
+from engine.table.score import Score
 from engine.text import CHAT_LENGTH, printable
 from tui.conversation import Conversation
 from tui.runtime import Group, LineInput
@@ -46,7 +47,10 @@ class TableScreen(TableKeys):
         self._notice = self._announcement = ""
         self._arranged: tuple[object, ...] = ()
         invited = conversation.arrival.table is not None and not view.i_own
-        self._newcomer = invited and not self.client.preferences.rules_offered
+        known = conversation.arrival.code or any(
+            s.name == view.you and s.record != Score() for s in view.seats
+        )
+        self._newcomer = invited and not known and not self.client.preferences.rules_offered
 
     def compose(self) -> ComposeResult:
         self.update_content()
@@ -65,7 +69,7 @@ class TableScreen(TableKeys):
             self.new_bot, self._notice = None, ""
         if view.my_turn and (view.step != before.step or not before.my_turn):
             self.key_page = 0
-        if before.my_turn and not view.my_turn:
+        if (before.my_turn and view.step != before.step) or view.me != before.me:
             self._know_the_rules()
         moving = self.client.preferences.animation and not self.remote.busy
         gliding = size_class(*self.app.size) in ("huge", "large", "upright")

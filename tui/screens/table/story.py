@@ -32,11 +32,12 @@ def _welcome(scene: Scene) -> FeltText:
     rules = [Paragraph(game, Colour.WHITE, "bold"), Paragraph(" ".join(details), Colour.FELT_TEXT)]
     invitation = [
         Paragraph(_("Invite your friends:") * (scene.size != "tiny"), Colour.FELT_DIM),
-        Paragraph(status.invitation(scene.arrival, view), Colour.GOLD, "bold"),
-        Paragraph((address and address.link(view.name)) or "", Colour.GOLD, "bold"),
+        *(Paragraph(way, Colour.GOLD, "bold") for way in status.invitations(scene.arrival, view)),
     ] * (address is not None)
     basics = [Paragraph(guide.for_newcomers(_), Colour.LIGHT_GREEN)] * scene.newcomer
-    way_back = status.way_back(_, scene.arrival, view, view.code) if view.code and address else ""
+    way_back = (
+        status.way_back(_, scene.arrival, view, view.code) if view.code and address and scene.wide else ""
+    )
     parts = [rules[:1] + basics, rules[1:], invitation] if scene.newcomer else [invitation, rules]
     parts.append([Paragraph(way_back, Colour.FELT_DIM)])
     said = tuple(tuple(each for each in part if each.text) for part in parts)
@@ -57,12 +58,9 @@ def _links(scene: Scene, chain: Chain, holder: str | None) -> tuple[Link, ...]:
 
 
 def _round(scene: Scene, game: GameView) -> Round:
-    _, claim, frame = scene.look.words, game.claim, scene.frame
+    _, claim, dice, frame = scene.look.words, game.claim, game.dice, scene.frame
     top = game_name(_, game.rules) if claim and claim.value == TOP else ""
     dim = Colour.RED_FELT_DIM if top else Colour.FELT_DIM
-    dice = (
-        None if reading.costs(_, game) else game.dice
-    )  # those are an earlier turn's, and the room is needed
     if claim and top:
         claim_words = [_about(scene, _("{name} says {top}!", name=claim.by, top=top), claim.by)]
     elif claim:
@@ -78,8 +76,8 @@ def _round(scene: Scene, game: GameView) -> Round:
         cup_words = [Paragraph(_("only you see this"), Colour.WHITE, "bold")]
         cup_words += [Paragraph(status.about_my_dice(_, game, dice), Colour.FELT_TEXT)]
         claim_words *= bool(claim)
-    elif costs := reading.costs(_, game):
-        cup_words = [Paragraph(text, Colour.WHITE) for text in costs] if scene.wide else []
+    elif scene.size == "huge" and (costs := reading.costs(_, game)):  # the chat is far from the eye
+        cup_words = [Paragraph(" ".join(costs), Colour.WHITE, "bold")]
     else:
         secret = _("hidden (h)") if scene.hiding_dice else _about_the_cup(_, game)
         odds = (

@@ -1,0 +1,252 @@
+"""What the table shows when: motion, secrets, company, waiting, and the end."""
+
+import pytest
+from msgspec.structs import replace
+
+from tests.support.stage import Stage
+from tests.tui.table_scenes import DOZEN, motion_by_clock, staged, wait
+
+
+@pytest.fixture
+async def moving():
+    async with Stage(animation=True) as stage:
+        with motion_by_clock(stage):
+            yield stage
+
+
+def cells(player):
+    """Of a blank, only the background shows."""
+    screen = player.screen
+    shown = (screen.buffer[y][x] for y in range(screen.lines) for x in range(screen.columns))
+    return [cell.bg if cell.data == " " else cell for cell in shown]
+
+
+def has_timer(player):
+    return player.app.screen._timer is not None
+
+
+@pytest.mark.parametrize(("size", "guided"), [((40, 16), True), ((80, 24), False), ((120, 36), True)])
+async def test_with_my_dice_hidden_no_cell_depends_on_them(size, guided):
+    async def frames(dice):
+        async with Stage(size) as stage:
+            ana, ben = await stage.table("ana", "ben")
+            stage.lobby.find("kitchen").guided = guided
+            await stage.turn(ana, "31", "54")
+            stage.dice.load(dice)
+            await ben.type("r→")
+            return [await ben.type(key) and cells(ben) for key in "h→c\x1b"]
+
+    assert await frames("41") == await frames("66") == await frames("21")
+
+
+async def test_hiding_masks_the_code_and_the_finale_never_has_it(stage):
+    ana, _ben = await stage.table("ana", "ben", guests=["ana"])
+    code = ana.view.code
+    assert code in ana.text
+    assert code not in await ana.type("h")
+    assert code in await ana.type("h")
+    await ana.type("ey")
+    for size in ((200, 50), (80, 24), (43, 39), (40, 10)):
+        assert "Game over" in await ana.resize(*size)
+        assert code not in ana.text
+
+
+async def test_while_the_cup_rises_a_lie_looks_like_the_truth():
+    async def frames(dice):
+        async with Stage((120, 36), animation=True) as stage:
+            with motion_by_clock(stage):
+                ana, ben = await stage.table("ana", "ben", rules={"lives": 1})
+                eve = await stage.player("eve", "kitchen")
+                await stage.turn(ana, dice, "54")
+                await eve.type("n")
+                assert "ben lifts the cup..." in await ben.type("l")
+                return cells(ben), cells(eve)
+
+    assert await frames("43") == await frames("65")
+
+
+@pytest.mark.parametrize(("dice", "verdict"), [("43", "A LIE!"), ("65", "TRUE!")])
+async def test_the_opener_need_not_wait_for_the_cup_and_takes_the_lift_from_nobody_else(
+    moving, dice, verdict
+):
+    ana, ben, cem = await moving.table("ana", "ben", "cem")
+    await moving.turn(ana, dice, "54")
+    opener, other = (ben, cem) if verdict == "A LIE!" else (cem, ben)
+    await ben.type("l")
+    assert "only you see this" in await opener.type("r")
+    for player in (ana, other):
+        assert "ben lifts the cup..." in player.text
+        assert verdict not in player.text
+    await wait(moving, 1)
+    for player in (ana, other):
+        assert verdict in player.text
+        assert f"the dice: {dice}" in player.text
+    await opener.type("61\r")
+    assert verdict not in ana.text
+
+
+async def test_the_last_verdict_shows_before_the_finale(moving):
+    ana, ben = await moving.table("ana", "ben", rules={"lives": 1})
+    await moving.turn(ana, "43", "54")
+    await ben.type("l")
+    await wait(moving, 1)
+    assert "A LIE! ana loses a life and is out" in ben.text
+    assert "wins" not in ben.text
+    await wait(moving, 3)
+    assert "ana loses!" in ben.text
+    assert "ben wins!" in ben.text
+    assert not has_timer(ben)
+
+
+@pytest.mark.parametrize("reason", ["preference", "load"])
+async def test_without_motion_the_verdict_is_there_at_once(moving, reason):
+    ana, ben = await moving.table("ana", "ben")
+    if reason == "load":
+        ben.app.busy = True
+    else:
+        ben.client.set_preferences(replace(ben.client.preferences, animation=False))
+    await moving.turn(ana, "65", "54")
+    assert "TRUE!" in await ben.type("l")
+    assert not has_timer(ben)
+    assert "TRUE!" not in ana.text
+
+
+async def test_motion_ends_by_itself(monkeypatch):
+    monkeypatch.setattr("tui.runtime.RemoteApp.busy", False)
+    async with Stage(animation=True) as stage:
+        ana, ben = await stage.table("ana", "ben")
+        await stage.turn(ana, "43", "54")
+        await ben.type("l")
+        await ben.until("A LIE!")
+        assert not has_timer(ben)
+
+
+async def test_a_clock_ticks_for_the_others_only_near_its_end(stage):
+    ana, ben = await stage.table("ana", "ben", settings={"turn_seconds": 60})
+    assert "60 s" in ana.text
+    assert "60 s" not in ben.text
+    await wait(stage, 52)
+    assert "8 s" in ben.text
+
+
+async def test_a_dropped_players_seat_counts_down_until_they_are_back(stage):
+    ana, ben = await stage.table("ana", "ben")
+    ana.client.close()
+    stage.players.remove(ana)
+    ana.front_end.stop()
+    await wait(stage, 18)
+    assert "stand-in in 42 s" in ben.text
+    await stage.player("ana", "kitchen")
+    assert "stand-in" not in ben.text
+    assert not has_timer(ben)
+
+
+async def test_a_reaction_shows_at_the_seat_for_a_while(moving):
+    ana, ben = await moving.table("ana", "ben")
+    assert ") haha" in await ben.type("x")
+    await ben.type(")")
+    assert "haha" in ana.text.splitlines()[2]
+    await wait(moving, 5)
+    assert "haha" not in ana.text
+
+
+async def test_a_seat_shows_what_lifted_cups_have_told(stage):
+    ana, ben = await stage.table("ana", "ben")
+    await stage.turn(ana, "43", "54")
+    await ben.type("l")
+    await stage.turn(ben, "31", "31")
+    lines = ben.text.splitlines()
+    assert "lied 1/1" in lines[2]
+    assert "lifts 1/1" in lines[16]
+    assert "ben 31 → ana" in ben.text
+
+
+async def test_a_call_shows_to_nobody_else_before_the_lift(stage):
+    ana, ben = await stage.table("ana", "ben")
+    eve = await stage.player("eve", "kitchen")
+    await stage.turn(ana, "43", "54")
+    before = cells(ana), cells(ben)
+    assert "You call it a lie." in await eve.type("n")
+    assert (cells(ana), cells(ben)) == before
+    assert "eve rightly called it a lie" in await ben.type("l")
+
+
+async def test_facing_21_only_i_am_told_what_each_choice_costs(stage):
+    ana, ben = await stage.table("ana", "ben", rules={"lives": 2})
+    await stage.turn(ana, "43", "21")
+    told = " ".join(line[40:].strip() for line in ben.text.splitlines()[18:22]).strip()
+    assert told == "Lift: lose the game if it is real, or ana loses 1 life. Give up: lose 1 life."
+    assert "Lift:" not in ana.text
+
+
+async def test_a_bluff_is_shown_only_when_its_player_chooses():
+    async with staged("finale") as cem:
+        assert "Your best bluff, a secret: 66 on 31." in cem.text
+        assert "66 on" not in await cem.type("h")
+        assert "got away" not in cem.text
+        assert "cem got away with 66" in await cem.type("hz")
+        assert "a secret" not in cem.text
+
+
+async def test_the_deciding_lift_stays_in_the_log_however_many_share_the_win():
+    async with staged("finale_of_twelve") as cem:
+        assert "ben lifts the cup: 31, a lie" in cem.text
+        assert "11 players share the win!" in cem.text
+        assert all(name[:3] in cem.text for name in DOZEN)
+
+
+async def test_new_rules_take_the_old_ending_away(stage):
+    ana, ben = await stage.table("ana", "ben")
+    assert "Game over" in await ana.type("ey")
+    ana.client.handle.set_options({"lives": 3}, {})
+    await stage.settle()
+    assert "Game over" not in ben.text
+    assert "ana  ♥♥♥\n" in ben.text
+
+
+async def test_the_rules_are_offered_once_to_someone_who_is_invited(stage):
+    ana, ben = await stage.table("ana", "ben", start=False)
+    assert "New here?" in ben.text
+    assert "New here?" not in ana.text
+    assert "New here?" not in await ben.type("\x1b")
+    await ben.type("q")
+    assert "New here?" not in (await stage.player("ben", "kitchen")).text
+
+
+async def test_the_owner_deals_in_a_latecomer_with_one_key(stage):
+    ana, ben = await stage.table("ana", "ben")
+    cem = await stage.player("cem", "kitchen")
+    assert "d deal in cem" in ana.text
+    await ana.type("d")
+    assert "You join at the next round." in cem.text
+    await stage.turn(ana, "43", "54")
+    await ben.type("l")
+    assert "cem (you)" in cem.text
+
+
+async def test_a_guest_without_her_code_is_offered_the_way_back_and_the_owner_answers(stage):
+    ana, ben, first = await stage.table("ana", "ben", "chloé", guests=["chloé"])
+    await first.send("\x03")
+    first.client.close()
+    again = await stage.player("chloé", "kitchen", guest=True)
+    assert "chloé belongs here, and is away." in again.text
+    await again.type("ja")
+    assert "chloé2 says they are chloé" in ana.text
+    assert "says they are" not in ben.text
+    assert "says they are" not in await ana.type("f")
+    assert "chloé (you)" in again.text
+
+
+async def test_a_guest_who_leaves_is_given_a_way_back_only_if_it_works(stage):
+    ana, ben = await stage.table("ana", "ben", guests=["ana", "ben"], start=False)
+    await ben.type("qq")
+    assert ben.conversation.farewell == "Thanks for playing."
+    await stage.player("cem", "kitchen")
+    await ana.type("s")
+    await stage.turn(ana, "43", "54")
+    code = ana.view.code
+    await ana.type("eyqq")
+    assert f"ana+kitchen+{code}@" in ana.conversation.farewell
+    assert "SSH key" in ana.conversation.farewell
+    ana.client.close()
+    assert stage.client("other", guest=True).join("kitchen", code=code).view.you == "ana"
