@@ -73,7 +73,7 @@ def test_the_finale_names_the_loser_and_keeps_secrets(stage):
     mine, theirs = ana(), ben()
     assert "Game over. ben wins! ana loses!" in theirs
     assert mine.splitlines()[-2:] == [
-        "Your best bluff, still secret: 41 on a 31.",
+        "Your best bluff, a secret: 41 on 31.",
         "Type: start, bluff, recap, standings",
     ]
     in_full = ben("result")
@@ -199,8 +199,7 @@ def test_another_key_takes_over_the_game_by_a_code(stage):
     phone = stage.player("phone")
     assert phone(f"link {code}").endswith("Type: yes, no")
     assert "Your dice: 43" in phone("yes")
-    listed = phone("devices").splitlines()
-    assert [line.endswith("(this one)") for line in listed] == [False, True, False]
+    assert re.match(r"1\. SSH key ana\n2\. SSH key phone, since .* \(this one\)\n", phone("devices"))
     assert "2." not in phone("unlink 1", "yes").partition("yes, no")[2]
 
 

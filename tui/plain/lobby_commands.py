@@ -88,10 +88,8 @@ def _link(dialogue: Dialogue, code: str) -> None:
     client = dialogue.client
 
     def link() -> None:
-        table = client.link_device(code, "browser" if dialogue.arrival.browser else "ssh")
+        dialogue.link_device(code)
         dialogue.say(devices.linked(dialogue.look.words, client.info.name))
-        if table:
-            dialogue.go_to(table)
 
     _ = dialogue.look.words
     if code:
@@ -99,7 +97,9 @@ def _link(dialogue: Dialogue, code: str) -> None:
     elif dialogue.hidden:
         raise Refused(Code.NOT_ALLOWED, "Your codes are hidden. Type show first.")
     else:
-        dialogue.say(devices.offer(_, client.device_code(), client.now()))
+        offer = client.device_code()
+        dialogue.say(devices.offer(_, offer, client.now()))
+        dialogue.say(_("In plain mode there, type: {command}", command=f"link {offer.code}"))
 
 
 def _unlink(dialogue: Dialogue, text: str) -> None:

@@ -78,7 +78,7 @@ def _changes(conversation: Conversation, before: TableView, view: TableView) -> 
     """What no event tells."""
     _, gained = conversation.look.words, view.actions - before.actions
     if view.code != before.code:
-        yield from way_back(conversation, view)
+        yield from _way_back(conversation, view)
     if view.unsaved != before.unsaved:
         yield status.unsaved(_) if view.unsaved else _("The server is saving again.")
     if view.my_call != before.my_call:
@@ -136,7 +136,7 @@ def invitation(conversation: Conversation, view: TableView) -> Iterator[str]:
             yield _("In a browser: {link}", link=link)
 
 
-def way_back(conversation: Conversation, view: TableView) -> Iterator[str]:
+def _way_back(conversation: Conversation, view: TableView) -> Iterator[str]:
     if view.code and not conversation.hidden:
         yield status.way_back(conversation.look.words, conversation.arrival, view, view.code)
 
@@ -147,7 +147,7 @@ def table(conversation: Conversation, view: TableView) -> Iterator[str]:
     yield _("You are {name} at table {table}.", name=view.me, table=view.name)
     yield status.watching(_, view)
     yield from invitation(conversation, view)
-    yield from way_back(conversation, view)
+    yield from _way_back(conversation, view)
     yield " ".join(table_summary(_, view))
     if view.kept:
         yield standings.keeping(_, view)

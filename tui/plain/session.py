@@ -78,7 +78,7 @@ class PlainSession(Dialogue):
                     self.unconfirmed = None  # it was about that table
                     self.say(self.note_departure(message))
                     if self.client.handle is None:  # not on the way to another table
-                        self.say(*narration.lobby(_, self.client.listings()))
+                        self.say(*self.way_back().splitlines(), *narration.lobby(_, self.client.listings()))
                 case Announcement():
                     self.say(_("From the host: {text}", text=message.text))
 

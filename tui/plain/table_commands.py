@@ -82,12 +82,6 @@ def _answer(yes: bool, dialogue: Dialogue, text: str) -> None:
     dialogue.handle.answer(text or "".join(askers), yes)
 
 
-def _leave(dialogue: Dialogue, _text: str) -> None:
-    handle = dialogue.handle
-    handle.leave()
-    dialogue.say(*narration.way_back(dialogue, handle.view))  # the code is still there if it still works
-
-
 def _enter_code(dialogue: Dialogue, text: str) -> None:
     """Takes the whole ssh line too, which is what a guest has been given."""
     dialogue.go_to(dialogue.table.name, code=text.partition("@")[0].rpartition("+")[2])
@@ -190,7 +184,7 @@ _RUN: dict[str, Run] = {
     "order": lambda d, text: d.handle.reorder(text.replace(",", " ").split()),
     "kick": lambda d, text: d.handle.kick(text),
     "hand_over": lambda d, text: d.handle.hand_over(text.split()[0], text.split()[-1]),
-    "leave": _leave,
+    "leave": lambda d, _: d.handle.leave(),
 }
 # Where the screen's help speaks of what only a screen has.
 _HELP = {

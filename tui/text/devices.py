@@ -8,8 +8,17 @@ from tui.text.language import Words
 from tui.text.standings import day
 
 
+def _name(_: Words, device: Device) -> str:
+    """A key goes by the start of its fingerprint, as `ssh-keygen -l` prints it."""
+    if device.id.startswith("SHA256:"):
+        return _("SSH key {start}", start=device.id.removeprefix("SHA256:")[:6])
+    return _("Browser") if device.label in ("", "browser") else device.label
+
+
 def line(_: Words, device: Device) -> str:
-    text = _("{device}, since {day}", device=device.label or device.id[:16], day=day(_, device.added_at))
+    text = _name(_, device)
+    if device.added_at:  # the first device was never linked
+        text = _("{device}, since {day}", device=text, day=day(_, device.added_at))
     return _("{device} (this one)", device=text) if device.current else text
 
 
@@ -39,4 +48,4 @@ def linked(_: Words, name: str) -> str:
 
 
 def remove_warning(_: Words, device: Device) -> str:
-    return _("{device} will no longer play as you.", device=device.label or device.id[:16])
+    return _("{device} will no longer play as you.", device=_name(_, device))

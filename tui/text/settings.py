@@ -29,7 +29,7 @@ SETTINGS = {
 }
 
 PREFERENCES = {
-    "language": (N_("Language"), N_("Automatic follows your terminal's locale.")),
+    "language": (N_("Language"), N_("Automatic follows your terminal or browser.")),
     "theme": (N_("Theme"), N_("A dark or a light background.")),
     "colours": (N_("Colours"), N_("Choose fewer if the colours look wrong.")),
     "symbols": (N_("Symbols"), N_("Choose ASCII if dice and lines look garbled.")),
