@@ -19,7 +19,7 @@ from server.storage import StorageError
 _HOME = "the server's home: . after `make run` (default: MIA_HOME, or a data folder)"
 _TARGET = "a key as `players` shows it, an address, or a network such as 203.0.113.0/24"
 _FIRST_LIST = (
-    "These are the first keys on the list. From now on, others need an invitation or the server's password."
+    "These are the first keys on the list. Anybody else needs an invitation or the server's password."
 )
 
 _AddAction = Callable[[str, str], argparse.ArgumentParser]

@@ -81,7 +81,7 @@ async def test_what_putty_exports_lets_its_owner_in_at_once(start_server, allow,
 async def test_a_pipe_is_read_and_the_first_list_is_private_and_announced(admin, home, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(public(ANA))))
     status, out, err = await admin.run("allow", "-")
-    assert (status, ANA.get_fingerprint() in out, "others need an invitation" in err) == (0, True, True)
+    assert (status, ANA.get_fingerprint() in out, "needs an invitation" in err) == (0, True, True)
     assert (home / "keys" / "authorized_keys").stat().st_mode & 0o777 == 0o600
 
 
