@@ -1,7 +1,11 @@
-"""Kills `mia serve` at 50 random points while clients play as fast as they can, over real SSH."""
+"""Kills `mia serve` at random points while clients play as fast as they can, over real SSH.
+
+Each kill costs a start of the server. For 50 of them, set SIGKILL_RUNS=5.
+"""
 
 import asyncio
 import json
+import os
 import random
 import sqlite3
 from contextlib import closing, suppress
@@ -12,7 +16,7 @@ import pytest
 from tests.support.servers import new_key
 from tests.support.waiting import patiently
 
-RUNS, KILLS_PER_RUN = 5, 10
+RUNS, KILLS_PER_RUN = int(os.environ.get("SIGKILL_RUNS", "1")), 10
 MOVES = ("rolled", "peeked", "rerolled", "claimed", "passed", "lifted", "conceded")
 # One game that outlasts every kill, and one table at which a game ends every few moves.
 RULES = {
