@@ -202,6 +202,7 @@ def test_a_typed_name_is_tidied_as_a_login_is(stage, how):
     says = stage.player("")
     how(says)
     assert "You are Oma_Gerda at table Sunday_club." in says("open Sunday club")
+    assert "You are ben at table Sunday_club." in stage.player("ben")("join sunday club")
 
 
 def test_a_name_of_which_nothing_is_left_is_asked_for_again(stage):

@@ -147,6 +147,12 @@ def test_only_the_founder_changes_a_kept_table_and_is_asked_first(stage, line, h
     assert heard in ben()
 
 
+def test_a_mistyped_member_is_not_asked_about(stage):
+    ana, _ben = finished(stage)
+    ana()
+    assert ana("expel bne") == "No other member is called 'bne'."
+
+
 def _locked_out(stage):
     ana, chloe = stage.table("ana", "chloé", guests=["chloé"])
     code = chloe.session.table.code
@@ -166,7 +172,10 @@ def test_a_guest_without_her_code_is_told_the_ways_back(stage, typed):
 def test_the_owner_answers_in_one_word(stage, answer, seated):
     ana, chloe, _code = _locked_out(stage)
     chloe("ask")
-    assert ana().endswith("chloé2 says they are chloé, and asks to be let back in. Type: allow, deny")
+    assert ana().splitlines()[-2:] == [
+        "You can deal latecomers in at the next round. Type: deal chloé2",
+        "chloé2 says they are chloé, and asks to be let back in. Type: allow, deny",
+    ]
     ana(answer)
     assert chloe.session.table.you == seated
 

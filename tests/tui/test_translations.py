@@ -138,6 +138,11 @@ def test_translations_use_only_characters_that_every_terminal_has(catalogue):
     assert unusual == []
 
 
+def test_sips_are_a_score_and_nobody_is_told_to_drink(catalogue):
+    drinking = re.compile(r"drink|trink|\bauf ex\b|\bboi(s|t|re)\b|cul sec|al[ck]o+h?ol", re.IGNORECASE)
+    assert [text for english, text in _translations(catalogue) if drinking.search(f"{english} {text}")] == []
+
+
 # Text that goes round the catalogues
 
 UNIVERSAL = {"ssh", "dice", "example", "Jan", *LANGUAGES.values()}

@@ -16,7 +16,7 @@ from tui.text.language import LANGUAGES, N_
 
 def _help(dialogue: Dialogue, text: str) -> None:
     """A screen reader takes minutes over the whole list, so only what applies now is explained."""
-    _, view, word = dialogue.look.words, dialogue.view, text.lower()
+    _, view, word = dialogue.look.words, dialogue.view, _meant(dialogue, text)
     here = _of_this_place(dialogue)
     if word == "all":
         explained = here
@@ -42,6 +42,12 @@ COMMANDS = (*AT_TABLE, *IN_LOBBY, *PROFILE, *ANYWHERE)
 _BY_WORD = {word: command for command in COMMANDS for word in (command.word, *command.aliases)}
 
 
+def _meant(dialogue: Dialogue, word: str) -> str:
+    """Two letters go back and forth, as their keys do."""
+    letters = {"q": "leave" if dialogue.view else "quit", "h": "show" if dialogue.hidden else "hide"}
+    return letters.get(word.lower(), word.lower())
+
+
 def _of_this_place(dialogue: Dialogue) -> list[Command]:
     return [*(AT_TABLE if dialogue.view else (*IN_LOBBY, _BY_WORD["recap"])), *PROFILE, *ANYWHERE]
 
@@ -59,12 +65,8 @@ def _no_command(dialogue: Dialogue, word: str, line: str) -> Refused:
 
 def run(dialogue: Dialogue, line: str) -> None:
     word, *rest = line.split(maxsplit=1)
-    word, text = word.lower(), rest[0].strip() if rest else ""
-    if word == "q":
-        word = "leave" if dialogue.view else "quit"
-    elif word == "h":
-        word = "show" if dialogue.hidden else "hide"
-    elif (word, text.lower()) == ("give", "up"):
+    word, text = _meant(dialogue, word), rest[0].strip() if rest else ""
+    if (word, text.lower()) == ("give", "up"):
         word, text = "concede", ""
     command = _BY_WORD.get(word)
     if command is None:

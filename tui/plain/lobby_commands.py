@@ -36,7 +36,15 @@ def _open(dialogue: Dialogue, text: str) -> None:
 
 def _join(dialogue: Dialogue, text: str) -> None:
     table, *code = text.replace("+", " ").split() or [text]
-    dialogue.go_to(table, code=code[0] if code else None)
+    try:
+        dialogue.go_to(table, code=code[0] if code else None)
+    except Refused as refused:
+        if refused.code is not Code.NO_SUCH_TABLE or not code or "+" in text:
+            raise
+        try:
+            dialogue.go_to(typed_table_name(text))  # as `open` took a name of several words
+        except Refused:
+            raise refused from None  # which does not repeat what may be a code
 
 
 def _watch(dialogue: Dialogue, text: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engine.game.events import Conceded, Lifted, Lost
 from engine.game.view import GameView
+from engine.lobby.client import Client
 from engine.table.events import Happened, Noted
 from engine.table.inbox import TableUpdate
 from engine.table.views import Listing, SeatView, TableView
@@ -56,8 +57,11 @@ def update(conversation: Conversation, before: TableView | None, news: TableUpda
         yield from table(conversation, view)
         return
     for event in news.events:
-        if isinstance(event, Happened) and event.what == "won" and view.finale:
-            continue  # the finale says it
+        match event:
+            case Happened(what="won") if view.finale:
+                continue  # the finale says it
+            case Noted(what="asked") if view.requests:
+                continue  # the question says it
         yield events.describe(_, view.game.rules if view.game else view.rules, event)
         match event:
             case Lifted() | Conceded():
@@ -188,11 +192,11 @@ def situation(conversation: Conversation, view: TableView) -> Iterator[str]:
             yield coach.odds(_, game) if view.settings.coach and client.preferences.coach else ""
             yield " ".join(reading.costs(_, game))
         if view.deadline:
-            text += " " + _("You have {seconds} s.", seconds=round(view.deadline - client.now()))
+            text += " " + _("You have {seconds} s.", seconds=_seconds_until(view.deadline, client))
         yield _asking(_, text, _moves(game))
     elif view.phase == "playing":
         if (due := _stand_in_due(view)) is not None:
-            text += " " + _("A stand-in takes over in {seconds} s.", seconds=round(due - client.now()))
+            text += " " + _("A stand-in takes over in {seconds} s.", seconds=_seconds_until(due, client))
         yield _asking(_, text, _offered(view, "call_true", "call_lie"))
     elif view.finale:
         yield from reports.finale(_, view)
@@ -201,6 +205,10 @@ def situation(conversation: Conversation, view: TableView) -> Iterator[str]:
         yield prompt(_, _offered(view, "start", "sit", "show_bluff", "recap", "standings"))
     else:
         yield _asking(_, text, _offered(view, "start", "add_bot", "sit") + ["options"] * view.i_own)
+
+
+def _seconds_until(time: float, client: Client) -> int:
+    return max(0, round(time - client.now()))
 
 
 def _stand_in_due(view: TableView) -> float | None:

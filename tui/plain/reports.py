@@ -24,7 +24,8 @@ def finale(_: Words, view: TableView) -> Iterator[str]:
     if len(result.rows) > 2:
         yield _("Places: {places}", places=", ".join(f"{row.place}. {row.name}" for row in result.rows))
     yield from (ending.award(_, award) for award in result.awards)
-    yield status.score(_, view)
+    if any(seat.wins for seat in view.seats):
+        yield status.score(_, view)
 
 
 def finale_in_full(_: Words, view: TableView) -> Iterator[str]:

@@ -8,7 +8,7 @@ from engine.game.moves import Move, MoveKind
 from engine.refusal import Code, Refused
 from engine.table.handle import TableHandle
 from engine.table.views import TableView
-from engine.text import typed_name
+from engine.text import fold, quoted
 from tui.actions import ACTIONS
 from tui.plain import narration, options, reports
 from tui.plain.command import Command, Run, wrong_usage
@@ -87,8 +87,16 @@ def _enter_code(dialogue: Dialogue, text: str) -> None:
     dialogue.go_to(dialogue.table.name, code=text.partition("@")[0].rpartition("+")[2])
 
 
+def _member(dialogue: Dialogue, text: str) -> str:
+    """A mistyped name is turned down before any question about it."""
+    for row in dialogue.handle.standings().rows:
+        if fold(row.name) == fold(text):
+            return row.name
+    raise Refused(Code.NO_SUCH_PLAYER, "No other member is called {name}.", name=quoted(text))
+
+
 def _pass_table(dialogue: Dialogue, text: str) -> None:
-    name = typed_name(text)
+    name = _member(dialogue, text)
     _as_founder(
         dialogue,
         "pass_table",
@@ -98,7 +106,7 @@ def _pass_table(dialogue: Dialogue, text: str) -> None:
 
 
 def _remove_member(dialogue: Dialogue, text: str) -> None:
-    name = typed_name(text)
+    name = _member(dialogue, text)
     warning = standings.remove_warning(dialogue.look.words, name)
     _as_founder(dialogue, "remove_member", warning, partial(dialogue.handle.remove_member, name))
 

@@ -84,4 +84,4 @@ def past_game(_: Words, game: PastGame) -> tuple[str, str]:
 
 
 def forget_warning(_: Words) -> str:
-    return _("This deletes the records, recaps and preferences of this name, for good.")
+    return _("This deletes the records, recaps, standings and preferences of this name, for good.")
