@@ -14,7 +14,7 @@ from time import perf_counter
 
 import uvloop
 
-from tests.bench import cycles, dice, friends, load, neighbours, restart
+from tests.bench import browsers, cycles, dice, friends, load, neighbours, restart, stored
 from tests.bench.figures import Figure
 from tests.bench.offenders import OFFENCES
 
@@ -24,6 +24,8 @@ PARTS = {
     "restart": restart,
     "neighbours": neighbours,
     "friends": friends,
+    "browsers": browsers,
+    "stored": stored,
     "dice": dice,
 }
 OPEN_FILES = 8192
