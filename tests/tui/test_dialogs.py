@@ -1,6 +1,7 @@
 import pytest
 
 from engine.game.rules import PRESETS
+from tui.arrival import PublicAddress
 from tui.controls.menu import stepped
 
 
@@ -125,6 +126,13 @@ async def test_a_code_makes_another_device_the_same_player_in_mid_game(stage):
     await phone.type(f"m↑\r↓\r{code}\r")
     assert phone.view.you == "ana"
     await ana.until("another terminal")
+
+
+async def test_a_devices_code_fits_a_usual_window_as_a_qr_code(stage):
+    ana = await stage.player("ana", address=PublicAddress("dice.example", 22, "https://dice.example"))
+    text = await ana.type("m↑\r\r")
+    assert "A larger window" not in text
+    assert sum("▄" in line for line in text.splitlines()) > 14
 
 
 async def test_with_the_mouse_on_a_list_and_the_footer_take_clicks(stage):

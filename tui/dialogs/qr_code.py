@@ -18,7 +18,8 @@ from tui.text.status import invitation
 from tui.themes import style_of
 
 _MARGIN = 2  # modules; the standard asks for four, and readers manage with two
-_FRAME_ROWS = 4  # the border, the keys, and a notice
+_FRAME_ROWS = 3  # the border and the keys
+_WORDS_COLUMNS = 24
 _LIGHT_ON_DARK = Style(color="color(231)", bgcolor="color(16)")
 
 
@@ -71,17 +72,30 @@ class QrCode(Dialog[None]):
         yield from (self._code, self._words)
 
     def fill(self) -> None:
-        rows, texts = self._rows_of_code, self._texts
-        room = self.app.size.height - _FRAME_ROWS - 2 * self.for_thumbs + 1
-        fits = bool(rows) and len(rows[0]) <= self.inner_width and len(rows) + len(self._lines(texts)) <= room
-        if rows and not fits:
-            texts = [*texts, self._("A larger window shows this as a QR code.")]
-        self._code.styles.height = len(rows) * fits
+        """The words go below the code, or else beside it."""
+        rows, width = self._rows_of_code, self.inner_width
+        room, code_width = (
+            self.app.size.height - _FRAME_ROWS - 2 * self.for_thumbs,
+            len(rows[0]) if rows else 0,
+        )
+        words, beside = _lines(self._texts, width), False
+        if code_width > width or len(rows) + len(words) > room:
+            beside = len(rows) <= room and width - code_width > _WORDS_COLUMNS
+            if beside:
+                words = _lines(self._texts, width - code_width - 2)
+            elif rows:
+                rows, words = (
+                    (),
+                    _lines([*self._texts, self._("A larger window shows this as a QR code.")], width),
+                )
+        self._box.set_class(beside, "-beside")
+        self._code.styles.height, self._code.styles.width = len(rows), code_width + 2 if beside else width
         self._code.show(_Picture(rows, self.theme))
-        self._words.show("\n".join(self._lines(texts)))
+        self._words.show("\n".join(words))
 
-    def _lines(self, texts: Sequence[str]) -> list[str]:
-        return [line for text in texts for line in wrapped(text, self.inner_width)]
+
+def _lines(texts: Sequence[str], width: int) -> list[str]:
+    return [line for text in texts for line in wrapped(text, width)]
 
 
 def invitation_dialog(conversation: Conversation) -> QrCode:

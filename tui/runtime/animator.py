@@ -10,7 +10,9 @@ class InstantAnimator(Animator):
     """Even with animations off, Textual's takes its one step on a timer, when the widget may be gone."""
 
     async def start(self) -> None:
-        """No timer is needed."""
+        """No timer is needed, and nothing is ever under way."""
+        self._idle_event.set()
+        self._complete_event.set()
 
     def animate(
         self,

@@ -63,9 +63,12 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
         """No widget took the key, and no binding for it is allowed now."""
 
     def lay_out(self) -> None:
+        self._on_timer_update()
+
+    def _on_timer_update(self) -> None:
         self._laying_out = True
         try:
-            self._on_timer_update()
+            super()._on_timer_update()
         finally:
             self._laying_out = False
 
