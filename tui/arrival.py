@@ -36,6 +36,7 @@ class Arrival:
     term: str | None = None  # None without a PTY
     size: tuple[int, int] = (80, 24)
     env: Mapping[str, str] = field(default_factory=dict)
+    friends_only: bool = False  # `address` lets in only those whom the host has invited or listed
     browser: bool = False
     echo: bool = True  # false for a PTY whose echo is off
     motd: str = ""  # the host's message, as lines that are safe to print

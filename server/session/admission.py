@@ -34,7 +34,7 @@ def identify(context: ServerContext, login: Login) -> ClientInfo:
 def open_session(
     context: ServerContext, login: Login, mode: Mode, arrival: Arrival, transport: Transport
 ) -> Session:
-    """Raises Refused, having written nothing. The table, the code and the motd are added to `arrival`."""
+    """Raises Refused, having written nothing. It adds to `arrival` what the login and the settings say."""
     info = identify(context, login)
     if mode == "api" and not info.name:
         info = replace(info, name=NAMELESS_PROGRAM)
@@ -43,7 +43,11 @@ def open_session(
     info = replace(info, admission=context.access.admit(login))
     table = None if mode == "api" else login.table
     arrival = with_changes(
-        arrival, table=table, code=login.rejoin_code if table else None, motd=context.settings.motd
+        arrival,
+        table=table,
+        code=login.rejoin_code if table else None,
+        motd=context.settings.motd,
+        friends_only=not (context.access.is_open() or context.access.has_password),
     )
     session = Session(context, login.peer, context.lobby.enter(info), mode, arrival, transport)
     add(session)

@@ -170,3 +170,8 @@ async def test_the_host_is_told_of_a_new_home_and_of_another_one(start_server, h
 async def test_without_a_web_port_nothing_of_the_web_is_imported(server):
     code = "import sys, server.commands.serve; print({'aiohttp', 'server.web'} & set(sys.modules))"
     assert (await server.pipe(["env", f"PYTHONPATH={ROOT}", sys.executable, "-c", code])).stdout == "set()\n"
+
+
+async def test_a_server_for_the_invited_prints_no_line_that_would_be_refused(start_server, home):
+    printed = welcome((await start_server(invite_only=True)).host)
+    assert f"mia admin --home {home} invite" in printed and "ssh " not in printed.partition("Host key")[0]

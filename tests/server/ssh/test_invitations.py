@@ -132,3 +132,15 @@ async def test_an_invitation_does_not_lift_a_ban(private):
     private.host.store.bans.add(key.get_fingerprint())
     assert not await enters(private, f"ana++{token}", key=key)
     assert uses_of(private, invitation) == 0
+
+
+@pytest.mark.parametrize(("settings", "friends_only"), [({}, False), ({"invite_only": True}, True)])
+async def test_the_front_end_gets_the_motd_and_learns_whether_anybody_can_follow_its_invitations(
+    start_server, recorded, settings, friends_only
+):
+    server = await start_server(motd="Friday\nat eight", **settings)
+    _, front_end = await recorded(server, f"ana++{invite(server)[1]}")
+    assert (front_end.arrival.notices(str), front_end.arrival.friends_only) == (
+        ["Friday", "at eight"],
+        friends_only,
+    )
