@@ -1,0 +1,106 @@
+"""What each of the runtime's savings is worth: six screens play in this process, with that one taken out."""
+
+import asyncio
+import gc
+from collections import defaultdict
+from contextlib import contextmanager, nullcontext
+from statistics import median
+from time import thread_time
+from unittest.mock import patch
+
+from textual.css.stylesheet import Stylesheet
+from textual.screen import Screen
+
+from engine.game.rules import Rules
+from tests.bench.figures import Figure
+from tests.support.stage import Stage
+from tui.art import picture
+from tui.runtime import diff, widgets
+from tui.runtime.screens import RemoteScreen
+
+TABLES = 3
+DIALOGS = 5
+
+
+class _Forgetful(dict):
+    def __setitem__(self, key, value):
+        pass
+
+
+def _without_sharing():
+    return patch.multiple(widgets, _lines=_Forgetful(), _pictures=_Forgetful())
+
+
+def _whole_rows(differ, y, _old, new):
+    differ._whole(y, diff.joined(new))
+
+
+VARIANTS = {
+    "as shipped": nullcontext,
+    "without shared styles": lambda: patch(
+        "tui.runtime.app.SharedStylesheet", lambda variables: Stylesheet(variables=variables)
+    ),
+    "without the single layout": lambda: patch.object(
+        RemoteScreen, "_refresh_layout", Screen._refresh_layout
+    ),
+    "without shared lines": _without_sharing,
+    "without the diff of cells": lambda: patch.object(diff.Diff, "_row", _whole_rows),
+    "without taking screens apart": lambda: patch("tui.runtime.app.take_apart", lambda *_nodes: None),
+}
+
+
+async def _play(samples):
+    @contextmanager
+    def timed(name):
+        began = thread_time()
+        yield
+        samples[name].append((thread_time() - began) * 1e3)
+
+    async with Stage(term="xterm-256color") as stage:
+        players = []
+        for number in range(6):
+            with timed("start"):
+                players.append(await stage.player(f"p{number}", "bench"))
+        players[0].client.handle.set_options({}, {"first": "p0"})
+        await players[0].send("s")
+        for number, value in enumerate(Rules().ladder[:-1]):
+            await players[number % 6].send(f"r{value}")
+            sent = sum(len(each.output) for each in players)
+            with timed("claim"):
+                await players[number % 6].send("\r")
+            samples["bytes"].append((sum(len(each.output) for each in players) - sent) / 6)
+        for _ in range(DIALOGS):
+            with timed("dialog"):
+                await players[0].send("m")
+            gc.collect()  # which makes the dialog old, as time would
+            await players[0].send("\x1b[27u")
+            gc.collect(1)
+            samples["garbage"].append(gc.collect())
+
+
+async def measure(_options):
+    await _play(defaultdict(list))  # imports and caches
+    gc.collect()
+    gc.freeze()
+    for name, variant in VARIANTS.items():
+        samples = defaultdict(list)
+        with variant():
+            for _ in range(TABLES):
+                # Or a table would find the drawings of the one before.
+                widgets._recent.clear()
+                picture._segments.cache_clear()
+                await _play(samples)
+                await asyncio.sleep(0)
+        yield (
+            f"runtime: {name}",
+            [
+                Figure("processor time to start an app at a table", median(samples["start"]), "ms"),
+                Figure("processor time for a claim on six screens", median(samples["claim"]), "ms"),
+                Figure("processor time to open the preferences", median(samples["dialog"]), "ms"),
+                Figure("bytes for a claim on one screen", round(median(samples["bytes"]))),
+                Figure(
+                    "objects that a dialog leaves to a full collection", round(median(samples["garbage"]))
+                ),
+            ],
+        )
+    gc.unfreeze()
