@@ -1,56 +1,110 @@
-"""The README's picture: a real game over SSH, with loaded dice. `python -m tests.end_to_end.portrait FILE`"""
+"""The README's animation: one round as ana's terminal received it over SSH, with loaded dice.
+
+`python -m tests.end_to_end.portrait FILE.gif`
+"""
 
 import asyncio
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
+from time import monotonic
+from unittest.mock import patch
 
-from tests.support.pictures import picture
+from PIL import Image
+
+from tests.support.pictures import picture, sheet
 from tests.support.servers import InProcessServer, new_key
+from tests.support.terminals import Emulator
 
-NAMES = ("ana", "ben", "cem", "dora")
-# Who acts, what they roll, and their keys.
-PLAY = (
-    ("ana", "41", "r53\r"),
-    ("ben", None, "l"),
-    ("ben", "65", "r65\r"),
-    ("cem", "32", "r22\r"),
-    ("dora", None, "l"),
-    ("dora", "43", "r43\r"),
-    ("ana", "31", "r54\r"),
-    ("ben", None, "l"),
-    ("ben", "52", "r52\r"),
-    ("cem", "61", "r61\r"),
-    ("dora", "42", "r33\r"),
-    ("ana", None, "l"),
-)
+SIZE = (120, 36)
+OTHERS = ("ben", "cem", "dora", "eli")
+ROLL_OFF = ("31", "66", "32", "41", "42")
+# So that there are lives lost and records to read. A turn is a name, a roll and a claim; a name alone lifts.
+EARLIER = "ben 41 53, cem, cem 65 65, dora, eli 32 61, ana, ana 43 43, ben 31 62, cem, cem 43 43, dora 52 54"
+SHORTEST_FRAME = 0.02  # seconds; browsers slow a shorter one down
 
 
-async def portrait(folder):
+class Game:
+    def __init__(self, server):
+        self.server, self.others = server, {}
+
+    async def start(self):
+        self.ana = await self.server.terminal("ana+kitchen", key=new_key(), term="xterm-direct", size=SIZE)
+        await self.ana.until("ana sits down")
+        for name in OTHERS:
+            self.others[name] = await self.server.api(name, key=new_key())
+            await self.others[name].ask("join", table="kitchen")
+        self.server.dice.load(*ROLL_OFF)
+        self.ana.type("s")
+        await self.ana.until("ben opens")
+
+    async def turn(self, name, rolls=None, claims=None, *, pause=0):
+        """ana plays by her keys, and the others through the API."""
+        self.server.dice.load(*[rolls] if rolls else [])
+        if name == "ana":
+            for key in f"r{claims}\r" if rolls else "l":
+                self.ana.type(key)
+                await asyncio.sleep(pause * {"r": 1.6, "\r": 0}.get(key, 0.6))
+            await self.others["ben"].until(
+                lambda state: state.get("turn") == "ben" or not rolls, type="state"
+            )
+        elif rolls:
+            await self.others[name].move("roll")
+            await asyncio.sleep(pause * 0.7)
+            await self.others[name].move("claim", claims)
+        else:
+            await self.others[name].move("lift")
+        await self.others["ben"].sync()
+        await asyncio.sleep(pause * 1.3)
+
+    async def the_round(self):
+        await asyncio.sleep(1.5)
+        await self.turn("eli", "62", "62", pause=1)
+        await self.turn("ana", "41", "65", pause=1)
+        await self.turn("ben", "53", "21", pause=1)
+        await self.others["dora"].ask("react", reaction="gasp")
+        await self.others["ben"].ask("chat", text="would I lie to you?")
+        await asyncio.sleep(1.5)
+        await self.turn("cem", pause=1)
+        await self.others["eli"].ask("react", reaction="laugh")
+        await asyncio.sleep(2.8)
+
+
+async def record(folder):
+    """Returns all that ana received, and how much of it she had at each moment of the round."""
     server = InProcessServer(folder, folder, public_address="dice.example:2222")
     await server.host.start()
-    terminals = {}
-    for name in NAMES:
-        terminals[name] = await server.terminal(
-            f"{name}+kitchen", key=new_key(), term="xterm-direct", size=(96, 31)
-        )
-        await terminals[name].until(f"{name} sits down")
-    ana = terminals["ana"]
-    server.dice.load("66", "31", "32", "41", *(dice for _name, dice, _keys in PLAY if dice))
-    ana.type("s")
-    for name, _dice, keys in PLAY:
-        await terminals[name].until("Your turn")
-        terminals[name].type(keys)
-        await terminals[name].until(f"{name} lifts" if keys == "l" else f"{name} claims {keys[1:3]}")
-    for name, text in (("dora", "how did you know?"), ("ana", "you always smile at doubles")):
-        terminals[name].type(f"t{text}\r")
-        await ana.until(text)
-    await ana.until("A LIE!")
-    image = picture(ana.screen)
+    game = Game(server)
+    await game.start()
+    for turn in EARLIER.split(", "):
+        await game.turn(*turn.split())
+    await game.others["cem"].ask("chat", text="ben has not told the truth all evening")
+    await asyncio.sleep(1)
+    ana, receive = game.ana, game.ana.data_received
+    marks = [(monotonic(), len(ana.output))]
+    ana.data_received = lambda *data: (receive(*data), marks.append((monotonic(), len(ana.output))))
+    await game.the_round()
+    output, moments = bytes(ana.output), [*marks, (monotonic(), len(ana.output))]
     await server.close()
-    return image
+    return output, moments
+
+
+def save(output, moments, path):
+    terminal, frames, durations = Emulator(SIZE), [], []
+    for (began, length), (ended, _) in pairwise(moments):
+        if ended - began >= SHORTEST_FRAME:
+            terminal.output[:] = output[:length]
+            frames.append(picture(terminal.screen))
+            durations.append(round(1000 * (ended - began)))
+    used = sheet(frames, 0).getcolors(1 << 24)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([part for _count, colour in sorted(used, reverse=True)[:255] for part in colour])
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0, optimize=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        asyncio.run(portrait(Path(home))).quantize(128).save(sys.argv[1], optimize=True)
+    # A loaded machine would skip the motion.
+    with tempfile.TemporaryDirectory() as home, patch("tui.runtime.RemoteApp.busy", False):
+        save(*asyncio.run(record(Path(home))), sys.argv[1])

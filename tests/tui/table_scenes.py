@@ -83,7 +83,8 @@ def motion_by_clock(stage):
 async def wait(stage, seconds):
     await stage.advance(seconds)
     for player in stage.players:
-        player.app.screen_stack[0].update_content()
+        table = player.app.screen_stack[0]
+        table.call_later(table.update_content)  # as its timer would
     await stage.settle()
 
 

@@ -12,7 +12,9 @@ import pytest
 from msgspec.structs import replace
 from rich.cells import cell_len
 
+from tests.tui import catalogues
 from tests.tui.table_scenes import DOZEN, SCENES, SIZES, staged
+from tests.tui.test_translations import Pseudo
 from tui import actions
 from tui.art.picture import Picture
 from tui.runtime import ValueWidget
@@ -90,6 +92,18 @@ async def test_the_plainest_terminal_gets_only_ascii_and_no_colour(name):
     assert output.isascii()
     assert "?" not in player.text.replace("? Hilfe", "").replace("?\n", "").replace("? ", "")
     assert set(";".join(re.findall(r"\x1b\[([\d;]*)m", output)).split(";")) <= {"0", "1", "4", "7"}
+
+
+async def test_no_word_goes_round_the_catalogues():
+    pseudo, latin = Pseudo(catalogues.extracted()), set()
+    with patch("tui.text.language.catalogue", lambda _language: pseudo):
+        for name in SCENES:
+            async with staged(name, (120, 36)) as player:
+                said = " ".join(message.text for message in player.view.chat)
+                own = words_in(f"{said} {' '.join(DOZEN)} {player.view.me} eli fay Ada not falling for it")
+                found = re.findall(r"[A-Za-z]{2,}", re.sub(r"ssh -p \S+ \S+|7K2M9QXW4B", "", player.text))
+                latin |= {word for word in found if not any(word in each for each in own)}
+    assert latin == {"kitchen", "Enter", "Esc", "Tab"}
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])

@@ -169,6 +169,7 @@ async def test_a_call_shows_to_nobody_else_before_the_lift(stage):
     assert "You call it a lie." in await eve.type("n")
     assert (cells(ana), cells(ben)) == before
     assert "eve rightly called it a lie" in await ben.type("l")
+    assert "Right calls: eve 1/1" in eve.text
 
 
 async def test_facing_21_only_i_am_told_what_each_choice_costs(stage):
@@ -181,11 +182,11 @@ async def test_facing_21_only_i_am_told_what_each_choice_costs(stage):
 
 async def test_a_bluff_is_shown_only_when_its_player_chooses():
     async with staged("finale") as cem:
-        assert "Your best bluff, a secret: 66 on 31." in cem.text
-        assert "66 on" not in await cem.type("h")
-        assert "got away" not in cem.text
-        assert "cem got away with 66" in await cem.type("hz")
-        assert "a secret" not in cem.text
+        assert "66" not in cem.text
+        assert "66" not in await cem.type("hz")
+        assert "Your best bluff, a secret: 66 on 31." in await cem.type("hz")
+        assert "66" not in await cem.type("\r")
+        assert "cem got away with 66" in await cem.type("zy")
 
 
 async def test_the_deciding_lift_stays_in_the_log_however_many_share_the_win():
@@ -211,6 +212,12 @@ async def test_the_rules_are_offered_once_to_someone_who_is_invited(stage):
     assert "New here?" not in await ben.type("\x1b")
     await ben.type("q")
     assert "New here?" not in (await stage.player("ben", "kitchen")).text
+
+
+async def test_the_invitation_says_when_it_is_not_enough(stage):
+    for friends_only in (False, True):
+        ana = await stage.player("ana", f"kitchen{friends_only:d}", friends_only=friends_only)
+        assert ("New friends need an invitation" in ana.text) == friends_only
 
 
 async def test_the_owner_deals_in_a_latecomer_with_one_key(stage):

@@ -14,7 +14,7 @@ def _cup(width: int, height: int, band: int) -> Sprite:
     rim, band_top, band_height = max(1, height // 10), round(height * 0.25), max(1, height // 7)
     rows: list[list[int | None]] = []
     for y in range(height):
-        margin = int((1.2 + height * 0.15) * (1 - y / height)) + (y == 0 and height > 8)
+        margin = int((0.7 + height * 0.16) * (1 - y / height)) + (y == 0)
         row: list[int | None] = []
         for x in range(width - 2 * margin):
             across = (x + 0.5) / (width - 2 * margin)

@@ -143,6 +143,6 @@ def style(theme: str, colours: Colours, front: int, back: int, effect: Effect) -
     if colours == "none":
         return Style(bold=bold or front in _LOUD or None, underline=underline, reverse=back not in _GROUNDS)
     palette = _palette(theme, colours)
-    if colours == "16" and front == Colour.BLACK:
+    if colours == "16" and palette[front].number == 0:
         bold = None  # many terminals would make it grey
     return Style(color=palette[front], bgcolor=palette[back], bold=bold, underline=underline)

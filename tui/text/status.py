@@ -59,7 +59,11 @@ def watching(_: Words, view: TableView) -> str:
         return _("You join at the next round.")
     if any(each.waiting and each.name == view.me for each in view.spectators):
         free = len(view.seats) < view.settings.seats
-        return _("You play in the next game.") if free else _("You are watching until a seat is free.")
+        return (
+            _("You are watching until the next game.")
+            if free
+            else _("You are watching until a seat is free.")
+        )
     return _("You are watching.")
 
 

@@ -20,8 +20,8 @@ from tui.widgets.felt_layout import RAILED_ROWS, Exhibit, FeltLayout, cup_before
 from tui.widgets.felt_text import FeltText, draw_felt_text
 from tui.widgets.places import Place
 
-_CHAIN_WIDTH = 56
-_ORDINARY_ROWS = 16  # of the felt
+_CHAIN_WIDTH = 50
+_ORDINARY_ROWS = 14  # of the felt
 
 
 class Link(NamedTuple):
@@ -105,7 +105,9 @@ def _draw_round(picture: Picture, shown: Round) -> None:
     shadow = Colour.RED_FELT_SHADE if shown.top else Colour.FELT_SHADE
     if shown.claim:
         colour = Colour.WHITE if shown.flash else Colour.GOLD
-        lettering.draw_value(picture, where.claim, shown.claim, colour, shadow, low=where.foot.height > 0)
+        # Large digits have a shadow, which would reach into a row of text right below them.
+        low = where.foot.height > 0 if where.rows <= 5 else not where.beside and width >= 60
+        lettering.draw_value(picture, where.claim, shown.claim, colour, shadow, low=low)
     if shown.dice:
         draw_pair(picture, where.cup.x + shown.shake, where.cup.y, shown.dice, where.rows)
     _draw_words(picture, where, shown, shadow)
@@ -170,22 +172,23 @@ def _draw_as_fits(picture: Picture, box: Region, words: tuple[Paragraph, ...], a
 
 
 def _draw_chain(picture: Picture, box: Region, chain: tuple[Link, ...], dim: int) -> None:
-    """A chain that is too long starts again from its last claim.
+    """A chain that is too long loses its start.
 
-    In an ordinary terminal it grows from a fixed place, since moving it would double the bytes of a claim.
+    In an ordinary terminal it grows from a fixed place, and begins again when that is full, since moving
+    it would double the bytes of a claim.
     """
-    fixed = box.width > _CHAIN_WIDTH and picture.area.height < _ORDINARY_ROWS
+    fixed = box.width > 60 and picture.area.height < _ORDINARY_ROWS
     box = box.shrink((0, (box.width - _CHAIN_WIDTH) // 2 if fixed else 1) * 2)
     runs: list[Run] = []
-    used = 0
+    room, cut = box.width - 2, False
     for link, following in pairwise(chain):
-        said = Run(f"{link.name} {link.value}", link.colour), Run(" → ", dim)
-        if runs and used + line_width(said) + width_of(following.name) > box.width:
-            runs, used = [Run("… ", dim)], 2
-        runs += said
-        used += line_width(said)
+        runs += Run(f"{link.name} {link.value}", link.colour), Run(" → ", dim)
+        room -= line_width(runs[-2:])
+        while len(runs) > 2 and room < width_of(following.name):
+            lost = len(runs) - 2 if fixed else 2
+            runs, room, cut = runs[lost:], room + line_width(runs[:lost]), True
     if runs:
-        line = (*runs, Run(chain[-1].name, chain[-1].colour))
+        line = (Run("… " * cut, dim), *runs, Run(chain[-1].name, chain[-1].colour))
         picture.line(box, line, "left" if fixed else "centre", may_cut=True)
 
 

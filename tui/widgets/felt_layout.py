@@ -49,11 +49,11 @@ def felt_layout(
     """With `ends`, there are seats to the left and right, and the cup may stand before them."""
     railed, cup = height >= RAILED_ROWS, second is not None
     across, down = cup_size(width, height)
-    edge = 0 if not railed else 1 + (height >= 21) if lifted else down + 2 * (height >= 28)
+    edge = 0 if not railed else 1 + (height >= 16 and width > 80) if lifted else down + 2 * (height >= 28)
     side = 1 if not railed else across + 4 if ends and not lifted else 2 if width < 60 else 4
     room = Region(side, edge, width - 2 * side, height - 2 * edge)
     heading = 0 if not (lifted and railed) else 7 if height >= 28 else 4
-    foot = int(height > 4) if not (lifted and railed) else 1 if height < 14 else 3
+    foot = int(height > 4) if not (lifted and railed) else 1 if height < 14 else 2 if width > 80 else 3
     for rows in reversed(lettering.DIGIT_ROWS):
         widths = (
             len(lettering.digits("66", rows)[0]) * claim,
@@ -81,7 +81,10 @@ def felt_layout(
         middle = first.right + gap // 2
         left, right = _caption(first, room.x, middle), _caption(other, middle, room.right)
     else:
-        left, right = Region(room.x, y - 1, room.width, 1), Region(room.x, y + rows, room.width, under)
+        left, right = (
+            Region(room.x, y - 1, room.width, 1),
+            Region(room.x, y + rows + under // 2, room.width, under - under // 2 + air),
+        )
     return FeltLayout(
         rows,
         first,

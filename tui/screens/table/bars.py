@@ -24,6 +24,7 @@ HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
 KeyPage = int | Literal["reactions"]
 
 _OWN_PLACE = {"more", "help", "claim", *(reaction.name for reaction in actions.REACTIONS)}
+_ON_THE_BAR = [action for action in actions.ACTIONS if action.key and action.name not in _OWN_PLACE]
 _MAIN = {"start", "answer", "way_back", *(move.name for move in actions.MOVES)}
 
 
@@ -116,12 +117,13 @@ def key_bar(scene: Scene, page: KeyPage) -> KeyBarValue:
         return KeyBarValue(scene.look, (*reactions, Hint("Esc", _("close"), "cancel")))
     first, others = _picking(scene, game) if game else [], list[Hint]()
     alone = scene.arrival.address is None
-    for action in actions.ACTIONS:
-        if action.key and action.name not in _OWN_PLACE and is_offered(action, view, scene.arrival):
-            if scene.picker.passing and action in actions.MOVES:
-                continue
-            prominent = action.prominent(view) and not (alone and action.name in ("talk", "react"))
-            prominent |= action.name == "hide" and scene.hidden
+    for action in _ON_THE_BAR:
+        prominent = action.prominent(view) or (scene.hidden and action.name == "hide")
+        # The further pages are worked out only when one of them is wanted.
+        if not ((prominent or page) and is_offered(action, view, scene.arrival)):
+            continue
+        if not (scene.picker.passing and action in actions.MOVES):
+            prominent = prominent and not (alone and action.name in ("talk", "react"))
             (first if prominent else others).append(_worded(scene, _hint(_, action.name)))
     return KeyBarValue(scene.look, tuple(first), tuple(others), _hint(_, "more"), _hint(_, "help"), page)
 

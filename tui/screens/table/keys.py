@@ -29,6 +29,7 @@ from tui.screen import MiaScreen
 from tui.screens.table.bars import KeyPage, is_offered, latecomer
 from tui.screens.table.picker import Picker
 from tui.screens.table.scene import without_secrets
+from tui.text import finale
 
 _KEY_NAMES = {"Enter": "enter", "Tab": "tab", "PgUp": "pageup", ",": "comma"}
 _STEPS = {"left,down": -1, "right,up": 1, "home": -99, "end": 99}
@@ -198,7 +199,15 @@ class TableKeys(MiaScreen[None]):
         self.handle.call("lie", self.view.step)
 
     def action_show_bluff(self) -> None:
-        self.handle.show_bluff()
+        """It is told only here, because the finale is what people take pictures of."""
+        _, bluff = self._, self.conversation.table.my_bluff
+        if bluff is None:
+            self.handle.show_bluff()
+        elif self.conversation.hidden:
+            raise Refused(Code.NOT_ALLOWED, "That would give your dice away. Show them first.")
+        else:
+            question = f"{finale.my_bluff(_, bluff)} {_('Show it to everyone?')}"
+            confirm(self, _("My best bluff"), question, self.handle.show_bluff)
 
     # The table
 

@@ -21,7 +21,7 @@ from engine.table.events import Chat, Happened, Remarked, TableEvent
 from tui.art.palette import Colour, player_text
 from tui.art.text import Paragraph
 from tui.screens.table.scene import Scene, SizeClass
-from tui.text import events, finale, guide, reading, status
+from tui.text import events, guide, reading, status
 from tui.text.language import Words
 from tui.widgets.talk import TalkValue
 
@@ -116,6 +116,9 @@ def _tips(scene: Scene) -> list[Paragraph]:
         if text:
             return [Paragraph(text, colour, "bold")]
     text = "" if game is None or scene.lifting else _advice(scene)
+    # Before a game the felt has the rules, unless it is too small.
+    if scene.newcomer and not text and (game or scene.cramped) and not view.finale:
+        text = _("New here? Press ? for the rules.")
     return [Paragraph(text, Colour.GOOD)] if text else []
 
 
@@ -125,7 +128,9 @@ def _advice(scene: Scene) -> str:
     if view.guided and not scene.hiding_dice:
         return guide.tip(_, game)
     if scene.shows_finale:
-        return finale.my_bluff(_, view.my_bluff) if view.my_bluff else ""
+        return ""
     if scene.cramped and (outcome := scene.revealed):
         return events.explanation(_, game.rules, outcome.call)
-    return reading.my_call(_, view) or (_("New here? Press ? for the rules.") if scene.newcomer else "")
+    if scene.revealed and any(call.by == view.me for call in view.calls):
+        return reading.call_scores(_, view)
+    return reading.my_call(_, view)

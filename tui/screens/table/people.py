@@ -50,7 +50,7 @@ def _mood(scene: Scene, seat: SeatView) -> tuple[Mood, tuple[Run, ...]]:
     """The face, and a note in ever shorter words."""
     _, outcome = scene.look.words, None if scene.lifting else scene.revealed
     if (reaction := scene.reactions.get(seat.name)) and not scene.lifting:
-        return reaction, (Run(f" {_(reading.EXCLAMATIONS[reaction])} ", Colour.BLACK, "bold", Colour.IVORY),)
+        return reaction, (Run(f" {_(reading.EXCLAMATIONS[reaction])} ", Colour.PAGE, "bold", Colour.STRONG),)
     if seat.out:
         return "out", (Run(f" {_('out')} ", Colour.WHITE, "bold", Colour.RED), Run(_("out"), Colour.BAD))
     if seat.stand_in_at is not None:

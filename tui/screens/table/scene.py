@@ -103,7 +103,7 @@ class Scene:
 def without_secrets(view: TableView) -> TableView:
     """For the person beside me."""
     game = replace(view.game, dice=None) if view.game else None
-    return replace(view, game=game, my_bluff=None, code=view.code and "*" * len(view.code))
+    return replace(view, game=game, code=view.code and "*" * len(view.code))
 
 
 def in_suspense(view: TableView, before: TableView) -> TableView:
@@ -121,5 +121,4 @@ def in_suspense(view: TableView, before: TableView) -> TableView:
         actions=view.actions & before.actions,
         deadline=None,
         finale=None,
-        my_bluff=None,
     )

@@ -204,7 +204,7 @@ class TableScreen(TableKeys):
             "-waiting": game is None,
             "-finale": scene.shows_finale,
             "-buttons": buttons,
-            "-picking": picking and not scene.chatting and scene.size not in ("huge", "large"),
+            "-picking": picking and not scene.chatting and scene.size != "huge",
             "-chatting": scene.chatting,
             "-crowded": seats > 6,
         }

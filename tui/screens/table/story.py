@@ -33,6 +33,9 @@ def _welcome(scene: Scene) -> FeltText:
     invitation = [
         Paragraph(_("Invite your friends:") * (scene.size != "tiny"), Colour.FELT_DIM),
         *(Paragraph(way, Colour.GOLD, "bold") for way in status.invitations(scene.arrival, view)),
+        Paragraph(
+            _("New friends need an invitation from the host.") * scene.arrival.friends_only, Colour.FELT_DIM
+        ),
     ] * (address is not None)
     basics = [Paragraph(guide.for_newcomers(_), Colour.LIGHT_GREEN)] * scene.newcomer
     way_back = (
