@@ -13,6 +13,8 @@ from server.peer import Peer
 
 # Savings, in seconds of processor time: enough for a full table to arrive at once, or to open a dialog each.
 BURST_SECONDS = 1.0
+# Seconds of waiting. Packets are charged but never held up, and a flood must not outlast itself by hours.
+LONGEST_DEBT = 5
 # Even savings are spent with pauses, in which everybody else is served.
 STRETCH_SECONDS = 0.03
 STRETCH_SHARE = 0.6
@@ -38,7 +40,8 @@ class _Account:
     def charge(self, payer: object, seconds: float) -> None:
         now = _now()
         for rate in self._rates:
-            rate.spend(self._origin, now, seconds)
+            if rate.wait(self._origin, now, 0) < LONGEST_DEBT:
+                rate.spend(self._origin, now, seconds)
         if payer is self._turn and now < self._turn_ends:
             self._next_turn = now + TURN_GAP
 

@@ -14,7 +14,7 @@ from server.ssh.workarounds import KEY_EXCHANGE_PACKETS, PatchedConnection
 PIECE_BYTES = 2048
 BYTES_PER_PACKET = 1024  # a large packet counts as several
 # Of processor time. An estimate, because asyncssh finishes a packet in tasks that cannot be timed.
-PACKET_SECONDS = 0.00003
+PACKET_SECONDS = 0.00007
 BURST_SECONDS = 2
 CONNECTIONS_WORTH = 6  # of packets, that one address may send over all its connections
 

@@ -14,7 +14,7 @@ from time import perf_counter
 
 import uvloop
 
-from tests.bench import browsers, cycles, dice, friends, load, neighbours, restart, stored
+from tests.bench import browsers, cycles, dice, friends, load, neighbours, restart, runtime, stored
 from tests.bench.figures import Figure
 from tests.bench.offenders import OFFENCES
 
@@ -26,6 +26,7 @@ PARTS = {
     "friends": friends,
     "browsers": browsers,
     "stored": stored,
+    "runtime": runtime,
     "dice": dice,
 }
 OPEN_FILES = 8192

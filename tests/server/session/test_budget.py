@@ -119,6 +119,14 @@ def test_a_session_that_never_comes_back_for_its_turn_holds_nobody_up(core):
     assert len(core.done) == 1
 
 
+def test_an_hour_of_work_that_could_not_be_held_up_is_soon_forgiven(core):
+    flooder = Budgets(SHARE).of(ROUTER)
+    for _ in range(36_000):
+        core.now += 0.1
+        flooder.charge(0.05)
+    assert flooder.delay() == pytest.approx(module.LONGEST_DEBT, abs=0.3)
+
+
 def test_a_debt_is_the_addresss_alone_and_outlives_its_sessions(core):
     budgets = Budgets(SHARE)
     budgets.of(ROUTER).charge(5)
