@@ -16,6 +16,7 @@ SWEEP_ANYWAY = 2_000_000
 BLOCKS_PER_SESSION = 4000  # well above what a live one has
 SWEEP_CHECK_SECONDS = 10
 YOUNG_SECONDS = 0.25
+YOUNGEST = 10_000  # new objects between collections. At Python's 700, every move would pay for one
 _NEVER = 2**30
 
 
@@ -29,7 +30,7 @@ class Collector:
     def start(self) -> None:
         self._sweep()
         gc.freeze()  # the modules, which no sweep needs to look at again
-        gc.set_threshold(*self._thresholds[:2], _NEVER)
+        gc.set_threshold(YOUNGEST, 1, _NEVER)
         self._task = asyncio.create_task(self._watch())
 
     def stop(self) -> None:

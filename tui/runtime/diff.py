@@ -54,8 +54,8 @@ class Diff:
         shown, self._shown, self._cursor = self._shown, list(rows), (-1, -1)
         if not shown:
             # The frame may be smaller than the window. Not every terminal erases in colour, so all is drawn.
-            self._take(cells_of(rows[0][0]).pens[0], blank=True)
-            self._out.append("\x1b[2J")
+            code, self._pen = change(None, cells_of(rows[0][0]).pens[0], self.depth, True)
+            self._out.append(code + "\x1b[2J")
         for y, row in enumerate(rows):
             if not shown:
                 self._whole(y, joined(row))
@@ -122,18 +122,16 @@ class Diff:
             out.append(f"\x1b[{y + 1};{x + 1}H")
         elif column < x:
             out.append(f"\x1b[{x - column}C")
+        texts, held = cells.texts, self._pen
         for pen, run in groupby(cells.pens[start:stop]):
             end = start + len(list(run))
-            text = "".join(cells.texts[start:end])
-            self._take(pen, blank=text[0] == " " and not pen.marks_blanks and text.isspace())
+            text = texts[start:end] if isinstance(texts, str) else "".join(texts[start:end])
+            if pen is not held:
+                code, held = change(held, pen, self.depth, text.isspace())
+                out.append(code)
             out.append(in_ascii(text) if self.ascii_only else text)
             start = end
-        self._cursor = left + stop, y
-
-    def _take(self, pen: Pen, *, blank: bool) -> None:
-        if pen is not self._pen:
-            code, self._pen = change(self._pen, pen, self.depth, blank)
-            self._out.append(code)
+        self._cursor, self._pen = (left + stop, y), held
 
 
 def _continues(cells: Cells, start: int, x: int) -> bool:

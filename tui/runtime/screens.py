@@ -1,6 +1,6 @@
 """Screens that are laid out and drawn when the app has settled, and not on a timer of their own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
@@ -83,8 +83,22 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
     def needs_layout(self) -> bool:
         return self._update_request.pending
 
-    def mark_rows(self, rows: list[int]) -> None:
-        self._stale_rows.update(rows)
+    def replace_lines(self, region: Region, before: Sequence[Strip], after: Sequence[Strip]) -> None:
+        """A widget's line that stands whole in its row is swapped there. Other rows go to the compositor."""
+        for y, old, new in zip(region.line_range, before, after, strict=True):
+            if old is new:
+                continue
+            row, x = self._rows[y] if 0 <= y < len(self._rows) else (), 0
+            for index, strip in enumerate(row):
+                if x == region.x and strip is old:
+                    self._rows[y] = (*row[:index], new, *row[index + 1 :])
+                    break
+                x += strip.cell_length
+            else:
+                self._stale_rows.add(y)
+
+    def mark_rows(self, region: Region) -> None:
+        self._stale_rows.update(region.line_range)
 
     def draw(self) -> list[Row]:
         """The whole screen. A row that has not changed is the same object as before."""

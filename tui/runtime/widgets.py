@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 from weakref import WeakValueDictionary
 
 from rich.segment import Segment
@@ -33,23 +33,24 @@ class _Picture(list[Strip]):
 
 
 # Found by all that they depend on, so that they can hold nothing of another player's.
-_lines: WeakValueDictionary[tuple[Segment, ...], _Line] = WeakValueDictionary()
+_lines: WeakValueDictionary[Hashable, _Line] = WeakValueDictionary()
 _pictures: WeakValueDictionary[Hashable, _Picture] = WeakValueDictionary()
 _recent: deque[_Picture] = deque(maxlen=RECENT_PICTURES)
 
 
-def _shared_line(segments: tuple[Segment, ...], width: int) -> _Line:
-    if (line := _lines.get(segments)) is None:
-        line = _lines[segments] = _Line(segments, width)
+def _shared_line(segments: Sequence[Segment], width: int) -> _Line:
+    # Styles are slow to hash. The line holds them, so no other style can get their ids while it lives.
+    texts, styles, _controls = zip(*segments, strict=True) if segments else ((), (), ())
+    key = texts, tuple(map(id, styles))
+    if (line := _lines.get(key)) is None:
+        line = _lines[key] = _Line(segments, width)
     return line
 
 
 def _picture(draw: Callable[[Value, int, int], Lines], value: Value, size: Size) -> _Picture:
     key = draw, value, size
     if (picture := _pictures.get(key)) is None:
-        picture = _pictures[key] = _Picture(
-            _shared_line(tuple(line), size.width) for line in draw(value, *size)
-        )
+        picture = _pictures[key] = _Picture(_shared_line(line, size.width) for line in draw(value, *size))
         _recent.append(picture)
     return picture
 
@@ -77,24 +78,25 @@ class ValueWidget(Group, Generic[Value]):
         self.value = value
         self._picture: _Picture | None = None
         self._picture_size = Size(0, 0)
+        self._screen: RemoteScreen[Any] | None = None
 
     def show(self, value: Value) -> None:
         """Marks the changed lines on the screen itself. `refresh` would take several messages for that."""
         if value == self.value:
             return
         before, self.value, self._picture = self._picture, value, None
-        screen = self.screen if self.is_attached else None
-        if not isinstance(screen, RemoteScreen) or not (
-            place := screen._compositor.visible_widgets.get(self)
-        ):
+        if not (self._screen and (place := self._screen._compositor.visible_widgets.get(self))):
             return
         region = place[0]
-        rows = list(region.line_range)
         if before and self._picture_size == region.size:
-            self._picture = after = _picture(self.draw, value, region.size)
-            rows = [y for y, old, new in zip(rows, before, after, strict=True) if old is not new]
-        screen.mark_rows(rows)
+            self._picture = _picture(self.draw, value, self._picture_size)
+            self._screen.replace_lines(region, before, self._picture)
+        else:
+            self._screen.mark_rows(region)
         self.app.mark_changed()  # type: ignore[attr-defined]
+
+    def on_mount(self) -> None:
+        self._screen = cast(RemoteScreen[Any], self.screen)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         size = self._size
