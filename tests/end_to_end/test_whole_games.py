@@ -81,7 +81,7 @@ async def test_three_openssh_clients_play_a_whole_game_and_start_another(server,
     table = server.host.lobby.find("kitchen")
     assert (table.rules.preset, table.rules.lives) == (preset, 2)
     for winner in table.match.game.winners:
-        assert re.search(f"Wins:.*{winner} 1", terminals["cem"].text)
+        assert re.search(f" 1 {winner} .* 1-0", terminals["cem"].text)
     ana.type("s")
     await terminals["cem"].until("round 1")
     for each in terminals.values():

@@ -8,7 +8,7 @@ from tui.art.faces import Mood
 from tui.art.palette import Colour, player_fill
 from tui.art.text import Paragraph, Run
 from tui.screens.table.scene import Scene
-from tui.text import events, finale, reading, status
+from tui.text import events, finale, reading
 from tui.text.values import presence
 from tui.widgets.finale import FinaleValue, Standing
 from tui.widgets.places import Place, Side
@@ -88,8 +88,6 @@ def ending(scene: Scene, result: Finale) -> FinaleValue:
 
     notes = [about(finale.bluff(_, bluff), bluff.by) for bluff in reversed(result.bluffs)]
     notes += [about(finale.award(_, award), award.name) for award in result.awards]
-    if any(seat.wins for seat in view.seats):
-        notes.insert(0, Paragraph(status.score(_, view), Colour.GOLD))
     if calls := reading.call_scores(_, view):
         notes.append(Paragraph(calls, Colour.FELT_DIM))
     if view.game and (outcome := scene.revealed):
