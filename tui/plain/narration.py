@@ -138,6 +138,8 @@ def invitation(conversation: Conversation, view: TableView) -> Iterator[str]:
         yield f"{_('Invite your friends:')} {status.invitation(conversation.arrival, view)}"
         if link := address.link(view.name):
             yield _("In a browser: {link}", link=link)
+        if conversation.arrival.friends_only:
+            yield _("New friends need an invitation from the host.")
 
 
 def _way_back(conversation: Conversation, view: TableView) -> Iterator[str]:
