@@ -95,11 +95,18 @@ class Backlog:
         for name in list(self._waiting):
             self._flush(name)
 
-    def flush_games_of(self, player_id: str) -> None:
-        """A game that came late would bring back a player's old name, or one who was forgotten."""
-        for name, unsaved in list(self._waiting.items()):
-            if any(each.player == player_id for game in unsaved.games.values() for each in game.participants):
-                self._flush(name)
+    def flush_games_of(self, player_id: str) -> bool:
+        """Says whether all of the player's finished games are now written."""
+        for name in self._with_games_of(player_id):
+            self._flush(name)
+        return not self._with_games_of(player_id)
+
+    def _with_games_of(self, player_id: str) -> list[str]:
+        return [
+            name
+            for name, unsaved in self._waiting.items()
+            if any(each.player == player_id for game in unsaved.games.values() for each in game.participants)
+        ]
 
     def _flush(self, name: str) -> None:
         while name in self._waiting and self._write(name):

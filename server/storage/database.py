@@ -17,7 +17,7 @@ log = logging.getLogger("mia.storage")
 WARNING_GAP = 300.0  # a disk that is nearly full fails and recovers with every other move
 
 
-def _unavailable() -> Refused:
+def unavailable() -> Refused:
     return Refused(Code.UNAVAILABLE, "The server cannot reach its records just now. Try again later.")
 
 
@@ -48,19 +48,19 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         if self._closed:
-            raise _unavailable()
+            raise unavailable()
         try:
             yield self._connection
         except Refused:
             raise
         except Exception as error:
             self.note_failure(error)
-            raise _unavailable() from None
+            raise unavailable() from None
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         if self.damaged:
-            raise _unavailable()
+            raise unavailable()
         with self.reading() as connection:
             changes = connection.total_changes
             with self.write_lock, connection:

@@ -13,7 +13,7 @@ from engine.table.client_info import ClientInfo, Preferences
 from engine.table.stored import FinishedGame
 from server.storage import archive, devices, players
 from server.storage.backlog import Backlog
-from server.storage.database import Database
+from server.storage.database import Database, unavailable
 
 LEADERBOARD_LENGTH = 20
 
@@ -58,7 +58,7 @@ class SqliteProfiles:
     def rename(self, info: ClientInfo, renamed: ClientInfo) -> None:
         if info.key is None:
             return
-        self._backlog.flush_games_of(info.id)
+        self._write_games_first(info)
         with self._database.writing() as connection:
             row = players.find_or_add(connection, info.key, info.name)
             if players.find(connection, info.key, renamed.name) not in (None, row):
@@ -116,8 +116,13 @@ class SqliteProfiles:
         with self._database.reading() as connection:
             return archive.past_game(connection, players.find(connection, info.key, info.name), game_id)
 
+    def _write_games_first(self, info: ClientInfo) -> None:
+        """A game that came late would bring back a player's old name, or one who was forgotten."""
+        if not self._backlog.flush_games_of(info.id):
+            raise unavailable()
+
     def forget(self, info: ClientInfo) -> None:
-        self._backlog.flush_games_of(info.id)
+        self._write_games_first(info)
         with self._database.writing() as connection:
             row = players.find(connection, info.key, info.name)
             connection.execute("DELETE FROM players WHERE id = ?", (row,))

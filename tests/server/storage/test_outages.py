@@ -1,11 +1,14 @@
 """Nothing is lost while the database cannot be written, and what is lost all the same is reported."""
 
 import asyncio
+import sqlite3
 
 import pytest
 
+from engine.refusal import Refused
 from engine.table.pace import SAVE_RETRY_SECONDS
 from server.storage import StorageError, backlog, integrity, store, upkeep
+from server.storage.archive import Archive
 from tests.server.storage.world import act
 from tests.support.waiting import eventually, patiently
 
@@ -104,6 +107,18 @@ async def test_a_game_that_is_recorded_late_does_not_bring_back_a_forgotten_play
     world.store.profiles.forget(ana.info)
     await world.restart()
     assert world.sql("SELECT name, games FROM players") == [("ben", 1)]
+
+
+@pytest.mark.parametrize("request_", [("forget_me",), ("rename", "zoe")])
+async def test_what_a_game_that_cannot_be_recorded_would_undo_is_refused(world, monkeypatch, request_):
+    def no_room(*_):
+        raise sqlite3.OperationalError("database or disk is full")
+
+    ana = world.enter("ana")
+    monkeypatch.setattr(Archive, "add", no_room)  # a small write may succeed where a large one fails
+    world.duel(ana, "ben")
+    with pytest.raises(Refused, match="Try again later"):
+        getattr(ana, request_[0])(*request_[1:])
 
 
 async def test_the_check_fails_exactly_while_moves_are_not_stored(world):
