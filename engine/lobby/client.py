@@ -56,7 +56,7 @@ class Client(Account):
     async def try_password(self, name: str, text: str | None) -> Password | None:
         """What `join` and `watch` take as the password of that table. None if I need none."""
         stored = self._services.tables.peek(table_name(name)) if text else None
-        if not (text and stored and stored.password_hash) or self.info.id in stored.holders:
+        if not (text and stored and stored.password_hash) or stored.waives_password(self.info.id):
             return None
         return await self._services.passwords.check(self.info, text, stored.password_hash, self.on_work)
 
@@ -88,14 +88,17 @@ class Client(Account):
         if code is None and here and (here.seat or here.waiting):
             table.repeat_view(here)
             return self.at_table()
+        gave_code = code is not None
         member, code = self._recognised(table, code)
         if here and member and member is here.member:
             table.repeat_view(here)
             return self.at_table()
         if not table.seating.seat_of(member):
             self._check_not_barred(table, member)
-            if not here:
-                self._admit(table, member, password, seated=table.has_room)
+            if not here and not gave_code:
+                self._check_password(table, password)
+            if not here and not table.has_room:
+                self._services.quotas.check_spectators(table)
         if (
             here
             and code
@@ -122,7 +125,8 @@ class Client(Account):
             return self.at_table()
         member = table.group.member_of(self.info.id)
         self._check_not_barred(table, member)
-        self._admit(table, member, password, seated=False)
+        self._check_password(table, password)
+        self._services.quotas.check_spectators(table)
         self._leave_table()
         table.watch(self._new_viewer(table))
         return self.at_table()
@@ -189,14 +193,12 @@ class Client(Account):
         if any(table.barred.get(each, 0) > table.now for each in known_as):
             raise Refused(Code.KICKED, "You were removed from that table. Try again in a few minutes.")
 
-    def _admit(self, table: Table, member: Member | None, password: Password | None, *, seated: bool) -> None:
-        if table.password_hash and member is None:
+    def _check_password(self, table: Table, password: Password | None) -> None:
+        if table.password_hash and not table.stored().waives_password(self.info.id):
             if not password:
                 raise Refused(Code.PASSWORD_NEEDED, "That table has a password.")
             if password.hashed != table.password_hash:
                 raise wrong_password()
-        if not seated:
-            self._services.quotas.check_spectators(table)
 
     def _join(self, table: Table, member: Member | None, code: str | None) -> TableHandle:
         here = self._viewer_at(table)

@@ -159,10 +159,24 @@ class Directory:
             expired += [name for name in old if fold(name) not in self.loaded]
         for name in expired[:DELETED_AT_ONCE]:
             self._delete(name)
+        busy = len(expired) >= DELETED_AT_ONCE or self._drop_old_game()
         now = self._clock.now()
         waits = [each.expires_at - now for each in self.resting.values() if each.expires_at]
-        wait = 0 if len(expired) >= DELETED_AT_ONCE else min([SWEEP_SECONDS, *waits])
+        wait = 0 if busy else min([SWEEP_SECONDS, *waits])
         self._clock.call_later(max(wait, DELETING_PAUSE), self._sweep)
+
+    def _drop_old_game(self) -> bool:
+        """Or its history and hidden rolls would lie at a kept table for months. Says if there was one."""
+        before = self._clock.now() - pace.PAUSED_TABLE_SECONDS
+        if before < self._started_at:
+            return False
+        with suppress(Refused):
+            for name in self.journal.kept_with_game(before, 1 + len(self.loaded)):
+                if fold(name) not in self.loaded:
+                    if table := self.find(name):  # which begins a new evening there
+                        table.unload()
+                    return True
+        return False
 
     def _delete(self, name: str) -> None:
         """For a table that is not loaded."""

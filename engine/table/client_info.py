@@ -15,6 +15,11 @@ def is_guest(player_id: str) -> bool:
     return player_id.startswith(_GUEST)
 
 
+def account_of(player_id: str) -> str:
+    """The `account` of the ClientInfo with this `id`."""
+    return player_id if is_guest(player_id) else player_id.partition(" ")[0]
+
+
 class ClientInfo(Struct, frozen=True, kw_only=True):
     name: str  # valid, or "" until they have chosen one
     key: str | None  # of a proven SSH key or browser, or of the account it is linked to; None for a guest

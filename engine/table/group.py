@@ -32,6 +32,7 @@ class Member:
     played_as: str | None = None
     missed_place: int | None = None
     regular: bool = False
+    outsider: bool = False
     total: Score = field(default_factory=Score)
 
     @property
@@ -46,6 +47,16 @@ class Member:
     def is_expected(self) -> bool:
         """They can come back, and have something to come back to."""
         return self.can_return and bool(self.regular or self.played_as or self.missed_place is not None)
+
+    @property
+    def in_group(self) -> bool:
+        """Anyone can finish a game at a table that they find empty, so that alone is not enough."""
+        return self.regular and not self.outsider and self.bot is None
+
+    def has_met(self, other: "Member") -> bool:
+        if self.played_as and other.played_as:
+            return True
+        return self.joined_at <= other.seen_at and (self.in_group or not other.in_group)
 
     def add_holder(self, player_id: str) -> None:
         """A guest's id lasts for one connection, so a new one replaces the last."""
@@ -111,14 +122,26 @@ class Group:
             rows = tuple(row for row in self.evening.rows if row.member != member.id)
             self.evening = replace(self.evening, rows=rows)
         if member is self.founder:
-            self.founder = max(self.regulars, key=lambda each: each.total.games, default=None)
+            self.pass_to(max(self.regulars, key=lambda each: (each.in_group, each.total.games), default=None))
+
+    def pass_to(self, founder: Member | None) -> None:
+        self.founder = founder
+        if founder:
+            founder.outsider = False
+
+    def note_game(self, players: Collection[Member], *, counted: bool) -> bool:
+        """They have finished a game together. Says whether it was one of the group's own."""
+        own = not self.kept or (counted and any(each.in_group for each in players))
+        for member in players:
+            member.regular, member.outsider = True, not (own or member.in_group)
+        return own
 
     def unwanted(self, in_use: Collection[Member]) -> list[Member]:
-        """Those with nothing to come back to. Past the bound, also those who have played least."""
+        """Those with nothing to come back to. Past the bound, also outsiders and who has played least."""
         absent = [each for each in self.members if each not in in_use]
         idle = [each for each in absent if not each.is_expected]
         spare = [each for each in absent if each not in idle and each is not self.founder]
-        spare.sort(key=lambda each: (each.total.games, each.seen_at))
+        spare.sort(key=lambda each: (each.in_group, each.total.games, each.seen_at))
         return idle + spare[: max(0, len(self.members) - len(idle) - MEMBERS_KEPT)]
 
     # Standings
@@ -152,12 +175,13 @@ class Group:
     def merge(self, double: Member, member: Member) -> None:
         """`double` was `member` all along."""
         member.total += double.total
-        member.regular |= double.regular
+        if double.regular and not member.in_group:
+            member.regular, member.outsider = True, double.outsider
         if self.evening and double.id in self._tonight:
             self._tonight[member.id] = self.tonight(member) + self.tonight(double)
             self.evening = replace(self.evening, rows=self._rows())
         if double is self.founder:
-            self.founder = member
+            self.pass_to(member)
         self.remove(double)
 
     def reset_standings(self) -> None:

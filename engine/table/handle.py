@@ -131,7 +131,7 @@ class TableHandle:
         with self._request("add_bot") as owner:
             known = one_of(LEVELS, level, "level")
             self._allowance.check_bots(owner.info, self._table.opened_by, 1)
-            self._table.add_bot(known)
+            self._table.add_bot(owner, known)
 
     def set_level(self, name: str, level: str) -> None:
         with self._request("options"):

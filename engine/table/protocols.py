@@ -50,6 +50,9 @@ class Journal(Protocol):
     def idle(self, kept: bool, before: float, limit: int) -> list[str]:
         """The tables last visited before that time, the longest ago first."""
 
+    def kept_with_game(self, before: float, limit: int) -> list[str]:
+        """The kept tables last visited before that time that still hold a game."""
+
     def evenings(self, table_name: str, limit: int, before: int | None = None) -> list[StoredEvening]:
         """The latest first."""
 

@@ -11,7 +11,7 @@ from engine.table.match import Match
 from engine.table.protocols import Clock
 from engine.table.seating import Seat, Seating, Viewer
 from engine.table.settings import TableSettings
-from engine.table.stored import FinishedGame
+from engine.table.stored import FinishedGame, UsualOptions
 from engine.table.views import Phase
 
 LOG_KEPT = 100
@@ -27,6 +27,7 @@ class TableState:
         self.visited_at = self.now
         self.rules = Rules()
         self.settings = TableSettings()
+        self.usual: UsualOptions | None = None
         self.password_hash: str | None = None
         self.solo = False  # set up for one person, and closed when they leave
         self.guided = False
@@ -43,6 +44,7 @@ class TableState:
         self.bot_memory = Memory()
         self.finished: FinishedGame | None = None  # until it is handed to the journal
         self.founder_returned = False  # and has not had the owner's role back yet
+        self.group_returned = False  # and has not had its usual options back yet
         self.keep_refused = False
         self.retry_save_at: float | None = None
 
@@ -129,7 +131,7 @@ class TableState:
         if namesake is None or (viewer.seat and self.running):
             return None
         for seat in sorted(seating.seats, key=lambda seat: seat is not seating.owner):
-            has_met = not self.group.kept or seat.member.joined_at <= namesake.seen_at
+            has_met = not self.group.kept or seat.member.has_met(namesake)
             if seat.viewer and seat.viewer is not viewer and has_met:
                 return seat.viewer
         return None

@@ -40,6 +40,7 @@ class StoredMember(Struct, frozen=True, kw_only=True, omit_defaults=True):
     played_as: str | None = None  # the name in the table's current or last game
     missed_place: int | None = None  # where they sat, if they were away when that game started
     regular: bool = False  # has finished a game here
+    outsider: bool = False  # but only at the kept table, and never with one of its group
     total: Score = Score()
 
 
@@ -64,6 +65,14 @@ class MatchNotes(Struct, frozen=True, kw_only=True, omit_defaults=True):
     renamed: dict[str, str] = {}  # seats that changed hands
     calls: dict[str, tuple[int, int]] = {}  # right and wrong
     bluffs: tuple[Bluff, ...] = ()  # shown by their own players
+
+
+class UsualOptions(Struct, frozen=True, kw_only=True):
+    """A kept table as its group left it, before someone from outside the group changed it."""
+
+    rules: Rules
+    settings: TableSettings
+    members_made: int  # bots with higher ids are not the group's
 
 
 class StoredTable(Struct, frozen=True, kw_only=True):
@@ -94,12 +103,21 @@ class StoredTable(Struct, frozen=True, kw_only=True):
     members_made: int = 0
     evening: StoredEvening | None = None  # the current or last one
     first_evening: int = 0  # those with lower numbers are deleted
+    usual: UsualOptions | None = None
 
     @property
     def holders(self) -> set[str]:
         """The ids of the players with a seat or a membership."""
         seated = {seat.holder for seat in self.seats if seat.holder}
         return seated.union(*(member.holders for member in self.members))
+
+    def waives_password(self, player_id: str) -> bool:
+        """For those who have a seat to return to, and for the group of a table that is to be kept."""
+        return any(seat.holder == player_id for seat in self.seats) or any(
+            member.missed_place is not None or (self.settings.keep and not member.outsider)
+            for member in self.members
+            if player_id in member.holders
+        )
 
 
 class Participant(Struct, frozen=True, kw_only=True):

@@ -41,6 +41,7 @@ def stored_form(table: TableState) -> StoredTable:
         members_made=group.members_made,
         evening=group.evening,
         first_evening=group.first_evening,
+        usual=table.usual,
     )
 
 
@@ -49,7 +50,7 @@ def load(table: TableState, stored: StoredTable, history: Iterable[Entry], *, st
     table.opened_from, table.visited_at = stored.opened_from, stored.visited_at
     table.rules, table.settings, table.password_hash = stored.rules, stored.settings, stored.password_hash
     table.solo, table.guided = stored.solo, stored.guided
-    table.step, table.games = stored.step, stored.games
+    table.step, table.games, table.usual = stored.step, stored.games, stored.usual
     if stored.game:
         match = Match(stored.game, show_rolls=stored.show_rolls, game_id=stored.game_id, history=history)
         table.match, match.history_version, match.notes = match, stored.history_version, stored.notes

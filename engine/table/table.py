@@ -20,7 +20,7 @@ from engine.bots.company import Reaction
 from engine.game.moves import Move
 from engine.game.state import Entry
 from engine.table import pace, storing
-from engine.table.changes import game, keeping, presence, seats
+from engine.table.changes import game, keeping, presence, seats, usual
 from engine.table.changes.keeping import Changes
 from engine.table.client_info import ClientInfo
 from engine.table.events import Call, Chat, Events, Happened, Reacted
@@ -130,7 +130,7 @@ class Table(Publisher):
     # The game
 
     def start(self, by: str) -> None:
-        self.publish(*game.start(self, by, self.around.roll))
+        self.publish(*usual.before_start(self, by), *game.start(self, by, self.around.roll))
 
     def start_solo(self, by: str, level: Level, bots: int, *, guided: bool) -> None:
         self.solo, self.guided = True, guided
@@ -169,7 +169,8 @@ class Table(Publisher):
     def set_options(self, viewer: Viewer, rules: Changes, settings: Changes) -> None:
         self.publish(*keeping.set_options(self, viewer, rules, settings, self.around.allowance))
 
-    def add_bot(self, level: Level) -> None:
+    def add_bot(self, viewer: Viewer, level: Level) -> None:
+        self.usual = usual.after_change(self, viewer.member)
         self.publish(*seats.add_bots(self, level, 1))
 
     def set_level(self, name: str, level: Level) -> None:

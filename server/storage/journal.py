@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from engine.game.state import Entry, Game
 from engine.game.view import view
+from engine.table.client_info import account_of
 from engine.table.stored import FinishedGame, StoredEvening, StoredTable
 from engine.text import fold, printable
 from server.storage import tables
@@ -83,8 +84,7 @@ class SqliteJournal:
 
     def names_of(self, player_id: str) -> list[str]:
         """Where the player has a place, and those that count against their account."""
-        key, _, _ = player_id.partition(" ")
-        account = player_id if key == "guest" else key
+        account = account_of(player_id)
         return self._names(
             """id IN (SELECT table_id FROM holders WHERE player = :player
             UNION SELECT id FROM tables WHERE opened_by = :account
@@ -100,6 +100,14 @@ class SqliteJournal:
             lambda table: table.kept == kept and table.visited_at < before,
             limit,
             kept=kept,
+            before=before,
+        )
+
+    def kept_with_game(self, before: float, limit: int) -> list[str]:
+        return self._names(
+            f"id IN (SELECT id FROM tables WHERE {tables.KEPT_WITH_GAME}) AND visited_at < :before",
+            lambda table: table.kept and table.game is not None and table.visited_at < before,
+            limit,
             before=before,
         )
 

@@ -134,6 +134,7 @@ _SECOND: Migration = (
     "CREATE INDEX tables_by_keeper ON tables (kept_by)",
     "CREATE INDEX tables_by_origin ON tables (kept_from)",
     "CREATE INDEX tables_set_aside ON tables (id) WHERE set_aside IS NOT NULL",
+    "CREATE INDEX tables_with_game ON tables (id) WHERE kept AND game NOT LIKE 'None %'",
     "CREATE INDEX holders_by_player ON holders (player)",
     """CREATE TABLE members (
         table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,

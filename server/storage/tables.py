@@ -17,6 +17,7 @@ SET_ASIDE_KEPT = 10_000
 EVENINGS_KEPT = 1000  # twenty years of weekly games
 
 NAMED = "folded_name = ? AND set_aside IS NULL"
+KEPT_WITH_GAME = "kept AND game NOT LIKE 'None %'"  # as its index spells it
 
 _encode = msgspec.json.Encoder().encode
 _decode_table = msgspec.json.Decoder(StoredTable).decode
@@ -35,33 +36,34 @@ def write(
     evenings: Sequence[StoredEvening],
 ) -> None:
     """Writes only what differs from the stored rows, so a move costs the same in a game of any length."""
-    name, game = fold(table.name), f"{table.game_id} {table.history_version}"
-    columns = (table.kept, table.opened_by, table.kept_by, table.kept_from, table.visited_at)
-    found = connection.execute(
-        f"SELECT id, game, digest, kept, opened_by, kept_by, kept_from, visited_at FROM tables WHERE {NAMED}",
-        (name,),
-    ).fetchone()
-    if found is None:
-        insert = "INSERT INTO tables (name, folded_name, state) VALUES (?, ?, '')"
-        found = connection.execute(insert, (table.name, name)).lastrowid, None, None
-    row, stored_game, stored_digest = found[:3]
-    holders, members = sorted(table.holders), [member.id for member in table.members]
-    digest = hashlib.sha256(_encode((holders, members, evenings, table.first_evening))).digest()
-    connection.execute(
-        "UPDATE tables SET game = ?, digest = ?, state = ? WHERE id = ?",
-        (game, digest, _encode(table).decode(), row),
-    )
-    if columns != found[3:]:  # setting a column rewrites its indexes, even to the same value
+    name, holders, members = fold(table.name), table.holders, [member.id for member in table.members]
+    columns = {
+        "game": f"{table.game_id} {table.history_version}",
+        "digest": hashlib.sha256(_encode((sorted(holders), members, evenings, table.first_evening))).digest(),
+        "kept": table.kept,
+        "opened_by": table.opened_by,
+        "kept_by": table.kept_by,
+        "kept_from": table.kept_from,
+        "visited_at": table.visited_at,
+    }
+    select = f"SELECT id, {', '.join(columns)} FROM tables WHERE {NAMED}"
+    if (found := connection.execute(select, (name,)).fetchone()) is None:
         connection.execute(
-            """UPDATE tables SET kept = ?, opened_by = ?, kept_by = ?, kept_from = ?, visited_at = ?
-            WHERE id = ?""",
-            (*columns, row),
+            "INSERT INTO tables (name, folded_name, state) VALUES (?, ?, '')", (table.name, name)
         )
-    if digest != stored_digest:
-        _write_set(connection, "holders", "player", row, set(holders))
+        found = connection.execute(select, (name,)).fetchone()
+    row, *stored = found
+    # Setting a column rewrites its indexes, even to the same value.
+    changed = {key: new for (key, new), old in zip(columns.items(), stored, strict=True) if new != old}
+    connection.execute(
+        f"UPDATE tables SET {''.join(f'{key} = ?, ' for key in changed)}state = ? WHERE id = ?",
+        (*changed.values(), _encode(table).decode(), row),
+    )
+    if "digest" in changed:
+        _write_set(connection, "holders", "player", row, holders)
         _write_set(connection, "members", "member", row, set(members))
         _write_evenings(connection, row, evenings, table.first_evening)
-    if game != stored_game:
+    if "game" in changed:
         connection.execute("DELETE FROM history WHERE table_id = ?", (row,))
     _append_history(connection, row, history)
 

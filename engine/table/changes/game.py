@@ -221,8 +221,11 @@ def _finish(table: TableState, *, early: bool) -> Events:
     if game.outcome:  # or else it was a false start, which everyone has "won"
         results = {seat.member: _result_of(game, seat.name) for seat in seating.seats}
         table.group.count(results, table.now, games=1)
+    own_game = table.group.note_game([seat.member for seat in seating.seats], counted=bool(game.outcome))
+    if own_game and not table.group_returned:
+        table.usual = None  # the group has seen the changes, and played by them
     for seat in seating.seats:
-        seat.stand_in, seat.member.regular, seat.member.seen_at = False, True, table.now
+        seat.stand_in, seat.member.seen_at = False, table.now
     for viewer in seating.viewers:
         viewer.dealt_in = False
     table.finished = FinishedGame(

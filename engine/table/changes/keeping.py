@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from engine.game.play import MAX_PLAYERS
 from engine.options import out_of_range
 from engine.refusal import Code, Refused
 from engine.table import judge, pace
-from engine.table.changes import game, seats
-from engine.table.client_info import ClientInfo
+from engine.table.changes import game, seats, usual
+from engine.table.client_info import ClientInfo, account_of
 from engine.table.events import Events, Happened, Noted
 from engine.table.group import EVENING_GAP_SECONDS, Member
 from engine.table.protocols import Allowance
 from engine.table.seating import Viewer
-from engine.table.settings import password_hash
+from engine.table.settings import TableSettings, password_hash
 from engine.table.state import TableState
-from engine.text import quoted
+from engine.text import fold, quoted
 
 Changes = Mapping[str, object]
 
@@ -40,7 +42,11 @@ def set_options(
         raise judge.founder_only(table)
     if keep is True and not group.kept:
         allowance.check_keeping(table.opened_by, table.opened_from)
+    later = usual.after_change(table, viewer.member)
     configure(table, rules, settings, trusted=viewer.info.trusted)
+    table.usual = later
+    if later and viewer.member and viewer.member.in_group:
+        table.usual = usual.amended(later, rules, settings)
     if not table.settings.keep:
         group.kept = table.keep_refused = False
     kept = begin_keeping(table, allowance) if keep and len(group.regulars) > 1 else ()
@@ -55,6 +61,7 @@ def begin_keeping(table: TableState, allowance: Allowance) -> Events:
     if group.founder not in group.regulars:
         group.founder = group.regulars[0]
     assert group.founder
+    group.founder.outsider = False
     try:
         allowance.check_keeping(table.opened_by, table.opened_from)
     except Refused:
@@ -73,6 +80,7 @@ def begin_evening(table: TableState) -> bool:
     if not (table.group.kept and over):
         return False
     game.clear(table)
+    usual.restore(table)
     table.log.clear()
     for seat in table.seating.held_seats:
         table.seating.remove_seat(seat)
@@ -90,7 +98,10 @@ def pass_table(table: TableState, viewer: Viewer, name: str) -> Events:
     member = _other_member(table, viewer, name)
     if member not in table.group.regulars:
         raise Refused(Code.NOT_ALLOWED, "{name} has not finished a game here yet.", name=member.name)
-    table.group.founder, table.founder_returned = member, True
+    table.group.pass_to(member)
+    table.founder_returned = True
+    # It must count against someone who can delete it.
+    table.opened_by = account_of(member.holders[0]) if member.holders else f"passed {table.name}"
     return (Noted(viewer.name, "passed_table", member.name),)
 
 
@@ -126,7 +137,20 @@ def rename(table: TableState, old: ClientInfo, new: ClientInfo) -> None:
         table.bot_memory.rename(before, seat.name)
     elif seat is None:
         table.bot_memory.rename(member.name, new.name)
+    known_as = member.name
     table.group.rename(member, seat.name if seat and not table.running else new.name, displace=False)
+    _rename_first(table, known_as, member.name)
+
+
+def _rename_first(table: TableState, old: str, new: str | None) -> None:
+    """The setting `first` is a name, so it follows its member."""
+
+    def renamed(settings: TableSettings) -> TableSettings:
+        return replace(settings, first=new) if fold(settings.first or "") == fold(old) else settings
+
+    table.settings = renamed(table.settings)
+    if table.usual:
+        table.usual = replace(table.usual, settings=renamed(table.usual.settings))
 
 
 def forget(table: TableState, info: ClientInfo, played_as: str | None) -> Events:
@@ -140,6 +164,7 @@ def forget(table: TableState, info: ClientInfo, played_as: str | None) -> Events
         return ()
     seat, viewer = seating.seat_of(member), seating.viewer_of(member)
     seats.remove_member(table, member)
+    _rename_first(table, member.name, None)
     if viewer and not seat:
         viewer.member = viewer.code = None
     if seat is None:

@@ -2,7 +2,7 @@
 
 from engine.refusal import Code, Refused
 from engine.table import credentials
-from engine.table.changes import game, seats
+from engine.table.changes import game, seats, usual
 from engine.table.events import Events, Happened, Kicked, Noted
 from engine.table.group import Member
 from engine.table.inbox import Departure
@@ -47,21 +47,24 @@ def _displace(table: TableState, viewer: Viewer, member: Member | None) -> None:
 
 def _take_place(table: TableState, viewer: Viewer, member: Member | None) -> Events:
     viewer.member, viewer.waiting = member, False
+    restored = usual.note_arrival(table, member) if member else ()
     if member:
+        if viewer.code and not viewer.info.key and viewer.info.admission is not None:
+            member.admission = viewer.info.admission  # a guest who was invited anew keeps their code
         member.seen_at = table.now
         table.founder_returned |= member is table.group.founder
         if table.group.member_of(viewer.info.id) is None:
             member.add_holder(viewer.info.id)
     if seat := table.seating.seat_of(member):
         _return_to(table, seat, viewer)
-        return (Happened(viewer.name, "back"),)
+        return (Happened(viewer.name, "back"), *restored)
     if member and member.missed_place is not None and table.running and table.has_room_in_game:
         game.join_game(table, viewer, member.missed_place)
     elif table.has_room:
         seats.sit(table, viewer)
     else:
         viewer.waiting = True
-    return (Happened(viewer.name, "watching" if viewer.waiting else "joined"),)
+    return (Happened(viewer.name, "watching" if viewer.waiting else "joined"), *restored)
 
 
 def _return_to(table: TableState, seat: Seat, viewer: Viewer) -> None:

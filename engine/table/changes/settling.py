@@ -1,7 +1,7 @@
 """What follows by itself from any change: free seats are filled, and a missing owner is replaced."""
 
 from engine.table import pace
-from engine.table.changes import game, keeping, seats
+from engine.table.changes import game, keeping, seats, usual
 from engine.table.events import Events, Happened
 from engine.table.protocols import Allowance
 from engine.table.state import TableState
@@ -14,6 +14,8 @@ def settle(table: TableState, allowance: Allowance) -> Events:
     if table.phase == "over" and _players_have_gone(table):
         game.clear(table)
         table.log.clear()
+    if table.phase == "waiting" and table.group_returned:
+        usual.restore(table)
     joined = _fill_seats(table)
     _catch_up_names(table)
     if table.pace.empty_since is None or seating.anyone_playing:
@@ -76,4 +78,6 @@ def _tidy_group(table: TableState) -> None:
         seats.remove_member(table, member)
     if group.founder is None:  # the table is new, or all who played here have gone
         group.kept, group.founder = False, seating.owner.member if seating.owner else None
+    if not group.kept:
+        table.usual, table.group_returned = None, False
     group.note_time(table.now)

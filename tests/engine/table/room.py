@@ -64,10 +64,10 @@ class Room:
     def _new_lobby(self):
         return Lobby(self.clock, self.journal, self.profiles, self._limits, roll=self.dice, rng=self._rng)
 
-    def enter(self, name, *, key="own", origin="home", trusted=False):
+    def enter(self, name, *, key="own", origin="home", **details):
         key = f"key-of-{name}" if key == "own" else key
         connection = str(next(self._connections))
-        info = ClientInfo(name=name, key=key, connection=connection, origin=origin, trusted=trusted)
+        info = ClientInfo(name=name, key=key, connection=connection, origin=origin, **details)
         client = self.lobby.enter(info)
         setattr(self, name, client)
         return client

@@ -62,6 +62,21 @@ class TestKeeping:
         assert room.enter("ana").join(TABLE).view.phase == "waiting"
         assert scores(room.ana) == FIRST_GAME
 
+    @pytest.mark.parametrize("running", [False, True])
+    def test_no_game_stays_on_disk_for_long_though_nobody_comes(self, room, running):
+        room.found()
+        if running:
+            room.ana.handle.start()
+            room.play("ana rolls 43")
+        room.restart(downtime=WEEK)
+        room.wait(DAY - 1)
+        assert room.journal.load(TABLE)[1]
+        room.wait(3602)
+        table, history = room.journal.load(TABLE)
+        assert (table.game, history, room.lobby.tables) == (None, [], {})
+        room.enter("ana").join(TABLE)
+        assert scores(room.ana) == FIRST_GAME
+
     def test_the_lobby_lists_my_tables_and_who_is_there(self, room):
         a_week_later(room.found())
         assert [(each.name, each.kept, each.present) for each in room.enter("ana").listings()] == [
@@ -126,6 +141,13 @@ class TestFounder:
         assert (room.view.founder, room.view.owner) == ("ben", "ben")
         assert a_week_later(room).view.founder == "ben"
 
+    def test_a_table_that_was_passed_on_no_longer_counts_against_me(self):
+        room = Room(kept_tables_per_player=1).found()
+        room.ana.handle.pass_table("ben")
+        room.ana.join("attic", settings={"keep": True})
+        with refused(Code.LIMIT_REACHED, "Delete one"):
+            room.ben.join("cellar", settings={"keep": True})
+
     def test_a_removed_member_loses_their_code_and_their_rows(self, room):
         code = room.found(guests="ben").ben.handle.view.code
         room.ana.handle.remove_member("ben")
@@ -176,6 +198,10 @@ class TestStandings:
         room.ben.join(TABLE)
         assert scores(room.ben) == {"zoe": (1, 1, 0), "ana": (1, 0, 1)}
 
+    def test_whoever_is_to_open_each_game_still_does_under_a_new_name(self, room):
+        a_week_later(room.found()).enter("ana").rename("zoe")
+        assert room.view.settings.first == "zoe"
+
     def test_a_false_start_counts_for_nobody(self, room):
         room.found().ana.handle.start()
         room.play("ana rolls, claims 54").ana.handle.end()
@@ -214,6 +240,11 @@ class TestStandings:
         a_week_later(room).enter("ben").join(TABLE, code=code)
         assert a_week_later(room).enter("ben").join(TABLE).view.you == "ben"
 
+    def test_a_guests_code_stands_for_their_latest_invitation(self, room):
+        code = room.found(guests="ben").ben.handle.view.code
+        a_week_later(room).guest("ben", admission=7).join(TABLE, code=code)
+        assert a_week_later(room).lobby.admission_for(TABLE, code) == 7
+
     def test_past_the_bound_those_who_played_least_make_room(self, room, monkeypatch):
         monkeypatch.setattr(group, "MEMBERS_KEPT", 3)
         room.found()
@@ -228,7 +259,7 @@ class TestStandings:
 class TestForgetMe:
     def test_it_reaches_a_table_on_disk_and_passes_it_on(self, room):
         a_week_later(room.found()).enter("ana").forget_me()
-        assert b"ana" not in room.journal.as_json().replace(b'"first":"ana"', b"")
+        assert b"ana" not in room.journal.as_json()
         assert room.view.founder == "ben"
 
     def test_a_guests_rolls_go_too(self, room):
