@@ -24,8 +24,9 @@ SOLVED: dict[tuple[Preset, int], int] = {
     ("mia", 5): 6,
     ("mia", 6): 6,
     ("maya", 3): 18,
-    ("maya", 4): 6,
+    ("maya", 4): 12,
 }
+_MOST_MIA_SEATS = max(seats for preset, seats in SOLVED if preset == "mia")
 
 
 def reserve(rules: Rules, player: Player) -> int:
@@ -64,14 +65,25 @@ def solved_preset(rules: Rules) -> Preset | None:
 
 
 def nearest(rules: Rules, score: Score) -> Score | None:
-    """`score` if it is stored, or else a stored one with fewer seats that stands in for it."""
+    """`score` if it is stored, or else a stored one that stands in for it."""
     preset = solved_preset(rules)
     if preset is None or rules.ending != "first_out":
         return None
-    for seats in range(len(score), 2, -1):
-        if max(score) <= SOLVED.get((preset, seats), 0):
-            return _shortened(score, seats)
-    return None
+    if preset == "mia" and len(score) > _MOST_MIA_SEATS:
+        score = _shortened(score, _MOST_MIA_SEATS)
+    if (most := SOLVED.get((preset, len(score)))) is None:
+        return None
+    if rules.stakes == "sips" and max(score) > most:
+        return _with_fewer_glasses(score, most, rules.lives)
+    return score if max(score) <= most else None
+
+
+def _with_fewer_glasses(score: Score, most: int, glass: int) -> Score:
+    """Drops glasses from everyone alike while it can, and then from the leaders. The sips in each stay."""
+    while max(score) > most:
+        kept = 0 if min(score) > glass else most
+        score = tuple(left - glass if left > kept else left for left in score)
+    return score
 
 
 def _shortened(score: Score, seats: int) -> Score:

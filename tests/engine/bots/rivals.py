@@ -87,7 +87,7 @@ def net_and_wins(level, rival, seats, tables, games, preset="mia"):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--tables", type=int, default=40)
+    parser.add_argument("--tables", type=int, default=25)
     parser.add_argument("--games", type=int, default=8, help="at each table, after the first")
     args = parser.parse_args()
     for rival in RIVALS:

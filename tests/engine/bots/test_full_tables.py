@@ -125,6 +125,14 @@ def test_a_larger_table_keeps_the_seats_that_decide_the_game():
     assert scores.nearest(MIA, (4, 3, 5, 4, 1, 4, 6, 4, 2)) == (4, 3, 5, 1, 6, 2)
 
 
+@pytest.mark.parametrize(
+    ("score", "stored"),
+    [((18, 7, 13, 12), (12, 1, 7, 6)), ((18, 2, 9, 14), (12, 2, 9, 8)), ((12, 1, 3, 9),) * 2],
+)
+def test_a_long_game_of_maya_is_played_as_one_with_fewer_glasses(score, stored):
+    assert scores.nearest(PRESETS["maya"], score) == stored
+
+
 def test_a_table_is_read_only_when_a_game_needs_it():
     program = """
 import sys
