@@ -139,3 +139,15 @@ async def test_the_hosts_message_shows_on_arrival_until_esc(stage):
     ana = await stage.player("ana", motd="[b]Fridays[/x] at eight")
     assert "[b]Fridays[/x] at eight" in ana.text
     assert "Fridays" not in await ana.type("\x1b")
+
+
+async def test_the_hosts_message_goes_by_itself(stage, monkeypatch):
+    monkeypatch.setattr("tui.app.ANNOUNCEMENT_SECONDS", 0.05)
+    ana = await stage.player("ana", "kitchen", motd="Fridays at eight")
+    await ana.until(lambda text: b"Fridays" in ana.output and "Fridays" not in text)
+
+
+async def test_enter_starts_a_quick_game_from_any_row(stage):
+    ana = await stage.player("ana")
+    await ana.type("p↑←\r")
+    assert {seat.bot for seat in ana.view.seats} == {None, "easy"}

@@ -104,4 +104,6 @@ def invitation_dialog(conversation: Conversation) -> QrCode:
     texts = [invitation(conversation.arrival, view)]
     if link is None:
         texts.insert(0, _("Each friend types this in a terminal, and is asked for a name."))
+    if conversation.arrival.friends_only:
+        texts.append(_("New friends need an invitation from the host."))
     return QrCode(conversation, _("Invite your friends"), link, *texts)

@@ -1,7 +1,9 @@
 """A game against bots, one Enter away."""
 
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
+
+from textual.binding import Binding, BindingType
 
 from engine.bots import LEVELS
 from engine.game.rules import PRESETS
@@ -24,6 +26,7 @@ _ABOUT_LEVELS = {
 
 class QuickGame(MenuDialog[None]):
     WIDTH = 46
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "play", priority=True)]
 
     def __init__(self, conversation: Conversation) -> None:
         super().__init__(conversation)
@@ -37,7 +40,7 @@ class QuickGame(MenuDialog[None]):
         rules, level = PRESETS[chosen["preset"]], chosen["level"]
         about_game = rule_meaning(_, rules, "preset")
         return [
-            Item("play", _("Play"), hint=about_game, choose=self._play),
+            Item("play", _("Play"), hint=about_game, choose=self.action_play),
             Item("preset", _("Game"), game_name(_, rules), about_game, step=partial(self._step, "preset")),
             Item("bots", _("Bots"), str(chosen["bots"]), step=partial(self._step, "bots")),
             Item(
@@ -53,6 +56,6 @@ class QuickGame(MenuDialog[None]):
         self._chosen[key] = stepped(_CHOICES[key], self._chosen[key], step)
         self.update_content()
 
-    def _play(self) -> None:
+    def action_play(self) -> None:
         chosen = self._chosen
         self.client.quick_game(chosen["level"], chosen["bots"], {"preset": chosen["preset"]})
