@@ -10,6 +10,7 @@ from msgspec import Struct, inspect
 from engine.refusal import Code, Refused
 from engine.text import quoted
 
+Changes = Mapping[str, object]
 Options = TypeVar("Options", bound=Struct)
 Word = TypeVar("Word", bound=str)
 
@@ -40,7 +41,7 @@ def allowed(options: type[Struct], key: str) -> str:
     return ", ".join(str(choice).lower() for choice in choices(options, key)) or '"...", null'
 
 
-def changed(current: Options, changes: Mapping[str, object], also: Sequence[str] = ()) -> Options:
+def changed(current: Options, changes: Changes, also: Sequence[str] = ()) -> Options:
     """`current` with `changes`, or a refusal that names the key and what it allows.
 
     Keys in `also` are known, but left to the caller.

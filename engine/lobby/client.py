@@ -1,14 +1,11 @@
 """One connected client: it finds tables and seats."""
 
-from collections.abc import Mapping
-
 from engine.bots import LEVELS, Level
-from engine.game.play import MAX_PLAYERS
 from engine.lobby.account import Account, choose_a_name, name_taken
 from engine.lobby.passwords import Charge, wrong_password
 from engine.lobby.services import Services
 from engine.lobby.table_names import new_table_name
-from engine.options import one_of, out_of_range
+from engine.options import Changes, one_of, out_of_range
 from engine.refusal import Code, Refused
 from engine.table import credentials
 from engine.table.client_info import ClientInfo
@@ -16,12 +13,10 @@ from engine.table.credentials import Password
 from engine.table.group import Member
 from engine.table.handle import TableHandle, not_at_table
 from engine.table.seating import Viewer
-from engine.table.settings import checked_password
+from engine.table.settings import BOT_COUNTS, checked_password
 from engine.table.table import Table
 from engine.table.views import Listing
 from engine.text import fold, table_name
-
-Changes = Mapping[str, object]
 
 GUIDED_RULES = {"preset": "mia", "lives": 3}
 FOR_PEOPLE = {"keep": True, "bot_chat": True}  # unless whoever opens the table says otherwise
@@ -149,8 +144,8 @@ class Client(Account):
 
     def _solo_game(self, level: Level, bots: int, rules: Changes, *, guided: bool) -> TableHandle:
         level = one_of(LEVELS, level, "level")
-        if not 1 <= bots < MAX_PLAYERS:
-            raise out_of_range("bots", f"1-{MAX_PLAYERS - 1}")
+        if bots not in BOT_COUNTS:
+            raise out_of_range("bots", f"1-{BOT_COUNTS[-1]}")
         self._services.quotas.check_bots(self.info, self.info.account, bots)
         handle = self.open_table(None, rules, {"first": self.info.name, "bot_chat": False} if guided else {})
         assert self._place

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
 
@@ -12,6 +12,7 @@ from engine.lobby.limits import Limits
 from engine.lobby.making_room import tables_to_close
 from engine.lobby.quotas import Quotas
 from engine.lobby.summary import Summary, listing_of, stored_summary, summary_of
+from engine.options import Changes
 from engine.refusal import Refused
 from engine.table import pace
 from engine.table.client_info import ClientInfo
@@ -99,9 +100,7 @@ class Directory:
             return None
         return stored
 
-    def open(
-        self, name: str, info: ClientInfo, rules: Mapping[str, object], settings: Mapping[str, object]
-    ) -> Table:
+    def open(self, name: str, info: ClientInfo, rules: Changes, settings: Changes) -> Table:
         table = Table.opened(name, info, rules, settings, self._around)
         for spare in tables_to_close(self._unkept(), info, self._limits):
             if loaded := self.loaded.get(fold(spare.name)):

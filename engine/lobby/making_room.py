@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from engine.lobby.limits import Limits
 from engine.lobby.summary import Summary
@@ -35,21 +36,14 @@ def tables_to_close(tables: Sequence[Summary], info: ClientInfo, limits: Limits)
     def no_friends_wait(table: Summary) -> bool:
         return table.expected <= 1
 
+    def is_near(table: Summary, *, paused: bool) -> bool:
+        return table.opened_from == origin and _is_paused(table) == paused
+
     if not info.trusted:
         own, near = limits.tables_per_player, limits.tables_per_address
         keep_below(own, lambda each: each.opened_by == info.account, no_friends_wait, _too_many(own))
-        keep_below(
-            near,
-            lambda each: each.opened_from == origin and not _is_paused(each),
-            no_friends_wait,
-            _too_many(near),
-        )
-        keep_below(
-            near,
-            lambda each: each.opened_from == origin and _is_paused(each),
-            no_friends_wait,
-            _too_many(near),
-        )
+        for paused in False, True:
+            keep_below(near, partial(is_near, paused=paused), no_friends_wait, _too_many(near))
     paused_from = Counter(table.opened_from for table in tables if _is_paused(table))
     most = max(paused_from.values(), default=0)
 

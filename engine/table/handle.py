@@ -1,11 +1,11 @@
 """The handle with which one viewer acts at one table. A request is done whole, or refused whole."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from engine.bots import LEVELS
 from engine.game.moves import Move
-from engine.options import one_of
+from engine.options import Changes, one_of
 from engine.refusal import Code, Refused
 from engine.table import judge, projection
 from engine.table.actions import Action
@@ -123,7 +123,7 @@ class TableHandle:
         with self._request("end") as owner:
             self._table.end(owner.name)
 
-    def set_options(self, rules: Mapping[str, object], settings: Mapping[str, object]) -> None:
+    def set_options(self, rules: Changes, settings: Changes) -> None:
         with self._request("options") as owner:
             self._table.set_options(owner, rules, settings)
 

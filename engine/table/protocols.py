@@ -53,7 +53,7 @@ class Journal(Protocol):
     def kept_with_game(self, before: float, limit: int) -> list[str]:
         """The kept tables last visited before that time that still hold a game."""
 
-    def evenings(self, table_name: str, limit: int, before: int | None = None) -> list[StoredEvening]:
+    def evenings(self, table_name: str, limit: int) -> list[StoredEvening]:
         """The latest first."""
 
 

@@ -1,6 +1,5 @@
 """A table's settings: everything that its owner chooses besides the rules."""
 
-from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 
 from engine import options
 from engine.game.play import MAX_PLAYERS, MIN_PLAYERS
+from engine.options import Changes
 from engine.refusal import Code, Refused
 from engine.table.credentials import Password
 from engine.text import player_name
@@ -33,7 +33,7 @@ class TableSettings(Struct, frozen=True, kw_only=True):
     def usual_turn_seconds(self) -> int:
         return LISTED_TURN_SECONDS if self.listed else 0
 
-    def changed(self, changes: Mapping[str, object], *, trusted: bool) -> "TableSettings":
+    def changed(self, changes: Changes, *, trusted: bool) -> "TableSettings":
         """Leaves `password` to `password_hash`, so that no view can carry it."""
         new = options.changed(self, changes, also=("password",))
         if new.bot_seconds < min(self.bot_seconds, FASTEST_BOT_SECONDS) and not trusted:

@@ -19,9 +19,9 @@ from engine.bots import Level
 from engine.bots.company import Reaction
 from engine.game.moves import Move
 from engine.game.state import Entry
+from engine.options import Changes
 from engine.table import pace, storing
 from engine.table.changes import game, keeping, presence, seats, usual
-from engine.table.changes.keeping import Changes
 from engine.table.client_info import ClientInfo
 from engine.table.events import Call, Chat, Events, Happened, Reacted
 from engine.table.group import Member

@@ -64,16 +64,16 @@ class SqliteJournal:
         self.set_aside(table_name, reason)
         return None
 
-    def evenings(self, table_name: str, limit: int, before: int | None = None) -> list[StoredEvening]:
-        name, before = fold(table_name), sys.maxsize if before is None else before
+    def evenings(self, table_name: str, limit: int) -> list[StoredEvening]:
+        name = fold(table_name)
         unsaved, stored = self._backlog.overriding(name), []
         if not (unsaved and unsaved.removed):
             with self._database.reading() as connection:
-                stored = tables.read_evenings(connection, name, limit, before)
+                stored = tables.read_evenings(connection, name, limit)
         if not (unsaved and unsaved.table):
             return stored
         known = {each.number: each for each in stored} | unsaved.evenings
-        numbers = [number for number in known if unsaved.table.first_evening <= number < before]
+        numbers = [number for number in known if number >= unsaved.table.first_evening]
         return [known[number] for number in sorted(numbers, reverse=True)[:limit]]
 
     # Many tables

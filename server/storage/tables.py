@@ -149,13 +149,13 @@ def read_history(connection: sqlite3.Connection, name: str) -> list[Entry]:
         raise _unreadable(error) from None
 
 
-def read_evenings(connection: sqlite3.Connection, name: str, limit: int, before: int) -> list[StoredEvening]:
+def read_evenings(connection: sqlite3.Connection, name: str, limit: int) -> list[StoredEvening]:
     """The latest first."""
     of_table = f"table_id = (SELECT id FROM tables WHERE {NAMED})"
     evenings = connection.execute(
         f"""SELECT number, began_at, ended_at, games FROM evenings
-        WHERE {of_table} AND number < ? ORDER BY number DESC LIMIT ?""",
-        (name, before, limit),
+        WHERE {of_table} ORDER BY number DESC LIMIT ?""",
+        (name, limit),
     ).fetchall()
     if not evenings:
         return []

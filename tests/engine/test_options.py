@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from engine import options
 from engine.game.rules import PRESETS, Rules
 from engine.refusal import Code, Refused
-from engine.table.settings import TableSettings, new_password
+from engine.table.settings import TableSettings, checked_password
 from tests.engine.game.playing import refused
 
 
@@ -81,7 +81,7 @@ def test_only_trusted_addresses_may_make_bots_instant_but_anyone_may_leave_them_
 @pytest.mark.parametrize("password", [5, "x" * 65, "a\nb", "\ud800", ["x"]])
 def test_a_password_is_one_short_line(password):
     with refused(Code.BAD_OPTION, "64"):
-        new_password(password)
+        checked_password(password)
 
 
 JSON_VALUES = st.recursive(

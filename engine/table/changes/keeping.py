@@ -1,11 +1,9 @@
 """A table's options, whether it is kept, and what becomes of its members."""
 
-from collections.abc import Mapping
-
 from msgspec.structs import replace
 
 from engine.game.play import MAX_PLAYERS
-from engine.options import out_of_range
+from engine.options import Changes, out_of_range
 from engine.refusal import Code, Refused
 from engine.table import judge, pace
 from engine.table.changes import game, seats, usual
@@ -17,8 +15,6 @@ from engine.table.seating import Viewer
 from engine.table.settings import TableSettings, password_hash
 from engine.table.state import TableState
 from engine.text import fold, quoted
-
-Changes = Mapping[str, object]
 
 
 def configure(table: TableState, rules: Changes, settings: Changes, *, trusted: bool) -> None:

@@ -1,9 +1,8 @@
 """Anyone who finds a kept table empty owns it for now. Its group still finds its own rules again."""
 
-from collections.abc import Mapping
-
 from msgspec.structs import replace
 
+from engine.options import Changes
 from engine.table.changes import game
 from engine.table.events import Events, Happened
 from engine.table.group import Member
@@ -19,7 +18,7 @@ def after_change(table: TableState, by: Member | None) -> UsualOptions | None:
     return table.usual or now
 
 
-def amended(usual: UsualOptions, rules: Mapping[str, object], settings: Mapping[str, object]) -> UsualOptions:
+def amended(usual: UsualOptions, rules: Changes, settings: Changes) -> UsualOptions:
     """With what one of the group has changed while they were still to come back."""
     changed = usual.settings.changed(settings, trusted=True)
     return replace(usual, rules=usual.rules.changed(rules), settings=changed)

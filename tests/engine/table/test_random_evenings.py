@@ -1,4 +1,4 @@
-"""Seeded crowds that do anything at any time, with the invariants checked after every request."""
+"""Seeded clients that do anything at any time, with the invariants checked after every request."""
 
 from collections import Counter, defaultdict
 from random import Random
@@ -255,7 +255,7 @@ def check_not_stalled(table, clock):
         assert (due and due[0] <= PATIENCE) or (table.public.turn_idle and (table.on_turn.viewer or due))
 
 
-def test_whatever_a_crowd_does_the_tables_stay_sound():
+def test_whatever_the_clients_do_the_tables_stay_sound():
     granted = Counter()
     for seed in range(10):
         evening = Evening(seed)

@@ -54,14 +54,13 @@ async def test_tables_are_found_and_counted_by_player_keeper_origin_and_age(jour
         assert (journal.peek("FRIDAY").visited_at, journal.load("gone")) == (30, None)
 
 
-async def test_past_evenings_are_paged_and_outlast_an_outage(world, journal, save, outage):
+async def test_past_evenings_outlast_an_outage(world, journal, save, outage):
     save("friday", members=members(1, 2), evening=evening(1, 1, 2))
     with outage():
         for number in 2, 3:
             save("friday", members=members(1, 2), evening=evening(number, 1))
             save("friday", members=members(1, 2), evening=evening(number, 1, 2))
         assert journal.evenings("friday", 2) == [evening(3, 1, 2), evening(2, 1, 2)]
-        assert journal.evenings("friday", 2, before=2) == [evening(1, 1, 2)]
     await world.restart()
     assert world.store.journal.evenings("friday", 9) == [evening(number, 1, 2) for number in (3, 2, 1)]
 
