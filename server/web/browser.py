@@ -1,6 +1,7 @@
 """One browser's WebSocket, from its `hello` to the last words: the transport of its session."""
 
 import asyncio
+from dataclasses import replace
 
 from aiohttp import WebSocketError, WSMessage, WSMsgType, web
 
@@ -37,12 +38,15 @@ class Browser:
         socket: web.WebSocketResponse,
         *,
         device: str | None,
+        url: str,
         label: str,
     ) -> None:
+        """`url` is where the page was loaded from, and `label` names the browser in a list of devices."""
         self._context = context
         self._connection = connection
         self._socket = socket
         self._device = device
+        self._url = url
         self._label = label
         self._outbox = Outbox(socket, connection.transport)
         self._words = Words()
@@ -146,7 +150,9 @@ class Browser:
                 self._say_elsewhere(who.table)
                 return
         here = plain_address(self._connection.transport.get_extra_info("sockname")[0])
-        arrival = login.arrival_for(request, context.public_address(str(here)))
+        # Without a public URL, the one that worked for this browser is the best guess for its friends.
+        address = replace(context.public_address(str(here)), url=context.settings.public_url or self._url)
+        arrival = login.arrival_for(request, address)
         self._session = open_session(context, who, "plain" if request.plain else "screen", arrival, self)
         self._place = Place(self._session.client, who.table)
         self._connection.begin_session()

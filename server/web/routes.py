@@ -101,7 +101,8 @@ class Routes:
 
     async def _serve_socket(self, request: web.Request) -> web.WebSocketResponse:
         context, connection, settings = self._context, request[_CONNECTION], self._context.settings
-        if not source.is_from_our_page(request, settings):
+        url = source.page_url(request, settings)
+        if url is None:
             context.stranger_log.note("refused: Origin is not this server", address=connection.address)
             raise web.HTTPForbidden(text="Only this server's own page may open this socket.")
         if hdrs.SEC_WEBSOCKET_PROTOCOL in request.headers:  # aiohttp would log each one that it is offered
@@ -117,6 +118,7 @@ class Routes:
             connection,
             socket,
             device=cookie.device_of(request, secure=source.is_https(request, settings)),
+            url=url,
             label=device_label(request.headers.get(hdrs.USER_AGENT, "")),
         ).run()
         return socket

@@ -1,9 +1,13 @@
 """Where a request comes from: which address, over which scheme, and from which site's page."""
 
+import re
+
 from aiohttp import hdrs, web
 
 from server.peer import is_among, plain_address
 from server.settings import Settings
+
+_URL = re.compile(r"https?://[\w.:\[\]-]{1,260}", re.ASCII)
 
 
 def is_from_proxy(request: web.Request, settings: Settings) -> bool:
@@ -30,8 +34,12 @@ def is_https(request: web.Request, settings: Settings) -> bool:
     return (settings.public_url or "").lower() == f"https://{request.headers.get(hdrs.HOST, '').lower()}"
 
 
-def is_from_our_page(request: web.Request, settings: Settings) -> bool:
-    """Browsers let any site open a WebSocket to any other, and only tell the server which site it was."""
+def page_url(request: web.Request, settings: Settings) -> str | None:
+    """Where the page that opens a socket was loaded from, or None unless that is this server.
+
+    Browsers let any site open a WebSocket to any other, and only tell the server which site it was.
+    """
     scheme = "https" if is_https(request, settings) else "http"
-    ours = [f"{scheme}://{request.headers.get(hdrs.HOST)}", settings.public_url]
-    return request.headers.get(hdrs.ORIGIN, "").lower() in [origin.lower() for origin in ours if origin]
+    ours = (f"{scheme}://{request.headers.get(hdrs.HOST)}".lower(), (settings.public_url or "").lower())
+    origin = request.headers.get(hdrs.ORIGIN, "").lower()
+    return origin if origin in ours and _URL.fullmatch(origin) else None

@@ -67,10 +67,8 @@ class Tab(Emulator):
         found = list(re.finditer(pattern, text))[-1]
         row = text.count("\n", 0, found.start()) + 0.5
         column = (found.start() + found.end()) / 2 - (text.rfind("\n", 0, found.start()) + 1)
-        screen = self.screen
-        return box["x"] + box["width"] * column / screen.columns, box["y"] + box[
-            "height"
-        ] * row / screen.lines
+        across, down = column / self.screen.columns, row / self.screen.lines
+        return box["x"] + box["width"] * across, box["y"] + box["height"] * down
 
     async def tap(self, pattern):
         await self.page.touchscreen.tap(*await self.point_at(pattern))

@@ -22,9 +22,12 @@ async def web():
 
 
 @pytest.fixture
-async def open_tab():
+async def open_tab(monkeypatch):
     """`await open_tab(url, PHONE)` opens a new browser, and `await open_tab(url, beside=tab)` another tab."""
     from playwright.async_api import async_playwright
+
+    # A test taps a new button sooner than any thumb could mean to.
+    monkeypatch.setattr("tui.widgets.key_bar.SETTLE_SECONDS", 0)
 
     tabs = []
     async with async_playwright() as playwright:

@@ -39,7 +39,7 @@ async def test_two_tabs_do_not_fight_and_a_lost_connection_mends_itself(server, 
 
     await first.page.keyboard.press("Control+c")
     await button(first, "Connect again").wait_for()
-    await first.notice("seat")
+    await first.notice("Thanks for playing.")
     await first.photograph("desktop-quit")
 
 
@@ -160,3 +160,37 @@ async def test_a_phone_types_turns_and_is_told_of_its_turn(server, open_tab):
             await button(phone, "Sound on").tap()
     await page.reload()
     await button(phone, "Sound off").wait_for()
+
+
+async def test_a_phone_chats_scrolls_and_goes_back_by_touch(server, open_tab):
+    phone = await open_tab(url_of(server) + "/t/kitchen?name=ana", PHONE)
+    await phone.until("ana sits down")
+    await phone.keyboard(up=False)
+    await phone.tap(r"\bmore\b")
+    await phone.tap(r"\btalk\b")
+    await phone.keyboard(up=True)
+    await phone.page.set_viewport_size({"width": 390, "height": 340})  # what the keyboard leaves
+    for line in ("no way", "liar"):
+        await phone.page.keyboard.type(f"{line}x")
+        await phone.page.keyboard.press("Backspace")
+        await phone.page.keyboard.press("Enter")
+    [ana] = server.host.lobby.clients
+    await eventually(lambda: [said.text for said in ana.handle.view.chat] == ["no way", "liar"])
+    await phone.photograph("phone-chat")
+    await button(phone, "Back").tap()
+    await phone.keyboard(up=False)
+    await phone.page.set_viewport_size(PHONE["viewport"])
+    await phone.until(lambda text: phone.screen.lines > 30 and "more" in text.splitlines()[-2])
+
+    await phone.tap(r"\bmore\b")
+    await phone.tap(r"\bhelp\b")
+    top = await phone.until(lambda text: "add a bot" not in text and "dice" in text)
+    await phone.photograph("phone-help")
+    fingers = await phone.page.context.new_cdp_session(phone.page)
+    # Ended at that speed, the swipe would fling, and the next tap would only stop it.
+    for kind, points in (("Start", [500]), ("Move", [400]), ("Move", [200]), ("Cancel", [])):
+        touches = [{"x": 200, "y": y} for y in points]
+        await fingers.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    await phone.until(lambda text: text.splitlines()[5:15] != top.splitlines()[5:15])
+    await button(phone, "Back").tap()
+    await phone.until("add a bot")

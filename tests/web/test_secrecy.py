@@ -37,11 +37,11 @@ async def watched_game(start_web, web, home, hidden):
     for client in server.host.lobby.clients:  # on a clock that stands still, no animation would end
         client.set_preferences(replace(client.preferences, animation=False))
 
-    async def look():
+    async def look(*, ben_picks):
         marker = f"mark {len(seen)}."
         await ana.ask("chat", text=marker)
-        for page in pages.values():
-            await page.until(marker)
+        for name, page in pages.items():  # on a phone, the values to pick from cover the chat
+            await page.until("make your claim" if name == "ben" and ben_picks else marker)
         seen.append({name: received(page) for name, page in pages.items()})
 
     async def play(who, *moves, dice=()):
@@ -50,7 +50,7 @@ async def watched_game(start_web, web, home, hidden):
             step = table.step
             await ana.move(*move.split()) if who == "ana" else pages[who].type(move)
             await eventually(lambda step=step: table.step > step)
-            await look()
+            await look(ben_picks=(who, move) == ("ben", "r"))
 
     await play("ana", "roll", "reroll", "claim 43", dice=hidden[:2])
     await play("ben", "r", "54\r", dice=["52"])

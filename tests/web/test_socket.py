@@ -35,6 +35,13 @@ async def test_a_screen_follows_the_size_and_the_language(server, web):
     await page.until(lambda text: max(map(len, text.splitlines())) > 80)
 
 
+@pytest.mark.parametrize("public_url", [None, "https://dice.example"])
+async def test_the_link_for_friends_is_the_public_one_or_the_one_that_worked(start_web, web, public_url):
+    headers = {"Host": "attic.local:81", "Origin": "http://attic.local:81"}
+    page = await seated(web, await start_web(public_url=public_url), headers=headers)
+    await page.until(f"{public_url or headers['Origin']}/t/kitchen")
+
+
 async def test_the_page_is_told_where_to_come_back_to(server, web):
     page = await web.enter(server, plain=True, table="kitchen")
     await page.place(table="kitchen", name="")

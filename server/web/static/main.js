@@ -57,18 +57,20 @@ function linked({ table, name }) {
   remember(address(plain));
 }
 
+function retry(cause) {
+  notice.show(`${cause}\n${words.retrying}`);
+  connection.retry();
+}
+
 async function ended({ text, next, table = hello.table }) {
-  if (next === "retry") {
-    notice.show(`${text}\n${words.retrying}`);
-    connection.retry();
-    return;
-  }
+  const farewell = await view.farewell();
+  if (next === "retry") return retry(text);
   if (next === "password") {
     hello.password = await notice.ask(text, { accept: words.enter, password: true });
   } else {
     Object.assign(hello, { table, code: null, device: null });
     remember(address(plain) + (hello.invite ? location.hash : ""));
-    await notice.ask(text || (await view.farewell()), { accept: next === "elsewhere" ? words.here : words.again });
+    await notice.ask(text || farewell, { accept: next === "elsewhere" ? words.here : words.again });
     if (next === "reload") return location.reload();
     if (next === "lobby") hello.table = null;
   }
@@ -84,7 +86,7 @@ async function causeOfLoss(wasOpen) {
 
 async function lost({ wasOpen, tooLong }) {
   if (tooLong) return ended({ text: words.too_long, next: "again" });
-  ended({ text: await causeOfLoss(wasOpen), next: "retry" });
+  retry(await causeOfLoss(wasOpen));
 }
 
 const notice = new Notice(document.getElementById("notice"));

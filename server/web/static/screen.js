@@ -82,7 +82,7 @@ export class View {
     if (!this.#keyboard.isUp) this.#terminal.focus();
   }
 
-  // The game's last words, which it prints after it has left the alternate screen.
+  // Takes the game's last words off the screen. It prints them after it has left the alternate screen.
   async farewell() {
     await new Promise((written) => this.#terminal.write("", written));
     const { normal } = this.#terminal.buffer;
