@@ -138,6 +138,13 @@ def rename(table: TableState, old: ClientInfo, new: ClientInfo) -> None:
     _rename_first(table, known_as, member.name)
 
 
+def drop_unknown_first(table: TableState) -> None:
+    """Or the name of someone who was forgotten would stay at a kept table for months."""
+    for settings in (table.settings, table.usual and table.usual.settings):
+        if settings and settings.first and not table.group.member_named(settings.first):
+            _rename_first(table, settings.first, None)
+
+
 def _rename_first(table: TableState, old: str, new: str | None) -> None:
     """The setting `first` is a name, so it follows its member."""
 
@@ -160,7 +167,6 @@ def forget(table: TableState, info: ClientInfo, played_as: str | None) -> Events
         return ()
     seat, viewer = seating.seat_of(member), seating.viewer_of(member)
     seats.remove_member(table, member)
-    _rename_first(table, member.name, None)
     if viewer and not seat:
         viewer.member = viewer.code = None
     if seat is None:

@@ -80,4 +80,6 @@ def _tidy_group(table: TableState) -> None:
         group.kept, group.founder = False, seating.owner.member if seating.owner else None
     if not group.kept:
         table.usual, table.group_returned = None, False
+    elif not seating.viewers:
+        keeping.drop_unknown_first(table)
     group.note_time(table.now)
