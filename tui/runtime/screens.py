@@ -76,7 +76,7 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
         """Textual would lay out a new screen four times before anybody sees it."""
         if self._laying_out:
             super()._refresh_layout(self.app.size, scroll=scroll and not self._layout_required)
-        else:
+        elif size != self._compositor.size:
             self._layout_required = self._update_request.pending = True
 
     @property

@@ -58,6 +58,12 @@ def _picture(draw: Callable[[Value, int, int], Lines], value: Value, size: Size)
 class Group(Widget):
     """A container that only lays out its children, on a plain background."""
 
+    def _size_updated(
+        self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True
+    ) -> bool:
+        """It never scrolls, so the size that a layout gave it needs no second layout."""
+        return super()._size_updated(size, virtual_size, container_size, layout=False)
+
     def render_lines(self, crop: Region) -> list[Strip]:
         return [blank_line(crop.width, self.visual_style.rich_style)] * crop.height
 

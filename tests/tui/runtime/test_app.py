@@ -6,6 +6,8 @@ import sys
 import weakref
 
 import pytest
+from textual import Logger
+from textual._compositor import Compositor
 from textual.css import stylesheet
 from textual.strip import Strip
 
@@ -292,3 +294,40 @@ async def test_an_app_cancelled_at_any_point_restores_the_terminal_and_leaves_no
     await eventually(lambda: asyncio.all_tasks() <= before, asyncio.all_tasks)
     assert ana.output.count(b"\x1b[?1049l") == ana.output.count(b"\x1b[?1049h")
     assert errors == []
+
+
+async def test_a_second_app_works_out_no_theme_and_matches_no_selector(stage, monkeypatch):
+    await (await stage.player("ana")).type("m")
+    monkeypatch.setattr(stylesheet, "_check_selectors", lambda *_: pytest.fail("matched again"))
+    first, second = stage.players[0].app, (await stage.player("ben")).app
+    assert "Language" in await stage.players[1].type("m")
+    assert first.theme_variables is second.theme_variables
+
+
+async def test_a_new_table_screen_is_laid_out_once(stage, monkeypatch):
+    layouts, reflow = [], Compositor.reflow
+    monkeypatch.setattr(Compositor, "reflow", lambda *args: layouts.append(args) or reflow(*args))
+    await stage.player("ana", "kitchen")
+    assert len(layouts) == 1
+
+
+async def test_messages_make_no_loggers_and_screens_no_idle_widgets(stage, monkeypatch):
+    ana = await stage.player("ana")
+    monkeypatch.setattr(Logger, "verbosity", lambda *_: pytest.fail("a logger was made"))
+    await ana.type("↓")
+    assert not ana.app.screen.query("Tooltip, ToastRack")
+
+
+async def test_scrolling_takes_one_frame_and_only_blocks_that_every_console_has(stage):
+    ana = await stage.player("ana")
+    before = await ana.type("?")
+    assert await ana.send("\x1b[6~") != before
+    await ana.type("↑" * 8)
+    assert not set(ana.output.decode()) & set("▁▂▃▅▆▇")
+
+
+async def test_a_terminals_own_16_colours_reach_it_unchanged(stage, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    ana = await stage.player("ana", term="xterm")
+    row = next(y for y, line in enumerate(ana.text.splitlines()) if "Quick game" in line)
+    assert ana.screen.buffer[row][20].bg == "brightbrown"

@@ -72,3 +72,13 @@ def test_what_follows_letters_of_doubtful_width_is_placed_by_its_column(name):
 def test_no_control_character_in_a_widget_reaches_the_terminal():
     text = Diff("none", ascii_only=False).update([row(Segment("a\x1b]0;b\x07\x9b\u202e", STYLES[0]))])
     assert "a]0;b" in text
+
+
+def test_a_colour_of_the_256_keeps_its_number():
+    assert "48;5;252" in Diff("256", ascii_only=False).update([row(Segment("x", Style(bgcolor="#d0d0d0")))])
+
+
+def test_a_cut_emoji_does_not_move_the_next_widget():
+    cut = Strip([Segment("\u200d❤❤a", STYLES[0])])
+    text = Diff("none", ascii_only=False).update([(cut, Strip([Segment(" 42", STYLES[1])]))])
+    assert f"\x1b[1;{cut.cell_length + 2}H\x1b[1m42" in text

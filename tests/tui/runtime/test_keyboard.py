@@ -1,9 +1,11 @@
 import asyncio
+import gc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from textual import events
+from textual._xterm_parser import XTermParser
 
 from tui.runtime.keyboard import PASTE_KEPT, Keyboard
 
@@ -117,3 +119,9 @@ PIECES = st.binary(max_size=6) | st.sampled_from(
 @given(st.lists(PIECES, max_size=30))
 def test_after_any_bytes_ctrl_c_still_gets_through(pieces):
     assert typed(*pieces, b"\x03")[-1] == "ctrl+c"
+
+
+def test_no_parser_outlives_its_key():
+    assert typed(b"\x1b[27u") == ["escape"]
+    gc.collect()
+    assert not [each for each in gc.get_objects() if isinstance(each, XTermParser)]
