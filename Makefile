@@ -37,11 +37,12 @@ catalogues: $(VENV)/.run
 	$(BIN)/python -m tests.tui.catalogues
 
 snapshots: $(VENV)/.test
-	UPDATE_SNAPSHOTS=1 $(BIN)/pytest -q tests/tui/test_snapshots.py
+	UPDATE_SNAPSHOTS=1 $(BIN)/pytest -q tests/tui/test_table_layout.py tests/tui/test_dialog_scenes.py
 
 pictures: $(VENV)/.test
-	$(BIN)/python -m tests.tui.scenes build/pictures
-	$(BIN)/python -m tests.end_to_end.portrait docs/table.png
+	$(BIN)/python -m tests.tui.table_scenes build/pictures
+	$(BIN)/python -m tests.tui.dialog_scenes build/pictures
+	$(BIN)/python -m tests.end_to_end.portrait docs/table.gif
 
 pins:
 	rm -rf .venv-pins && $(PYTHON) -m venv .venv-pins
