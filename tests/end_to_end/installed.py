@@ -5,6 +5,7 @@ INSTALL_PYTHON names the Python to install with.
 """
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -13,7 +14,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.duel import Duel
-from tests.support.servers import ROOT
+from tests.support.servers import LOOPBACK, ROOT
+from tests.web.chromium import PHONE, needs_chromium
 
 PYTHON = os.environ.get("INSTALL_PYTHON") or sys.executable
 
@@ -76,4 +78,18 @@ async def test_an_installed_mia_hosts_a_whole_game(mia, spawn_server):
     await duel.start()
     await duel.play_to_the_end()
     run(mia, "admin", "health", "--home", server.home)
+    assert "Traceback" not in server.log
+
+
+@needs_chromium
+async def test_an_installed_wheel_lets_a_phone_in(wheel, spawn_server, open_tab):
+    server = await spawn_server("--web-port", 0, mia=[with_pip(wheel)])
+    port = re.search(r"http://[^:\s]+:(\d+)", server.welcome)[1]
+    terminal = await server.program("openssh", "ben+kitchen")
+    await terminal.until("ben sits down")
+    phone = await open_tab(f"http://{LOOPBACK}:{port}/t/kitchen?name=ana", PHONE)
+    await phone.playing()
+    await terminal.until("ana sits down")
+    terminal.type("s")
+    await phone.until("Round 1")
     assert "Traceback" not in server.log

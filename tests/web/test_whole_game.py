@@ -1,4 +1,4 @@
-"""A phone that is only touched, a desktop browser and OpenSSH play one game, through a reload and a restart."""
+"""A phone, by touch alone, plays a desktop browser and OpenSSH, through a reload and a restart."""
 
 from contextlib import nullcontext
 
