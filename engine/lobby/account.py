@@ -27,7 +27,7 @@ class Account:
         self.info = info
         self.inbox = Inbox()
         self.handle: TableHandle | None = None
-        self.preferences = services.profiles.arrive(info) if info.key and info.name else Preferences()
+        self.preferences = services.profiles.arrive(info) if info.name else Preferences()
         self._services = services
         self._connected = connected
         self._place: tuple[Table, Viewer] | None = None
@@ -46,7 +46,7 @@ class Account:
             raise name_taken()
         if old.key and old.name:
             services.profiles.rename(old, new)
-        elif old.key:
+        elif not old.name:
             self.preferences = services.profiles.arrive(new)
         services.device_codes.revoke(old)
         for each in self._connections_of(old) if old.name else [self]:

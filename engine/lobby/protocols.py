@@ -19,7 +19,7 @@ class Profiles(Protocol):
     def last_name(self, key: str) -> str | None: ...
 
     def arrive(self, info: ClientInfo) -> Preferences:
-        """Notes the name as the key's last."""
+        """Notes the name as the key's last, and as the admission's if that has none."""
 
     def save_preferences(self, info: ClientInfo, preferences: Preferences) -> None: ...
 

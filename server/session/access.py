@@ -46,6 +46,10 @@ def banned() -> Refused:
     return Refused(Code.NOT_ALLOWED, "The host has banned you from this server.")
 
 
+def password_needed() -> Refused:
+    return Refused(Code.PASSWORD_NEEDED, "This server has a password. Ask the host for it.")
+
+
 def describe_access(settings: Settings, listed: frozenset[str] | None) -> str:
     ways = ["those whom you invite (mia admin invite)"] if settings.invite_only else []
     if listed is not None:
@@ -120,7 +124,7 @@ class Access:
         if login.invitation:
             self._store.invitations.check(login.invitation, login.device)
         elif self.has_password:
-            raise Refused(Code.PASSWORD_NEEDED, "This server has a password. Ask the host for it.")
+            raise password_needed()
         else:
             raise Refused(Code.NOT_ALLOWED, "This server is for invited friends. Ask the host to invite you.")
 

@@ -83,7 +83,7 @@ class Invitations:
         return added.lastrowid
 
     def admission_of(self, device: str | None) -> int | None:
-        """Its own, or that of the player to whom it is linked."""
+        """Its own, or that of another device of the same player."""
         with suppress(Refused), self._database.reading() as connection:
             return _admission_of(connection, device)
         return None
@@ -174,10 +174,16 @@ class Invitations:
         return self.find(found[0])
 
 
+def note_name(connection: sqlite3.Connection, admission: int, name: str) -> None:
+    """An invitation's line has no name in it. The host knows each person by the first that they give."""
+    connection.execute("UPDATE admissions SET name = ? WHERE id = ? AND name = ''", (name, admission))
+
+
 def _admission_of(connection: sqlite3.Connection, device: str | None) -> int | None:
     if device is None:
         return None
-    for key in device, devices.account_of(connection, device):
+    account = devices.account_of(connection, device)
+    for key in device, account, *(each for each, _, _ in devices.of_account(connection, account)):
         query = "SELECT id FROM admissions WHERE device = ? AND NOT revoked"
         if found := connection.execute(query, (key,)).fetchone():
             return int(found[0])

@@ -11,7 +11,7 @@ from engine.lobby.records import Bluffing, Device, Records, Standing
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo, Preferences
 from engine.table.stored import FinishedGame
-from server.storage import archive, devices, players
+from server.storage import archive, devices, invitations, players
 from server.storage.backlog import Backlog
 from server.storage.database import Database, unavailable
 
@@ -31,6 +31,9 @@ class SqliteProfiles:
         return None
 
     def arrive(self, info: ClientInfo) -> Preferences:
+        if info.admission is not None:
+            with suppress(Refused), self._database.writing() as connection:
+                invitations.note_name(connection, info.admission, info.name)
         if info.key is None:
             return Preferences()
         with suppress(Refused), self._database.writing() as connection:

@@ -8,6 +8,7 @@ from aiohttp import WebSocketError, WSMessage, WSMsgType, web
 from engine.refusal import Code, Refused
 from server.link import charged_to
 from server.peer import plain_address
+from server.session.access import password_needed
 from server.session.admission import identify, open_session
 from server.session.context import ServerContext
 from server.session.output import BUFFERS_AT_MOST
@@ -143,12 +144,18 @@ class Browser:
         who = await login.login_for(context, peer, device, request)
         if self._outbox.is_closed:
             return
-        if request.resumes:
+        try:
             info = identify(context, who)
-            # A page that comes back by itself must not take the seat from the one that is in use.
-            if login.plays_elsewhere(context.lobby, info, who.table, request.resumes):
-                self._say_elsewhere(who.table)
-                return
+        except Refused as refused:
+            if not (who.invitation and context.access.has_password) or context.access.is_banned(peer, device):
+                raise
+            # As over SSH, a bad invitation leaves the way by password open.
+            self._say_goodbye(" ".join(map(self._words.refusal, (refused, password_needed()))), "password")
+            return
+        # A page that comes back by itself must not take the seat from the one that is in use.
+        if request.resumes and login.plays_elsewhere(context.lobby, info, who.table, request.resumes):
+            self._say_elsewhere(who.table)
+            return
         here = plain_address(self._connection.transport.get_extra_info("sockname")[0])
         # Without a public URL, the one that worked for this browser is the best guess for its friends.
         address = replace(context.public_address(str(here)), url=context.settings.public_url or self._url)

@@ -8,6 +8,7 @@ from typing import cast
 
 from engine.lobby.limits import Rate
 from engine.refusal import Refused
+from engine.table.protocols import Timer
 from server.link import charged_to
 from server.peer import Peer, is_among
 from server.session.context import ServerContext
@@ -51,6 +52,7 @@ class Connection(asyncio.Protocol):
         self._connections = connections
         self._input: Throttle | None = None
         self._hang_up: asyncio.TimerHandle | None = None
+        self._stalled: Timer | None = None
 
     @property
     def address(self) -> str:
@@ -103,8 +105,9 @@ class Connection(asyncio.Protocol):
             self._input.put(data)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self._hang_up:
-            self._hang_up.cancel()
+        for timer in (self._hang_up, self._stalled):
+            if timer:
+                timer.cancel()
         if self._input:
             self._input.close()
             self._input = self.on_drop = None
@@ -113,9 +116,14 @@ class Connection(asyncio.Protocol):
             self._parser.connection_lost(exc)
 
     def pause_writing(self) -> None:
+        """aiohttp reads nothing while its answer to a ping waits to leave, so no session would notice."""
+        seconds = self._context.settings.stalled_seconds
+        self._stalled = self._context.lobby.clock.call_later(seconds, self.transport.abort)
         self._parser.pause_writing()
 
     def resume_writing(self) -> None:
+        if self._stalled:
+            self._stalled.cancel()
         self._parser.resume_writing()
 
     def pause_reading(self) -> None:

@@ -124,6 +124,15 @@ async def test_an_invitation_admits_the_browser_from_then_on(start_web, enter, c
     assert token not in caplog.text
 
 
+async def test_a_bad_invitation_leaves_the_way_by_password_open(start_web, enter):
+    server = await start_web(password="sesame")
+    _, token = invite(server)
+    await admitted(enter(server, invite=token))
+    then, text = await refusal(enter(server, invite=token))
+    assert (then, "used up" in text, "has a password" in text) == ("password", True, True)
+    await admitted(enter(server, invite=token, password="sesame"))
+
+
 async def test_each_bad_invitation_is_refused_with_its_own_reason(start_web, enter):
     server = await start_web(clock=FakeClock(), invite_only=True)
     (_, used), (to_revoke, revoked), (_, expired) = [invite(server) for _ in range(3)]

@@ -1,5 +1,6 @@
 """The page's own behaviour, in Chromium."""
 
+from tests.support.clock import FakeClock
 from tests.support.servers import new_key
 from tests.support.waiting import eventually
 from tests.web.chromium import DESKTOP, PHONE, needs_chromium
@@ -87,6 +88,15 @@ async def test_every_refusal_is_in_words_and_plain_mode_is_real_text(start_web, 
     await server.close()
     await tab.notice("The server does not answer.")
     await tab.photograph("phone-down")
+
+
+async def test_an_address_that_asks_too_often_is_not_told_that_the_server_is_down(start_web, open_tab, web):
+    server = await start_web(clock=FakeClock(), trusted=[], connections_per_minute=10)
+    tab = await open_tab(url_of(server) + "/?name=ana&mode=plain", DESKTOP)
+    [session] = await eventually(lambda: list(server.host.connections.sessions))
+    assert [(await web.get(server, "/health")).status for _ in range(40)][-1] == 429
+    session._transport.abort(None)
+    await tab.notice("Too many connections from your address.")
 
 
 async def test_links_with_an_invitation_and_a_device_code(start_web, open_tab):

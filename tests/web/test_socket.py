@@ -5,7 +5,7 @@ import gc
 import weakref
 
 import pytest
-from aiohttp import WSCloseCode
+from aiohttp import WSCloseCode, WSMsgType
 
 from tests.support.clock import FakeClock
 from tests.support.servers import new_key
@@ -112,6 +112,22 @@ async def test_an_invited_player_brings_their_other_device_in(start_web, web):
     await phone.place(table="kitchen", name="ana")
 
 
+async def test_so_does_one_who_was_invited_on_their_second_device(start_web, home, web):
+    key = new_key()
+    (home / "keys").mkdir()
+    (home / "keys" / "authorized_keys").write_bytes(key.export_public_key())
+    server = await start_web()
+    _, token = server.host.store.invitations.create(None, uses=1, days=1)
+    await server.api("ana", key=key)
+
+    async def link(**hello):
+        return await web.enter(server, device=client_of(server, "ana").device_code().code, **hello)
+
+    assert "for invited friends" in (await (await link()).closed())["text"]
+    await (await link(invite=token)).place(name="ana")
+    await (await link()).place(name="ana")
+
+
 @pytest.mark.parametrize(
     "frame",
     [
@@ -192,6 +208,36 @@ async def test_a_reader_that_stalls_is_dropped_alone(start_web, web, caplog):
     await eventually(lambda: len(server.host.connections.sessions) == 1)
     assert "dropped: not reading" in caplog.text
     await still_plays(ana)
+
+
+@pytest.mark.parametrize("frame", ["ping", "broken"])
+async def test_a_stalled_reader_cannot_stay_by_making_the_socket_wait_for_it(start_web, web, frame):
+    """aiohttp answers these frames itself, and reads nothing more until its answer has left."""
+    server = await start_web(clock=FakeClock(), packets_per_second=100_000, output_buffer_bytes=2**24)
+    stalled = await web.connect(server, listen=False)
+    await stalled.socket.send_json(["hello", {"plain": True, "name": "ben", "table": "kitchen"}])
+    [session] = await eventually(lambda: list(server.host.connections.sessions))
+    stalled.socket._conn.transport.pause_reading()
+    session._transport.write(b"x" * 2**22)
+    await eventually(session._transport._connection.transport.get_write_buffer_size)
+    await (stalled.socket.ping() if frame == "ping" else stalled.socket.send_frame(b"\xff", WSMsgType.TEXT))
+    server.clock.advance(server.host.settings.stalled_seconds - 1)
+    ana = await seated(web, server)
+    assert session in server.host.connections.sessions
+    server.clock.advance(1)
+    await eventually(lambda: session not in server.host.connections.sessions)
+    await still_plays(ana)
+
+
+async def test_a_reader_that_catches_up_stays(start_web, web):
+    server = await start_web(clock=FakeClock(), output_buffer_bytes=2**24)
+    page = await seated(web, server)
+    [session] = server.host.connections.sessions
+    filler = " " * 2**20 + '["pong"]'
+    session._transport._outbox.put(filler)
+    await eventually(lambda: filler in page.frames)
+    server.clock.advance(server.host.settings.stalled_seconds)
+    await still_plays(page)
 
 
 async def test_a_closed_session_is_freed_without_a_garbage_collection(server, web):

@@ -5,6 +5,7 @@ import { Connection } from "./connection.js";
 import { Notice } from "./notice.js";
 
 const HEALTH_MS = 3000;
+const TOO_MANY_REQUESTS = 429;
 
 const words = JSON.parse(document.body.dataset.words);
 const query = new URLSearchParams(location.search);
@@ -81,6 +82,7 @@ async function causeOfLoss(wasOpen) {
   if (!navigator.onLine) return words.offline;
   if (wasOpen) return words.lost;
   const answer = await fetch("/health", { signal: AbortSignal.timeout?.(HEALTH_MS) }).catch(() => null);
+  if (answer?.status === TOO_MANY_REQUESTS) return answer.text().catch(() => words.down);
   return answer?.ok ? words.blocked : words.down;
 }
 

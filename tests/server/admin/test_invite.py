@@ -57,6 +57,24 @@ async def test_the_listings_show_who_came_and_never_the_token(server, admin, cap
     assert made["login"][2:] not in await admin("invitations") + await admin("admitted") + caplog.text
 
 
+@pytest.mark.parametrize("keyed", [True, False])
+async def test_someone_who_pastes_the_line_is_listed_under_the_name_that_they_then_give(server, admin, keyed):
+    login = (await admin.json("invite", "--table", "kitchen"))["login"]
+    friend = await server.terminal(login, key=new_key() if keyed else None, command="plain")
+    await friend.until("call you")
+    friend.type("ana\r")
+    await friend.until("at table kitchen")
+    assert [row["name"] for row in await admin.json("admitted")] == ["ana"]
+
+
+async def test_someone_who_left_without_a_name_is_listed_under_the_first_that_they_bring(server, admin):
+    key = new_key()
+    await (await server.terminal((await admin.json("invite"))["login"], key=key)).until("call you")
+    for name in ("ana", "ben"):
+        await server.api(name, key=key)
+    assert [row["name"] for row in await admin.json("admitted")] == ["ana"]
+
+
 async def test_revoking_keeps_out_newcomers_then_one_person_then_everyone(server, admin):
     login, keys = (await admin.json("invite"))["login"], [new_key(), new_key()]
     ana, ben = [await server.api(f"p{number}{login}", key=key) for number, key in enumerate(keys)]
