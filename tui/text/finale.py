@@ -52,6 +52,4 @@ def bluff(_: Words, shown: Bluff) -> str:
 
 
 def my_bluff(_: Words, mine: Bluff) -> str:
-    return _(
-        "Your best bluff, a secret: {value} on {dice}.", value=mine.value, dice=value_of(mine.dice)
-    )
+    return _("Your best bluff, a secret: {value} on {dice}.", value=mine.value, dice=value_of(mine.dice))
