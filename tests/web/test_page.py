@@ -44,6 +44,16 @@ async def test_two_tabs_do_not_fight_and_a_lost_connection_mends_itself(server, 
     await first.photograph("desktop-quit")
 
 
+async def test_real_keys_still_work_on_a_touch_screen_after_its_keyboard_has_been_up(server, open_tab):
+    tablet = await open_tab(url_of(server) + "/t/kitchen", PHONE)
+    await tablet.keyboard(up=True)
+    await tablet.page.keyboard.type("ana\r")
+    await tablet.keyboard(up=False)
+    await tablet.until("ana sits down")
+    await tablet.page.keyboard.type("a")
+    await eventually(lambda: len(server.host.lobby.find("kitchen").seating.seats) == 2)
+
+
 async def test_a_socket_that_has_died_in_silence_is_replaced(server, open_tab):
     tab = await open_tab("about:blank", PHONE)
     await tab.page.clock.install()

@@ -51,7 +51,9 @@ export class View {
     terminal.onTitleChange((text) => (document.title = text || title));
     terminal.onResize(() => send("resize", this.size));
 
-    this.#keyboard = new TouchKeyboard(document.getElementById("typing"), type);
+    // A tablet may have real keys too, which reach the game only while the terminal has the focus.
+    const refocus = () => document.activeElement === document.body && terminal.focus();
+    this.#keyboard = new TouchKeyboard(document.getElementById("typing"), type, refocus);
     this.#followCursor();
     sendTouches(element, terminal, type, () => this.#keyboard.raise());
 

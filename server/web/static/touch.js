@@ -47,12 +47,14 @@ export class TouchKeyboard {
   #label;
   #field;
   #type;
+  #onDown;
   #sent = [];
 
-  constructor(label, type) {
+  constructor(label, type, onDown) {
     this.#label = label;
     this.#field = label.querySelector("input");
     this.#type = type;
+    this.#onDown = onDown;
     this.#field.addEventListener("input", () => this.#sendChange());
     this.#field.addEventListener("keydown", (event) => this.#sendKey(event));
   }
@@ -66,8 +68,9 @@ export class TouchKeyboard {
     if (this.#label.hidden !== wanted) return;
     this.#label.hidden = !wanted;
     this.#clear();
-    if (wanted) this.raise();
-    else this.#field.blur();
+    if (wanted) return this.raise();
+    this.#field.blur();
+    this.#onDown();
   }
 
   // An iPhone raises its keyboard only during a touch, so each tap on the screen asks again.
