@@ -1,4 +1,4 @@
-"""`hard` at three seats and more. docs/bots.md has the commands for the games that take too long here."""
+"""`hard` at three seats and more. docs/solver.md has the commands for the games that take too long here."""
 
 import subprocess
 import sys
