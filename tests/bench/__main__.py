@@ -48,8 +48,8 @@ def _options():
         )
 
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all)")
-    number("--terminals", [100, 1000], "load: a run for each, rounded up to full tables")
-    number("--load-seconds", [120, 60], "load: how long each run plays; one number serves for all")
+    number("--terminals", [100, 500, 1000], "load: a run for each, rounded up to full tables")
+    number("--load-seconds", [120, 60, 60], "load: how long each run plays; one number serves for all")
     number("--baseline-seconds", 20, "load: the same for bare asyncssh; 0 leaves it out", kind=int)
     number("--pace", 5, "load: seconds between a table's moves")
     number("--cycles", 5000, "cycles: visits")

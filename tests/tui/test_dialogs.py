@@ -119,6 +119,20 @@ async def test_the_leaderboard_and_a_past_recap_open_from_the_lobby(stage):
     assert "Recap" in await ana.type("\x1br\r")
 
 
+async def test_a_very_long_recap_has_pages_that_leave_nothing_out(stage, monkeypatch):
+    monkeypatch.setattr("tui.dialogs.recap.TURNS_ON_A_PAGE", 2)
+    monkeypatch.setattr("tui.dialogs.recap.TURNS_IN_A_PARAGRAPH", 2)
+    ana, ben = await stage.table("ana", "ben", rules={"lives": 1})
+    for player, claim in ((ana, "41"), (ben, "42"), (ana, "43")):
+        await stage.turn(player, "31", claim)
+    await ben.type("l")
+    first, second = await ben.type("v←"), await ben.type("→→")
+    words = ("page 1 of 2", "ana said 41", "bluffed 42", "page 2 of 2", "bluffed 43", "lifted and found")
+    assert [word in first for word in words] == [True] * 3 + [False] * 3
+    assert [word in second for word in words] == [False] * 3 + [True] * 3
+    assert await ben.type("←") == first
+
+
 async def test_a_code_makes_another_device_the_same_player_in_mid_game(stage):
     ana, _ben = await stage.table("ana", "ben")
     phone = await stage.player("phone")

@@ -1,5 +1,7 @@
 """What the table shows when: motion, secrets, company, waiting, and the end."""
 
+from unittest.mock import patch
+
 import pytest
 from msgspec.structs import replace
 
@@ -22,7 +24,7 @@ def cells(player):
 
 
 def has_timer(player):
-    return player.app.screen._timer is not None
+    return player.app.screen._alarm is not None
 
 
 @pytest.mark.parametrize(("size", "guided"), [((40, 16), True), ((80, 24), False), ((120, 36), True)])
@@ -127,6 +129,17 @@ async def test_a_clock_ticks_for_the_others_only_near_its_end(stage):
     assert "60 s" not in ben.text
     await wait(stage, 52)
     assert "8 s" in ben.text
+
+
+@pytest.mark.parametrize(
+    ("busy", "passed", "tick"), [(False, 0, 1), (True, 0, 10), (True, 47, 3), (True, 50, 1)]
+)
+async def test_under_load_a_clock_goes_in_tens_until_its_last_ten_seconds(stage, busy, passed, tick):
+    ana, _ben = await stage.table("ana", "ben", settings={"turn_seconds": 60})
+    await wait(stage, passed)
+    with patch("tui.runtime.RemoteApp.busy", busy), patch.object(ana.app.screen, "wake_in") as wake_in:
+        ana.app.screen.update_content()
+    assert wake_in.call_args.args[0] == pytest.approx(tick, abs=0.01)
 
 
 async def test_a_dropped_players_seat_counts_down_until_they_are_back(stage):

@@ -21,6 +21,7 @@ from tui.runtime import patches  # noqa: F401
 from tui.runtime.activity import Activity, MessageQueue, Metered
 from tui.runtime.animator import InstantAnimator
 from tui.runtime.keyboard import InputEvent
+from tui.runtime.load import Load
 from tui.runtime.screens import RemoteModal, RemoteScreen
 from tui.runtime.styles import SharedStylesheet
 from tui.runtime.teardown import take_apart
@@ -40,6 +41,7 @@ class RemoteApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     _variables_by_theme: ClassVar[dict[str, dict[str, str]]] = {}
+    _load: ClassVar = Load()
 
     def __init__(self, terminal: Terminal, themes: Mapping[str, Theme], theme: str) -> None:
         super().__init__(driver_class=SilentDriver)
@@ -85,7 +87,7 @@ class RemoteApp(App[None], inherit_bindings=False):
     @property
     def busy(self) -> bool:
         """The server or the link is behind, so this is no time for decoration."""
-        return self._lag > LAG_UNDER_LOAD or self.terminal.link.stalled
+        return self._lag > LAG_UNDER_LOAD or self.terminal.link.stalled or self._load.is_high()
 
     @property
     def is_typing(self) -> bool:

@@ -1,20 +1,26 @@
 """Changes to Textual itself, for what no subclass can reach. Importing this applies them."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import textual.app
 import textual.message_pump
+from rich.segment import Segment
 from textual import constants
-from textual.cache import LRUCache
+from textual._compositor import Compositor, ReflowResult
+from textual._styles_cache import StylesCache
+from textual.cache import FIFOCache, LRUCache
 from textual.message import Message
 from textual.message_pump import MessagePump
 from textual.scrollbar import ScrollBarRender
 from textual.strip import Strip
 
 from tui.runtime.activity import Activity, MessageQueue, Metered
+
+STRIP_CACHE_ENTRIES = 4
 
 # Every app redirects the process's stdout and stderr, and overlapping exits lose them for good.
 vars(textual.app).update(redirect_stdout=nullcontext, redirect_stderr=nullcontext)
@@ -63,6 +69,57 @@ async def _dispatch_message(node: MessagePump, message: Message) -> None:
             raise
 
 
+@cache
+def _handlers(node: type, name: str, message: type) -> tuple[tuple[type, str], ...] | None:
+    """None if a handler has the `on` decorator, which Textual has to match against each message."""
+    found = []
+    for kind in node.__mro__:
+        if any(issubclass(message, each) for each in vars(kind).get("_decorated_handlers") or ()):
+            return None
+        if method := next((each for each in (f"_{name}", name) if each in vars(kind)), None):
+            found.append((kind, method))
+    return tuple(found)
+
+
+_textual_get_dispatch_methods = MessagePump._get_dispatch_methods
+
+
+def _get_dispatch_methods(
+    node: MessagePump, name: str, message: Message
+) -> Iterator[tuple[type, Callable[[Message], Any]]]:
+    """Textual would search a dozen classes for handlers, twice for each message."""
+    handlers = _handlers(cast(type, type(node)), name, cast(type, type(message)))
+    if handlers is None:
+        yield from _textual_get_dispatch_methods(node, name, message)
+    for kind, method in handlers or ():
+        if not message._no_default_action:
+            yield kind, getattr(kind, method).__get__(node, kind)
+
+
+_textual_reflow = Compositor.reflow
+
+
+def _reflow(compositor: Compositor, *arguments: Any) -> ReflowResult:
+    """The map is new, but Textual would work it out again for the first widget that asks for its size."""
+    result = _textual_reflow(compositor, *arguments)
+    compositor._full_map_invalidated = False
+    return result
+
+
+def _init_strip(strip: Strip, segments: Iterable[Segment], cell_length: int | None = None) -> None:
+    """Textual gives each strip seven caches, which few use and every garbage collection has to visit."""
+    strip._segments, strip._cell_length = list(segments), cell_length
+    strip._render_cache = strip._link_ids = strip._cell_count = None
+
+
+def _make_strip_cache(strip: Strip, name: str) -> FIFOCache[Any, Any]:
+    if not name.endswith("_cache"):
+        raise AttributeError(name)
+    made: FIFOCache[Any, Any] = FIFOCache(STRIP_CACHE_ENTRIES)
+    setattr(strip, name, made)
+    return made
+
+
 _textual_divide = Strip.divide
 
 
@@ -84,6 +141,10 @@ def _clear(cache: LRUCache[Any, Any]) -> None:
     _textual_clear(cache)
 
 
+# Textual's cache has the widget's StylesCache in its keys, and so keeps the lines of 1,024 closed widgets.
+_get_inner_outer = lru_cache(64)(partial(StylesCache.get_inner_outer.__wrapped__, None))
+
+
 class _NoLog:
     """Textual makes two loggers for each message, for a console that a server never has."""
 
@@ -100,5 +161,10 @@ vars(textual.message_pump).update(log=_NoLog())
 if not TYPE_CHECKING:
     MessagePump._start_messages = _start_messages
     MessagePump._dispatch_message = _dispatch_message
+    MessagePump._get_dispatch_methods = _get_dispatch_methods
+    Compositor.reflow = _reflow
+    Strip.__init__ = _init_strip
+    Strip.__getattr__ = _make_strip_cache
     Strip.divide = _divide
     LRUCache.clear = _clear
+    StylesCache.get_inner_outer = staticmethod(_get_inner_outer)

@@ -1,5 +1,6 @@
 """Screens that are laid out and drawn when the app has settled, and not on a timer of their own."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar, cast
@@ -40,6 +41,7 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
     def __init__(self, **options: Any) -> None:
         self._update_request = _UpdateRequest()
         self._laying_out = False
+        self._alarm: asyncio.TimerHandle | None = None
         self._rows: list[Row] = []
         self._stale_rows: set[int] = set()
         super().__init__(**options)
@@ -56,11 +58,28 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
         """Textual asks for a frame several times in one change. `draw` makes the only one."""
         self._dirty_widgets.clear()
 
+    def _clear_tooltip(self) -> None:
+        """There is none, and Textual would search for it at each key."""
+
     def render_lines(self, crop: Region) -> list[Strip]:
         return [blank_line(crop.width, self.visual_style.rich_style)] * crop.height
 
     def unbound_key(self, event: events.Key) -> None:
         """No widget took the key, and no binding for it is allowed now."""
+
+    def wake_in(self, seconds: float | None, callback: Callable[[], None]) -> None:
+        """Replaces the screen's one alarm. `set_timer` would start a task for each move on each screen."""
+        self._stop_alarm()
+        if seconds is not None and not self._closing:
+            self._alarm = asyncio.get_running_loop().call_later(seconds, self.call_next, callback)
+
+    def _stop_alarm(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        self._alarm = None
+
+    def on_unmount(self) -> None:
+        self._stop_alarm()
 
     def lay_out(self) -> None:
         self._on_timer_update()

@@ -69,7 +69,9 @@ class SharedStylesheet(Stylesheet):
         if not styles._rules and not node._is_mounted:
             styles.merge_rules(match.rules)  # these have been checked, and there is nothing to refresh yet
         elif styles._rules != match.rules:
-            self.replace_rules(node, match.rules)
+            for name in styles._rules.keys() | match.rules.keys():  # Textual would set the unchanged too
+                if styles._rules.get(name) != (value := match.rules.get(name)):
+                    setattr(styles, name, value)
         node.notify_style_update()
         self._process_component_classes(node)
 

@@ -10,6 +10,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
@@ -125,6 +126,8 @@ class LineInput(Input):
         Binding("alt+d", "delete_right_word", show=False),
     ]
 
+    virtual_size = Reactive(Size(0, 0))  # Textual's would lay the screen out again for each letter
+
     class Overflowed(Message):
         """Some of what was typed or pasted did not fit."""
 
@@ -136,6 +139,7 @@ class LineInput(Input):
         """`clean` takes out of pasted text whatever a terminal would obey."""
         super().__init__(value, max_length=limit, select_on_focus=False, compact=True, **options)
         self.set_reactive(Input.cursor_blink, False)
+        self.disable_messages(Input.Changed, Input.Blurred)
         self._limit, self._clean = limit, clean
 
     def _on_paste(self, event: events.Paste) -> None:

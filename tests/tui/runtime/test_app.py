@@ -8,6 +8,7 @@ import weakref
 import pytest
 from textual import Logger
 from textual._compositor import Compositor
+from textual._styles_cache import StylesCache
 from textual.css import stylesheet
 from textual.strip import Strip
 
@@ -178,6 +179,18 @@ async def test_a_closed_screen_leaves_next_to_nothing_for_a_full_collection(
     await ana.type(closes)
     gc.collect(1)
     assert gc.collect() < 20
+
+
+async def test_a_closed_dialog_leaves_none_of_its_lines(stage):
+    def caches():
+        gc.collect()
+        return sum(type(each) is StylesCache for each in gc.get_objects())
+
+    ana = await stage.player("ana")
+    await ana.type("?q")
+    before = caches()
+    await ana.type("?q")
+    assert caches() <= before
 
 
 def test_a_strip_that_is_not_cut_does_not_hold_itself():

@@ -64,12 +64,13 @@ def _clock_ticks(scene: Scene, left: float) -> bool:
     return view.my_turn or left <= HURRY_SECONDS or any(seat.stand_in_at is not None for seat in view.seats)
 
 
-def next_tick(scene: Scene) -> float | None:
-    """Seconds until a countdown changes."""
+def next_tick(scene: Scene, *, sparing: bool) -> float | None:
+    """Seconds until a countdown changes. A `sparing` one goes in steps of ten until its last ten."""
     left = _seconds_left(scene)
     if not left:
         return None
-    return left % 1 or 1 if _clock_ticks(scene, left) else left - HURRY_SECONDS
+    step = HURRY_SECONDS if sparing and left > HURRY_SECONDS else 1
+    return left % step or step if _clock_ticks(scene, left) else left - HURRY_SECONDS
 
 
 def status_line(scene: Scene, notice: str) -> StatusValue:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from msgspec.structs import replace
 from textual import events
 from textual.app import ComposeResult
-from textual.timer import Timer
 
 from engine.bots.company import Reaction
 from engine.refusal import Refused
@@ -42,7 +41,6 @@ class TableScreen(TableKeys):
         self._seats = {side: Seats(id=side) for side in _SIDES}
         self._chat_line: LineInput | None = None  # made when it is first needed
         self._motion = Motion()
-        self._timer: Timer | None = None
         self._last_view = view = conversation.table
         self._notice = self._announcement = ""
         self._arranged: tuple[object, ...] = ()
@@ -173,7 +171,7 @@ class TableScreen(TableKeys):
         self._talk.show(log.talk(scene))
         self._status.show(bars.status_line(scene, self._notice))
         self._keys.show(bars.key_bar(scene, self.key_page))
-        self._wake_in(frame_ends, reaction_ends, bars.next_tick(scene))
+        self._update_after(frame_ends, reaction_ends, bars.next_tick(scene, sparing=self.remote.busy))
 
     def _scene(self, frame: Frame, reactions: dict[str, Reaction]) -> Scene:
         conversation, view, before = self.conversation, self.view, self._motion.before
@@ -220,9 +218,7 @@ class TableScreen(TableKeys):
             self._seats["far"].styles.height = listed
             self._status.styles.height = status_rows
 
-    def _wake_in(self, *waits: float | None) -> None:
+    def _update_after(self, *waits: float | None) -> None:
         """An idle screen has no timer."""
-        if self._timer:
-            self._timer.stop()
         wait = min((wait for wait in waits if wait is not None), default=None)
-        self._timer = None if wait is None else self.set_timer(wait + _TIMER_SLACK, self.update_content)
+        self.wake_in(None if wait is None else wait + _TIMER_SLACK, self.update_content)
