@@ -58,7 +58,8 @@ wait_for_server() {
     local process deadline=$((SECONDS + 600))
     process=$(systemctl show --value --property=MainPID mia.service)
     while [[ -d /proc/$process ]] && ((SECONDS < deadline)); do
-        [[ -S $HOME_FOLDER/admin.sock ]] && "$ADMIN" tables &>/dev/null && return
+        # In a trap, a bare `return` would give the status of the failure that led here.
+        [[ -S $HOME_FOLDER/admin.sock ]] && "$ADMIN" tables &>/dev/null && return 0
         sleep 1
     done
     return 1
