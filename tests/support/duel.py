@@ -22,7 +22,8 @@ class Duel:
             self.terminals[name] = await self.server.program("openssh", name + rest, key=key, size=(120, 36))
             await self.terminals[name].until(lambda text, name=name: TABLE in text and name in text)
         self.watcher = await self.server.api("cem", key=self.key)
-        await self.watcher.ask("watch", table=TABLE)
+        self.watcher.send("watch", table=TABLE)  # `ask` relies on wording that version 0.1.0 lacks
+        await self.watcher.until(type="state")
         await self._until(lambda state: [seat["away"] for seat in state["seats"]] == [False, False])
 
     async def come_back(self):
