@@ -142,7 +142,8 @@ async def test_no_stock_key_or_call_acts_on_the_host(server, tmp_path, monkeypat
     assert isinstance(app._driver, SilentDriver)
     assert not (app._driver.can_suspend or app.use_command_palette or app.features)
     app.open_url("https://dice.example")
-    with (tmp_path / "source").open("w+b") as source:
+    with (tmp_path / "source").open("w+b") as source, monkeypatch.context() as patch:
+        patch.setattr("threading.Thread.start", lambda _: pytest.fail("a file is being saved"))
         app._driver.deliver_binary(source, delivery_key="", save_path=tmp_path / "delivered")
         assert not source.closed
     assert not (tmp_path / "delivered").exists()
@@ -329,6 +330,18 @@ async def test_messages_make_no_loggers_and_screens_no_idle_widgets(stage, monke
     monkeypatch.setattr(Logger, "verbosity", lambda *_: pytest.fail("a logger was made"))
     await ana.type("↓")
     assert not ana.app.screen.query("Tooltip, ToastRack")
+    assert not ana.app.screen._component_styles
+
+
+async def test_the_table_goes_on_behind_two_dialogs(stage):
+    ana, ben = await stage.table("ana", "ben", rules={"lives": 1})
+    await stage.turn(ana, "43", "54")
+    await ana.type("m↑\r")
+    table, *dialogs = ana.app.screen_stack
+    await ben.type("l")
+    assert len(dialogs) == 2
+    assert "ben wins!" in "".join(strip.text for row in table.draw() for strip in row)
+    assert table.query_one("FinaleBoard").size.height
 
 
 async def test_scrolling_takes_one_frame_and_only_blocks_that_every_console_has(stage):
