@@ -18,7 +18,7 @@ from tui.art import picture
 from tui.runtime import diff, widgets
 from tui.runtime.screens import RemoteScreen
 
-TABLES = 3
+TABLES = 10
 DIALOGS = 5
 
 
@@ -82,15 +82,17 @@ async def measure(_options):
     await _play(defaultdict(list))  # imports and caches
     gc.collect()
     gc.freeze()
-    for name, variant in VARIANTS.items():
-        samples = defaultdict(list)
-        with variant():
-            for _ in range(TABLES):
-                # Or a table would find the drawings of the one before.
-                widgets._recent.clear()
-                picture._segments.cache_clear()
-                await _play(samples)
+    results = {name: defaultdict(list) for name in VARIANTS}
+    # The variants take turns, since a virtual machine's speed drifts.
+    for _ in range(TABLES):
+        for name, variant in VARIANTS.items():
+            # Or a table would find the drawings of the one before.
+            widgets._recent.clear()
+            picture._segments.cache_clear()
+            with variant():
+                await _play(results[name])
                 await asyncio.sleep(0)
+    for name, samples in results.items():
         yield (
             f"runtime: {name}",
             [
