@@ -82,6 +82,7 @@ class ValueWidget(Group, Generic[Value]):
 
     def __init__(self, value: Value | None = None, **options: Any) -> None:
         super().__init__(**options)
+        self.disable_messages(events.Resize, events.Show, events.Hide)  # it sees its size when it is drawn
         self.value = value
         self._picture: _Picture | None = None
         self._picture_size = Size(0, 0)

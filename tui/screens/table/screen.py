@@ -202,7 +202,6 @@ class TableScreen(TableKeys):
             "-waiting": game is None,
             "-finale": scene.shows_finale,
             "-buttons": buttons,
-            "-picking": picking and not scene.chatting and scene.size != "huge",
             "-chatting": scene.chatting,
             "-crowded": seats > 6,
         }
@@ -217,6 +216,9 @@ class TableScreen(TableKeys):
             self.set_classes(classes)
             self._seats["far"].styles.height = listed
             self._status.styles.height = status_rows
+        # This changes with every turn, and as a class of the screen would restyle every widget.
+        for widget in (self._ladder, self._talk):
+            widget.set_class(picking and not scene.chatting and scene.size != "huge", "-picking")
 
     def _update_after(self, *waits: float | None) -> None:
         """An idle screen has no timer."""
