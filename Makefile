@@ -9,7 +9,9 @@ FIRST_RELEASE = c8b9256
 run: $(VENV)/.run
 	$(BIN)/mia serve --home . $(ARGS)
 
+# The tests start many servers, and each would compile the source again where Python writes no bytecode.
 test: $(VENV)/.test
+	$(BIN)/python -m compileall -q engine tui server
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 test-installed: $(VENV)/.test
@@ -44,10 +46,12 @@ pictures: $(VENV)/.test
 	$(BIN)/python -m tests.tui.dialog_scenes build/pictures
 	$(BIN)/python -m tests.end_to_end.portrait docs/table.gif
 
+# The last NumPy and SciPy for Python 3.11 have no wheels for 3.15, which takes their newest instead.
 pins:
 	rm -rf .venv-pins && $(PYTHON) -m venv .venv-pins
 	.venv-pins/bin/pip install --quiet -e '.[test,lint]'
-	{ head -1 constraints.txt; .venv-pins/bin/pip freeze --exclude-editable; } > .venv-pins/constraints.txt
+	{ head -1 constraints.txt; .venv-pins/bin/pip freeze --exclude-editable; } | \
+		sed -E 's/^(numpy|scipy)==.*/&; python_version < "3.15"/' > .venv-pins/constraints.txt
 	mv .venv-pins/constraints.txt constraints.txt && rm -rf .venv-pins
 
 $(BIN)/pip:

@@ -138,6 +138,7 @@ print(channel.read()[1].decode())
 
 async def test_libssh2_logs_in_with_an_rsa_key(server, rsa_key):
     """It crashes if `server-sig-algs` names an algorithm twice."""
+    pytest.importorskip("ssh2", reason="ssh2-python has no wheel for this Python")
     path = key_file(rsa_key, server.scratch)
     done = await server.pipe([sys.executable, "-c", LIBSSH2_LOGIN, str(server.port), path])
     assert done.returncode == 0, done.stderr
