@@ -12,11 +12,6 @@ from tui.app import MiaApp
 KEYS = {name: new_key() for name in ("ana", "ben", "cem", "dora", "eve", "finn")}
 
 
-def cells(terminal):
-    screen = terminal.screen
-    return [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
-
-
 async def watched_game(start_server, home, caplog, hidden):
     """ana makes four rolls that are never lifted. Returns what each of the others received, step by step."""
     caplog.clear()
@@ -39,7 +34,7 @@ async def watched_game(start_server, home, caplog, hidden):
         await eve.ask("chat", text=marker)
         for screen in screens.values():
             await screen.until(marker)
-        seen.append({name: cells(screen) for name, screen in screens.items()})
+        seen.append({name: screen.cells for name, screen in screens.items()})
 
     async def play(who, *moves, dice=()):
         server.dice.load(*dice)
@@ -67,7 +62,7 @@ async def watched_game(start_server, home, caplog, hidden):
     for name, keys in (("ben", "v"), ("dora", "v"), ("finn", "recap\n")):
         screens[name].type(keys)
         await screens[name].until("Recap" if keys == "v" else "ana rolls\n")
-    seen.append({name: cells(screens[name]) for name in ("ben", "dora")})
+    seen.append({name: screens[name].cells for name in ("ben", "dora")})
     for client in (cem, eve, ana):
         client.send("recap")
         await client.sync()

@@ -41,6 +41,15 @@ class Emulator:
             self._text = "\n".join(line.rstrip() for line in lines)
         return self._text
 
+    @property
+    def cells(self):
+        """Each cell with its style. A plain blank is its background: its pen is left from earlier output."""
+        screen = self.screen
+        cells = (screen.buffer[y][x] for y in range(screen.lines) for x in range(screen.columns))
+        return [
+            cell.bg if cell.data == " " and not (cell.reverse or cell.underscore) else cell for cell in cells
+        ]
+
     async def until(self, wanted):
         """Waits for a text on the screen, or for a predicate of the screen's text. Returns that text."""
         shown = wanted if callable(wanted) else lambda text: wanted in text

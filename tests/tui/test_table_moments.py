@@ -16,13 +16,6 @@ async def moving():
             yield stage
 
 
-def cells(player):
-    """Of a blank, only the background shows."""
-    screen = player.screen
-    shown = (screen.buffer[y][x] for y in range(screen.lines) for x in range(screen.columns))
-    return [cell.bg if cell.data == " " else cell for cell in shown]
-
-
 def has_timer(player):
     return player.app.screen._alarm is not None
 
@@ -36,7 +29,7 @@ async def test_with_my_dice_hidden_no_cell_depends_on_them(size, guided):
             await stage.turn(ana, "31", "54")
             stage.dice.load(dice)
             await ben.type("r→")
-            return [await ben.type(key) and cells(ben) for key in "h→c\x1b"]
+            return [await ben.type(key) and ben.cells for key in "h→c\x1b"]
 
     assert await frames("41") == await frames("66") == await frames("21")
 
@@ -62,7 +55,7 @@ async def test_while_the_cup_rises_a_lie_looks_like_the_truth():
                 await stage.turn(ana, dice, "54")
                 await eve.type("n")
                 assert "ben lifts the cup..." in await ben.type("l")
-                return cells(ben), cells(eve)
+                return ben.cells, eve.cells
 
     assert await frames("43") == await frames("65")
 
@@ -178,9 +171,9 @@ async def test_a_call_shows_to_nobody_else_before_the_lift(stage):
     ana, ben = await stage.table("ana", "ben")
     eve = await stage.player("eve", "kitchen")
     await stage.turn(ana, "43", "54")
-    before = cells(ana), cells(ben)
+    before = ana.cells, ben.cells
     assert "You call it a lie." in await eve.type("n")
-    assert (cells(ana), cells(ben)) == before
+    assert (ana.cells, ben.cells) == before
     assert "eve rightly called it a lie" in await ben.type("l")
     assert "Right calls: eve 1/1" in eve.text
 

@@ -14,12 +14,10 @@ PAGES = {"ben": {"size": (43, 34)}, "cem": {"plain": True}, "dora": {"size": (12
 
 def received(page):
     """Frames are cut by timing, so a screen is compared by its cells, and the rest as it came."""
-    screen = page.screen
-    cells = [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
     messages = [json.loads(frame) for frame in page.frames if isinstance(frame, str)]
     for _, details in messages:
         del details["connection"]  # random
-    return cells, screen.title, messages
+    return page.cells, page.screen.title, messages
 
 
 async def watched_game(start_web, web, home, hidden):
