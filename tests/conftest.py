@@ -10,6 +10,7 @@ async def test_a_chat_line_shows(server):
 """
 
 import os
+import signal
 from contextlib import AsyncExitStack
 
 import pytest
@@ -30,6 +31,13 @@ def _no_settings_from_the_shell():
         for name in [name for name in os.environ if name.startswith("MIA_")]:
             patch.delenv(name)
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_nohup_from_the_shell():
+    """Programs inherit an ignored signal, but not a handler that does nothing."""
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 @pytest.fixture

@@ -38,6 +38,13 @@ async def test_it_greets_the_host_serves_and_says_goodbye(spawn_server, stop):
     assert all(line.startswith("<6>mia.") for line in server.log.splitlines()), server.log
 
 
+async def test_under_nohup_it_outlives_the_terminal(spawn_server):
+    server = await spawn_server(mia=("nohup", *MIA))
+    server.process.send_signal(signal.SIGHUP)
+    ana = await server.api("ana")
+    assert (await ana.ask("join", table="kitchen"))["you"] == "ana"
+
+
 async def test_a_second_screen_logs_in_beside_a_first_and_both_are_restored_at_the_end(spawn_server):
     """From Python 3.12, Textual would change the task factory of the loop and hang every later login."""
     server = await spawn_server()
