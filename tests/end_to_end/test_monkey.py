@@ -93,6 +93,8 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
         ana.type(route)
         for _ in range(3):
             await drawn(ana)
+            if ana.channel.is_closing():  # the keys may have quit, which must end with status 0 too
+                break
             ana.channel.change_terminal_size(*rng.choice(SIZES))
             for _ in range(8):
                 misbehave(rng, ana)
