@@ -2,7 +2,7 @@ import re
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from engine.lobby.table_names import new_table_name
@@ -131,16 +131,22 @@ def test_a_tidied_name_is_valid_safe_in_a_shell_and_one_line(text):
         assert player_name(numbered) == numbered and fold(numbered) != fold(name)
 
 
+def only_shows(text):
+    """Joiners are kept inside words and emoji, though Python does not call them printable."""
+    return text.replace("\u200c", "").replace("\u200d", "").isprintable()
+
+
 @given(ANY_TEXT)
+@example("A\u200cA")
 def test_cleaned_text_holds_nothing_that_a_terminal_obeys(text):
-    assert printable(text).isprintable() and printable(printable(text)) == printable(text)
-    assert quoted(text).isprintable() and len(quoted(text)) <= 34
+    assert only_shows(printable(text)) and printable(printable(text)) == printable(text)
+    assert only_shows(quoted(text)) and len(quoted(text)) <= 34
     try:
         chat = clean_chat(text)
     except Refused as refusal:
         assert refusal.code in (Code.TOO_LONG, Code.BAD_REQUEST)
     else:
-        assert chat.isprintable() and 0 < len(chat) <= 200
+        assert only_shows(chat) and 0 < len(chat) <= 200
 
 
 @given(ANY_TEXT)
