@@ -1,6 +1,5 @@
 import re
 
-import pyte
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +7,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
+from tests.support.terminals import Emulator
 from tui.runtime.diff import Diff
 
 WIDTH, HEIGHT = 16, 2
@@ -28,10 +28,9 @@ FRAMES = st.lists(ROWS, min_size=HEIGHT, max_size=HEIGHT)
 
 def seen(*outputs):
     """Each cell as an eye would take it in."""
-    screen = pyte.Screen(WIDTH, HEIGHT)
-    pyte.Stream(screen).feed("\x1b[?7l" + "".join(outputs))
-    cells = [screen.buffer[y][x] for y in range(HEIGHT) for x in range(WIDTH)]
-    return [cell.bg if cell.data == " " and not cell.reverse else cell for cell in cells]
+    terminal = Emulator((WIDTH, HEIGHT))
+    terminal.output += ("\x1b[?7l" + "".join(outputs)).encode()
+    return terminal.cells
 
 
 @given(st.lists(FRAMES, min_size=2, max_size=4), st.sampled_from(["16", "none"]), st.booleans())
