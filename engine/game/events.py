@@ -5,7 +5,7 @@ Tags and field names are the API's and the journal's, so released ones stay as t
 
 from msgspec import Struct
 
-from engine.game.dice import Dice, Value
+from engine.game.dice import TOP, Dice, Value
 
 
 class Event(Struct, frozen=True, tag_field="kind", gc=False):
@@ -47,6 +47,21 @@ class Lifted(Event, frozen=True, tag="lifted"):
     value: Value
 
 
+class Shown(Event, frozen=True, tag="shown"):
+    """The dice of a claim of 21, uncovered at once under `on_top = "show"`. It follows its `Claimed`."""
+
+    dice: Dice
+    truthful: bool
+
+    @property
+    def claimant(self) -> str:
+        return self.by
+
+    @property
+    def value(self) -> Value:
+        return TOP
+
+
 class Conceded(Event, frozen=True, tag="conceded"):
     claimant: str
 
@@ -57,7 +72,9 @@ class Lost(Event, frozen=True, tag="lost"):
     out: bool = False
 
 
-GameEvent = RollOff | Opened | Rolled | Peeked | Rerolled | Claimed | Passed | Lifted | Conceded | Lost
+Uncovered = Lifted | Shown  # everyone sees the dice
+RoundEnd = Uncovered | Conceded
+GameEvent = RollOff | Opened | Rolled | Peeked | Rerolled | Claimed | Passed | RoundEnd | Lost
 
 
 class Bluff(Event, frozen=True, tag="bluff_shown"):

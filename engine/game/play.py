@@ -5,8 +5,8 @@ These hold before and after each function here:
 - Until the game is over, exactly one player is on turn, is not out, and has a legal move.
 - `choices` is the only judge of legality, and never reads the dice.
 - A refused move changes nothing and throws no dice.
-- Within a round the claim never falls. A lift or a concession ends it, and exactly one player pays.
-- Dice enter an event only when the cup is lifted.
+- Within a round the claim never falls. A lift, a concession or a shown 21 ends it, and somebody pays.
+- Dice enter an event only when the cup is lifted or a 21 is shown.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.game import stakes
-from engine.game.dice import TOP, Roller, value_of
+from engine.game.dice import TOP, Roller, Value, value_of
 from engine.game.events import (
     Claimed,
     Conceded,
@@ -26,6 +26,9 @@ from engine.game.events import (
     Rerolled,
     Rolled,
     RollOff,
+    RoundEnd,
+    Shown,
+    Uncovered,
 )
 from engine.game.moves import Choices, Move, MoveKind
 from engine.game.public import Claim, Outcome, Player
@@ -83,10 +86,14 @@ def choices(game: Game, name: str | None) -> Choices:
             return Choices(("lift", "concede"))
         matched = rules.on_top == "match" and claim.over == TOP
         return Choices(("lift",) if matched else (*rolls, "lift"))
-    if not rules.pass_on:
-        return Choices((*rolls, "lift"))
+    passes = _passes(rules, claim, name) if rules.pass_on else ()
+    return Choices((*rolls, "pass", "lift"), passes=passes) if passes else Choices((*rolls, "lift"))
+
+
+def _passes(rules: Rules, claim: Claim, name: str) -> tuple[Value, ...]:
     unchanged = () if claim.origin == name else (claim.value,)
-    return Choices((*rolls, "pass", "lift"), passes=(*unchanged, *rules.above(claim.value)))
+    values = (*unchanged, *rules.above(claim.value))
+    return tuple(value for value in values if value != TOP or rules.on_top != "show")
 
 
 def apply(game: Game, name: str, move: Move, roll: Roller) -> Result:
@@ -105,6 +112,10 @@ def apply(game: Game, name: str, move: Move, roll: Roller) -> Result:
         case "peek":
             assert game.cup
             return _shake(game, replace(game.cup, seen=True), "seen", Peeked(name))
+        case "claim" if move.value == TOP and game.rules.on_top == "show":
+            assert game.cup
+            game, events = _end_round(game, Shown(name, game.cup.dice, value_of(game.cup.dice) == TOP))
+            return game, (Claimed(name, TOP), *events)
         case "claim" | "pass":
             assert move.value
             return _hand_on(game, (Claimed if move.kind == "claim" else Passed)(name, move.value))
@@ -134,23 +145,36 @@ def _hand_on(game: Game, event: Claimed | Passed) -> Result:
     return _noted(replace(game, claim=claim, stage="start", turn=_after(game, event.by)), event)
 
 
+def _others(game: Game, name: str) -> list[str]:
+    """The other players still in, in the order in which the cup reaches them."""
+    players = game.players if game.direction == "clockwise" else game.players[::-1]
+    seat = [player.name for player in players].index(name)
+    return [player.name for player in players[seat + 1 :] + players[:seat] if not player.out]
+
+
 def _after(game: Game, name: str) -> str:
-    """The next player still in, in the direction of play."""
-    players = game.players if game.rules.direction == "clockwise" else game.players[::-1]
-    seat = [player.name for player in players].index(name) + 1
-    return next(player.name for player in players[seat:] + players[:seat] if not player.out)
+    return _others(game, name)[0]
 
 
-def _end_round(game: Game, call: Lifted | Conceded) -> Result:
-    loser = call.claimant if isinstance(call, Lifted) and not call.truthful else call.by
-    payer, loss = stakes.pay(game.rules, game.player(loser), call)
-    players = tuple(payer if player.name == loser else player for player in game.players)
-    game = replace(game, players=players, outcome=Outcome(call, loss))
-    if stakes.is_decided(game.rules, players):
-        return finish(game), (call, loss)
-    opener = {"after_loser": _after(game, loser), "loser": loser, "lifter": call.by}[game.rules.opener]
+def _end_round(game: Game, end: RoundEnd) -> Result:
+    """A shown 21 is settled as if the next player had lifted."""
+    rules = game.rules
+    lifter = _after(game, end.by) if isinstance(end, Shown) else end.by
+    loser = end.claimant if isinstance(end, Uncovered) and not end.truthful else lifter
+    payers = _others(game, end.by) if stakes.hits_everyone(rules, end) else [loser]
+    paid = {name: stakes.pay(rules, game.player(name), end) for name in payers}
+    losses = [loss for _, loss in paid.values()]
+    game = replace(
+        game,
+        players=tuple(paid[each.name][0] if each.name in paid else each for each in game.players),
+        turned=game.turned != rules.turns_direction(end),
+        outcome=Outcome(end, losses[0], tuple(losses[1:])),
+    )
+    if stakes.is_decided(rules, game.players):
+        return finish(game), (end, *losses)
+    opener = {"after_loser": _after(game, loser), "loser": loser, "lifter": lifter}[rules.opener]
     game, opened = _next_round(game, _after(game, opener) if game.player(opener).out else opener)
-    return game, (call, loss, *opened)
+    return game, (end, *losses, *opened)
 
 
 def _cleared(game: Game, turn: str | None) -> Game:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from engine.game.dice import Value
-from engine.game.events import Conceded, Lifted, Lost
+from engine.game.events import Lost, RoundEnd
 
 
 class Player(Struct, frozen=True):
@@ -33,5 +33,10 @@ class Costs(Struct, frozen=True, kw_only=True):
 class Outcome(Struct, frozen=True):
     """How a round ended."""
 
-    call: Lifted | Conceded
+    call: RoundEnd
     loss: Lost
+    further_losses: tuple[Lost, ...] = ()  # when a shown 21 hits everyone
+
+    @property
+    def losses(self) -> tuple[Lost, ...]:
+        return self.loss, *self.further_losses

@@ -11,6 +11,8 @@ def why_not(game: Game, name: str, move: Move, legal: Choices) -> Refused:
         return no_game()
     if game.turn != name:
         return Refused(Code.NOT_YOUR_TURN, "It is {name}'s turn.", name=game.turn)
+    if move == Move("pass", TOP) and "pass" in legal.moves:
+        return Refused(Code.ILLEGAL_MOVE, "21 cannot be passed on.")
     if move.kind in legal.moves:
         return _wrong_value(move, legal)
     rules = game.rules
@@ -52,6 +54,8 @@ def _before_rolling(game: Game, move: Move, legal: Choices) -> Refused:
         return Refused(Code.ILLEGAL_MOVE, "Nobody has claimed yet: roll first.")
     if game.claim.value == TOP:
         return Refused(Code.ILLEGAL_MOVE, "21 cannot be passed on.")
+    if move.kind == "pass":
+        return Refused(Code.ILLEGAL_MOVE, "Your own claim has come back: roll, or lift the cup.")
     return Refused(Code.ILLEGAL_MOVE, "You can give up only to 21.")
 
 

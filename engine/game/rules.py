@@ -7,8 +7,10 @@ from msgspec import Meta, Struct
 
 from engine import options
 from engine.game.dice import LADDERS, TOP, Ranking, Value, ways
+from engine.game.events import RoundEnd, Uncovered
 
 Preset = Literal["mia", "maya", "maexchen", "meyer"]
+Direction = Literal["clockwise", "counterclockwise"]
 
 
 class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
@@ -26,10 +28,12 @@ class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
     blind: bool = True
     reroll: bool = False
     pass_on: bool = False
-    on_top: Literal["concede", "match", "roll_on"] = "concede"
+    on_top: Literal["concede", "match", "roll_on", "show"] = "concede"
     top_stakes: Literal["doubter", "both", "all"] = "doubter"
+    top_hits: Literal["next", "everyone"] = "next"
+    top_reverses: bool = False
     opener: Literal["after_loser", "loser", "lifter"] = "after_loser"
-    direction: Literal["clockwise", "counterclockwise"] = "clockwise"
+    direction: Direction = "clockwise"
 
     @property
     def ladder(self) -> tuple[Value, ...]:
@@ -51,6 +55,10 @@ class Rules(Struct, frozen=True, kw_only=True, cache_hash=True):
         if over is None:
             return self.ladder
         return (over, *self.above(over)) if self.equal_claims or over == TOP else self.above(over)
+
+    def turns_direction(self, end: RoundEnd) -> bool:
+        """Whether a round that ends so sends the cup the other way round."""
+        return self.top_reverses and isinstance(end, Uncovered) and end.truthful and end.value == TOP
 
     def rolls_above(self, value: Value) -> int:
         """How many of the 36 rolls beat `value`."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from engine.game.dice import TOP, Value
-from engine.game.events import Conceded, Lifted, Lost
+from engine.game.events import Conceded, Lost, RoundEnd, Shown
 from engine.game.moves import MoveKind
 from engine.game.public import Costs, Player
 from engine.game.rules import Rules
@@ -33,8 +33,15 @@ def _loss(rules: Rules, player: Player, owed: int) -> Lost:
     return Lost(player.name, min(owed, player.lives), after.glasses > player.glasses, after.out)
 
 
-def pay(rules: Rules, player: Player, call: Lifted | Conceded) -> tuple[Player, Lost]:
-    owed = price(rules, call.value, truthful=call.truthful) if isinstance(call, Lifted) else rules.penalty
+def hits_everyone(rules: Rules, end: RoundEnd) -> bool:
+    return isinstance(end, Shown) and end.truthful and rules.top_hits == "everyone"
+
+
+def pay(rules: Rules, player: Player, end: RoundEnd) -> tuple[Player, Lost]:
+    if isinstance(end, Conceded) or hits_everyone(rules, end):
+        owed = rules.penalty
+    else:
+        owed = price(rules, end.value, truthful=end.truthful)
     return charged(rules, player, owed), _loss(rules, player, owed)
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from engine.game.dice import Dice
 from engine.game.events import GameEvent
 from engine.game.public import Claim, Outcome, Player
-from engine.game.rules import Rules
+from engine.game.rules import Direction, Rules
 
 # Where the turn is: not yet rolled; may still look; has looked; must claim without a look.
 Stage = Literal["start", "blind", "seen", "unseen"]
@@ -27,6 +27,7 @@ class Game(Struct, frozen=True, kw_only=True):
     players: tuple[Player, ...]  # clockwise
     turn: str | None  # None once the game is over
     round: int = 1
+    turned: bool = False  # the cup goes against `rules.direction`
     stage: Stage = "start"
     cup: Roll | None = None
     claim: Claim | None = None
@@ -34,6 +35,11 @@ class Game(Struct, frozen=True, kw_only=True):
     outcome: Outcome | None = None  # of the last round that ended
     winners: tuple[str, ...] = ()
     losers: tuple[str, ...] = ()
+
+    @property
+    def direction(self) -> Direction:
+        """The way that the cup goes now."""
+        return "clockwise" if (self.rules.direction == "clockwise") != self.turned else "counterclockwise"
 
     def player(self, name: str) -> Player:
         return next(player for player in self.players if player.name == name)

@@ -6,7 +6,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.game.dice import Dice, Value, value_of
-from engine.game.events import Claimed, Conceded, Lifted, Lost, Opened, Passed, Peeked, Rerolled, Rolled
+from engine.game.events import (
+    Claimed,
+    Conceded,
+    Lifted,
+    Lost,
+    Opened,
+    Passed,
+    Peeked,
+    Rerolled,
+    Rolled,
+    RoundEnd,
+    Shown,
+)
 from engine.game.public import Outcome
 from engine.game.rules import Rules
 from engine.game.view import RecapLine
@@ -47,8 +59,8 @@ def _round(number: int, lines: list[RecapLine], rules: Rules) -> RoundStory:
     turns: list[Turn] = []
     dice: Dice | None = None
     blind, since_roll = False, 0
-    call: Lifted | Conceded | None = None
-    outcome = None
+    call: RoundEnd | None = None
+    losses: list[Lost] = []
     for line in lines:
         match event := line.event:
             case Rolled() | Rerolled():
@@ -66,11 +78,12 @@ def _round(number: int, lines: list[RecapLine], rules: Rules) -> RoundStory:
                     bluff=None,
                 )
                 turns.append(with_dice(turn, dice))
-            case Lifted():
+            case Lifted() | Shown():
                 call = event
                 turns[since_roll:] = [with_dice(turn, event.dice) for turn in turns[since_roll:]]
             case Conceded():
                 call = event
-            case Lost() if call:
-                outcome = Outcome(call, event)
+            case Lost():
+                losses.append(event)
+    outcome = Outcome(call, losses[0], tuple(losses[1:])) if call and losses else None
     return RoundStory(number, tuple(turns), outcome)

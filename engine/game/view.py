@@ -12,11 +12,22 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from engine.game.dice import TOP, Dice, value_of
-from engine.game.events import Bluff, Claimed, GameEvent, Lifted, Opened, Passed, Peeked, Rerolled, Rolled
+from engine.game.events import (
+    Bluff,
+    Claimed,
+    GameEvent,
+    Lifted,
+    Opened,
+    Passed,
+    Peeked,
+    Rerolled,
+    Rolled,
+    Shown,
+)
 from engine.game.moves import Choices
 from engine.game.play import choices
 from engine.game.public import Claim, Costs, Outcome, Player
-from engine.game.rules import Rules
+from engine.game.rules import Direction, Rules
 from engine.game.stakes import costs_of_top
 from engine.game.state import Entry, Game, Roll
 
@@ -40,6 +51,7 @@ class GameView(Struct, frozen=True, kw_only=True):
     winners: tuple[str, ...]
     losers: tuple[str, ...]
     costs: Costs | None = None  # while the player on turn faces 21
+    direction: Direction = "clockwise"  # the way that the cup goes now
 
     def __repr__(self) -> str:
         return f"GameView(you={self.you!r}, round={self.round})"
@@ -71,6 +83,7 @@ def view(game: Game, viewer: str | None) -> GameView:
         winners=game.winners,
         losers=game.losers,
         costs=_costs(game),
+        direction=game.direction,
     )
 
 
@@ -114,7 +127,7 @@ def best_bluff(history: Iterable[Entry], viewer: str | None, rules: Rules) -> Bl
                 standing = not entry.by_stand_in and not rules.is_true(value, value_of(cup.dice))
                 if standing:
                     bluffs.append(Bluff(by, round_number, value, cup.dice))
-            case Lifted() if standing:
+            case Lifted() | Shown() if standing:
                 bluffs.pop()
     return max(
         bluffs, key=lambda bluff: rules.rank(bluff.value) - rules.rank(value_of(bluff.dice)), default=None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine.game.events import Conceded, Lifted, Lost
+from engine.game.events import Conceded, Lifted, Lost, Shown
 from engine.game.view import GameView
 from engine.lobby.client import Client
 from engine.table.events import Happened, Noted
@@ -64,8 +64,10 @@ def update(conversation: Conversation, before: TableView | None, news: TableUpda
                 continue  # the question says it
         yield events.describe(_, view.game.rules if view.game else view.rules, event)
         match event:
-            case Lifted() | Conceded():
+            case Lifted() | Shown() | Conceded():
                 yield events.explanation(_, view.rules, event)
+            case Lost() if view.game and view.game.outcome and event in view.game.outcome.losses[:-1]:
+                pass  # the seats are read once, after the last who pays
             case Lost() | Happened(what="started") | Noted(what="dealt_in") if view.phase == "playing":
                 yield seats(_, view)
             case Happened(what="options"):

@@ -14,7 +14,11 @@ from engine.game.events import (
     Rerolled,
     Rolled,
     RollOff,
+    RoundEnd,
+    Shown,
+    Uncovered,
 )
+from engine.game.public import Outcome
 from engine.game.rules import Rules
 from engine.table.events import (
     Called,
@@ -32,7 +36,7 @@ from engine.table.events import (
 from tui.text import finale
 from tui.text.company import LINES
 from tui.text.language import N_, Words
-from tui.text.values import game_name, spoken
+from tui.text.values import amount, game_name, spoken
 
 _HAPPENINGS: dict[Happening, str] = {
     "joined": N_("{name} sits down"),
@@ -67,6 +71,12 @@ _REACTIONS: dict[Reaction, str] = {
     "doubt": N_("{name} looks doubtful"),
     "applause": N_("{name} applauds"),
 }
+_UNCOVERED = {
+    (Lifted, True): N_("{name} lifts the cup: {value}, true"),
+    (Lifted, False): N_("{name} lifts the cup: {value}, a lie"),
+    (Shown, True): N_("{name} shows the dice: {value}, true"),
+    (Shown, False): N_("{name} shows the dice: {value}, a lie"),
+}
 _CALLS = {
     ("lie", True): N_("{name} rightly called it a lie"),
     ("lie", False): N_("{name} wrongly called it a lie"),
@@ -90,10 +100,8 @@ def describe(_: Words, rules: Rules, event: TableEvent) -> str:
             return _("{name} rolls again, unseen", name=name)
         case Passed():
             return _("{name} passes {value} unseen", name=name, value=spoken(_, rules, event.value))
-        case Lifted(truthful=True):
-            return _("{name} lifts the cup: {value}, true", name=name, value=value_of(event.dice))
-        case Lifted():
-            return _("{name} lifts the cup: {value}, a lie", name=name, value=value_of(event.dice))
+        case Lifted() | Shown():
+            return _uncovered(_, rules, event)
         case Conceded():
             return _("{name} gives up to the {top}", name=name, top=game_name(_, rules))
         case Lost():
@@ -122,6 +130,11 @@ def describe(_: Words, rules: Rules, event: TableEvent) -> str:
             return _(_NOTES[event.what], name=name, other=event.name)
 
 
+def _uncovered(_: Words, rules: Rules, end: Uncovered) -> str:
+    text = _(_UNCOVERED[type(end), end.truthful], name=end.by, value=value_of(end.dice))
+    return _("{lift}. The direction turns", lift=text) if rules.turns_direction(end) else text
+
+
 def loss(_: Words, rules: Rules, lost: Lost) -> str:
     if lost.emptied and lost.amount == 1:
         text = _("{name} takes the last sip", name=lost.by)
@@ -134,18 +147,27 @@ def loss(_: Words, rules: Rules, lost: Lost) -> str:
     return _("{loss} and is out", loss=text) if lost.out else text
 
 
-def verdict(_: Words, call: Lifted | Conceded) -> str:
+def losses(_: Words, rules: Rules, outcome: Outcome) -> str:
+    """What a round cost, in one short sentence even if everyone paid."""
+    if not outcome.further_losses:
+        return loss(_, rules, outcome.loss)
+    return _("All the others lose {amount}", amount=amount(_, rules, rules.penalty))
+
+
+def verdict(_: Words, call: RoundEnd) -> str:
     if isinstance(call, Conceded):
         return _("GIVEN UP!")
     return _("TRUE!") if call.truthful else _("A LIE!")
 
 
-def explanation(_: Words, rules: Rules, call: Lifted | Conceded) -> str:
+def explanation(_: Words, rules: Rules, call: RoundEnd) -> str:
     """Who was wrong, and why."""
     if isinstance(call, Conceded):
         return _("{name} believed {claimant}. The dice stay secret.", name=call.by, claimant=call.claimant)
     rolled = value_of(call.dice)
     details = {"name": call.claimant, "lifter": call.by, "claim": call.value, "dice": rolled}
+    if isinstance(call, Shown) and call.truthful:
+        return _("{name} really had {dice}.", **details)
     if rolled == call.value:
         return _("{name} really had {dice}, so {lifter} was wrong.", **details)
     if call.truthful:

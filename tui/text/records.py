@@ -3,13 +3,13 @@
 from datetime import UTC, datetime
 
 from engine.game.dice import value_of
-from engine.game.events import Conceded
+from engine.game.events import Conceded, Shown
 from engine.game.public import Outcome
 from engine.game.rules import Rules
 from engine.game.story import Turn
 from engine.lobby.records import PastGame, Records, Standing
 from engine.table.views import Recap
-from tui.text.events import loss, result
+from tui.text.events import losses, result
 from tui.text.language import Words
 from tui.text.values import PRESET_NAMES
 
@@ -43,10 +43,12 @@ def _turn(_: Words, turn: Turn, hide_dice: bool) -> str:
 
 
 def _outcome(_: Words, rules: Rules, outcome: Outcome) -> str:
-    call, cost = outcome.call, loss(_, rules, outcome.loss)
+    call, cost = outcome.call, losses(_, rules, outcome)
     if isinstance(call, Conceded):
         return _("{name} gave up. {loss}.", name=call.by, loss=cost)
     details = {"name": call.by, "dice": value_of(call.dice), "loss": cost}
+    if isinstance(call, Shown):
+        return _("{name} showed {dice}. {loss}.", **details)
     if call.truthful:
         return _("{name} lifted and found {dice}: true. {loss}.", **details)
     return _("{name} lifted and found {dice}: a lie. {loss}.", **details)

@@ -121,6 +121,10 @@ RULES: dict[str, Wording] = {
                 N_("Facing 21, lift the cup, or roll and claim 21 too. The next player must then lift."),
             ),
             "roll_on": (N_("roll on"), N_("Facing 21, lift the cup, or roll and claim 21 too, on and on.")),
+            "show": (
+                N_("shown at once"),
+                N_("A claim of 21 is uncovered at once, as if the next player had lifted the cup."),
+            ),
         },
     ),
     "top_stakes": Wording(
@@ -135,6 +139,20 @@ RULES: dict[str, Wording] = {
                 N_("everything"),
                 N_("When 21 is lifted, whoever is wrong loses all lives, or the glass."),
             ),
+        },
+    ),
+    "top_hits": Wording(
+        N_("A shown 21 hits"),
+        {
+            "next": (N_("the next player"), N_("The next player pays for a real 21.")),
+            "everyone": (N_("everyone else"), N_("All the others pay the usual penalty for a real 21.")),
+        },
+    ),
+    "top_reverses": Wording(
+        N_("21 turns the cup"),
+        {
+            True: ("", N_("When a claimed 21 is uncovered and real, the direction of play turns.")),
+            False: ("", N_("The direction of play never turns.")),
         },
     ),
     "opener": Wording(
@@ -173,9 +191,15 @@ def rule_meaning(_: Words, rules: Rules, key: str) -> str:
     return _(_wording(rules, key)[1], n=count, amount=amount(_, rules, count), top=game_name(_, rules))
 
 
+def applying(rules: Rules) -> list[str]:
+    """The keys that make a difference, given the others."""
+    idle = {"glasses": rules.stakes != "sips", "top_hits": rules.on_top != "show"}
+    return [key for key in RULES if not idle.get(key)]
+
+
 def house_rules(rules: Rules) -> list[str]:
     """The keys in which `rules` depart from their preset."""
-    return [key for key in RULES if getattr(rules, key) != getattr(PRESETS[rules.preset], key)]
+    return [key for key in applying(rules) if getattr(rules, key) != getattr(PRESETS[rules.preset], key)]
 
 
 def summary(_: Words, rules: Rules) -> list[str]:
@@ -183,7 +207,7 @@ def summary(_: Words, rules: Rules) -> list[str]:
     changes = [
         labelled(_, RULES[key].label, rule_value(_, rules, key))
         for key in house_rules(rules)
-        if key != "lives" and (key != "glasses" or rules.stakes == "sips")
+        if key != "lives"
     ]
     return [
         f"{game_name(_, rules)}, {amount(_, rules, rules.lives)}.",
@@ -202,8 +226,8 @@ def basics(_: Words, rules: Rules) -> list[str]:
 
 
 def in_force(_: Words, rules: Rules) -> list[str]:
-    skipped = {"preset"} if rules.stakes == "sips" else {"preset", "glasses"}
-    return [rule_meaning(_, rules, key) for key in RULES if key not in skipped]
+    skipped = {"preset"} if rules.top_reverses else {"preset", "top_reverses"}
+    return [rule_meaning(_, rules, key) for key in applying(rules) if key not in skipped]
 
 
 def rules_text(rules: Rules, language: str = "en") -> str:

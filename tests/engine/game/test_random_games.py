@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from engine.game import play, stakes
 from engine.game.events import Lifted, Lost
+from engine.game.moves import Move
 from engine.game.state import Game
 from engine.game.view import view
 from engine.refusal import Refused
@@ -34,13 +35,26 @@ def random_game(seed):
         game = after
 
 
+def payers(before, move, events):
+    if move == Move("claim", "21") and before.rules.on_top == "show":
+        still_in = [player.name for player in before.players if not player.out]
+        if before.cup.dice != (2, 1):
+            return {before.turn}
+        if before.rules.top_hits == "everyone":
+            return set(still_in) - {before.turn}
+        step = 1 if before.direction == "clockwise" else -1
+        return {still_in[(still_in.index(before.turn) + step) % len(still_in)]}
+    if isinstance(events[0], Lifted) and not events[0].truthful:
+        return {before.claim.by}
+    return {before.turn} if move.kind in ("lift", "concede") else set()
+
+
 def check_payment(before, move, after, events):
     losses = [event for event in events if isinstance(event, Lost)]
-    changed = [(old, new) for old, new in zip(before.players, after.players, strict=True) if old != new]
-    assert len(losses) == len(changed) == (move.kind in ("lift", "concede"))
-    for loss, (old, new) in zip(losses, changed, strict=True):
-        lied = isinstance(events[0], Lifted) and not events[0].truthful
-        assert loss.by == new.name == (before.claim.by if lied else before.turn)
+    changed = {new.name for old, new in zip(before.players, after.players, strict=True) if old != new}
+    assert sorted(loss.by for loss in losses) == sorted(changed) == sorted(payers(before, move, events))
+    for loss in losses:
+        old, new = before.player(loss.by), after.player(loss.by)
         assert 1 <= loss.amount == (old.lives if loss.emptied else old.lives - new.lives)
         assert 0 <= new.lives <= after.rules.lives
         assert not old.out and new.out == loss.out == (new.lives == 0)
@@ -49,8 +63,9 @@ def check_payment(before, move, after, events):
 
 def check_ending(game):
     out = [player.name for player in game.players if player.out]
-    assert list(game.losers) == out
-    assert len(out) == (1 if game.rules.ending == "first_out" else len(game.players) - 1)
+    together = sum(loss.out for loss in game.outcome.losses)
+    assert list(game.losers) == out != []
+    assert len(out) == (together if game.rules.ending == "first_out" else len(game.players) - 1)
     assert game.winners and not set(game.winners) & set(out)
     best = max(map(stakes.standing, game.players))
     assert all(stakes.standing(game.player(name)) == best for name in game.winners)

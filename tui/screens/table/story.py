@@ -1,7 +1,7 @@
 """What the felt shows: the invitation before a game, then the claim, the cup and each verdict."""
 
 from engine.game.dice import TOP, value_of
-from engine.game.events import Conceded, Lifted, Passed, Rerolled, Rolled
+from engine.game.events import Conceded, Passed, Rerolled, Rolled, Uncovered
 from engine.game.public import Outcome
 from engine.game.view import Chain, GameView
 from tui.art.palette import Colour, player_fill
@@ -127,7 +127,7 @@ def _about_the_cup(_: Words, game: GameView) -> str:
 
 def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
     _, call, rising = scene.look.words, outcome.call, scene.lifting
-    value = call.value if isinstance(call, Lifted) else TOP
+    value = call.value if isinstance(call, Uncovered) else TOP
     claim_words = (
         Paragraph(_("the claim: {value}", value=value), Colour.WHITE, "bold"),
         _about(scene, _("said by {name}", name=call.claimant), call.claimant),
@@ -141,13 +141,13 @@ def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
         lifter = _about(scene, _("lifted by {name}", name=call.by), call.by)
         cup_words = () if rising else (Paragraph(shown, Colour.WHITE, "bold"), lifter)
         colour = Colour.GREEN if call.truthful else Colour.RED
-    loss, why = events.loss(_, game.rules, outcome.loss), events.explanation(_, game.rules, call)
+    loss, why = events.losses(_, game.rules, outcome), events.explanation(_, game.rules, call)
     return Round(
         scene.look,
         ends=False,
         claim=value,
         claim_words=claim_words,
-        dice=call.dice if isinstance(call, Lifted) and (cup.raised or not rising) else None,
+        dice=call.dice if isinstance(call, Uncovered) and (cup.raised or not rising) else None,
         cup=cup if rising or isinstance(call, Conceded) else None,
         cup_words=cup_words,
         chain=_links(scene, scene.view.last_chain, call.by) if rising else (),
