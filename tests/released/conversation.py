@@ -5,15 +5,14 @@ A recording has one step to a line. A step's first field says what to do, and na
 """
 
 import asyncio
-import io
 import json
 import re
 import sqlite3
-from contextlib import AsyncExitStack, closing, redirect_stdout
+from contextlib import AsyncExitStack, closing
 from itertools import count
 from pathlib import Path
 
-from server.cli import main
+from tests.released.visitors import run_mia
 from tests.support.clock import FakeClock
 from tests.support.servers import InProcessServer, new_key
 from tests.support.waiting import PATIENCE, eventually, patiently
@@ -39,13 +38,6 @@ def conversations():
 def load_format_1(home):
     with closing(sqlite3.connect(home / "mia.db")) as connection:
         connection.executescript(FORMAT_1.read_text(encoding="utf-8"))
-
-
-async def run_mia(*words):
-    """The exit status and the output of a `mia` command, run beside the server's loop."""
-    with redirect_stdout(io.StringIO()) as output:
-        status = await asyncio.to_thread(main, [str(word) for word in words])
-    return status, output.getvalue()
 
 
 class Conversation:

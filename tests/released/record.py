@@ -40,10 +40,14 @@ def record_settings():
     (RECORDINGS / "settings.json").write_text(json.dumps(values, indent=2) + "\n", encoding="utf-8")
 
 
-def main():
-    compare = ["git", "diff", "--quiet", RELEASE, "--", "engine", "tui", "server"]
+def require_checkout_of(release):
+    compare = ["git", "diff", "--quiet", release, "--", "engine", "tui", "server"]
     if subprocess.run(compare, cwd=ROOT).returncode:
-        sys.exit(f"This checkout is not {RELEASE}, so its answers promise nothing.")
+        sys.exit(f"This checkout is not {release}, so its answers promise nothing.")
+
+
+def main():
+    require_checkout_of(RELEASE)
     record_settings()
     for path in conversations():
         steps = asyncio.run(recorded(read(path)))

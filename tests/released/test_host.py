@@ -9,8 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.conversation import RECORDINGS, load_format_1, run_mia
+from tests.released.conversation import RECORDINGS, load_format_1
 from tests.released.settings import setting_values
+from tests.released.visitors import run_mia
 from tests.support.servers import MIA, ROOT, new_key
 from tests.support.waiting import patiently
 

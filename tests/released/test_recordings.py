@@ -7,10 +7,12 @@ import pytest
 
 from tests.released.comparison import EVENT_KINDS, HAPPENINGS, MESSAGE_TYPES, ReleasedClient
 from tests.released.conversation import FORMAT_1, RECORDINGS, conversations, read
+from tests.released.home import DUMP
 
 # To change a line here is to break a promise to hosts, players and their programs. Lines may be added.
 SHA_256 = {
     "format-1.sql": "cc3584dbe4b1bdfb9335127454bd7735d4f603b85ae765561f49af783e568933",
+    "home-f659b4d.sql": "565763679d7d832cfbde05c309bacabe4bac1c9f7bcb617dc646d2dbf01335ea",
     "addresses.jsonl": "df0544a0240a1c9dad14dcb19f219a4d746e8bf9644c48ddedb6e74b7e5fefd6",
     "admin.jsonl": "6cd0ff3d1831a4f4f96b9d17b3d0d727b73837a1ef1f8f761d277a78a926247f",
     "api-errors.jsonl": "e7877b882386d814b09901a3cf016b6cc200f19e617309761b1bc24da1a1ece5",
@@ -39,7 +41,7 @@ ERROR_CODES = {
 
 
 def test_no_recording_has_changed():
-    paths = [FORMAT_1, *RECORDINGS.iterdir()]
+    paths = [FORMAT_1, DUMP, *RECORDINGS.iterdir()]
     # Read as text, so that a checkout with other line endings has the same sums.
     sums = {path.name: hashlib.sha256(path.read_text("utf-8").encode()).hexdigest() for path in paths}
     assert sums == SHA_256
