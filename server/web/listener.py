@@ -18,6 +18,7 @@ from server.web.connection import Connection, rate_for_addresses
 from server.web.routes import Routes
 
 CHECK_SECONDS = 50
+HEADER_BYTES = 32 * 1024  # a browser also sends the cookies of other programs on the same host name
 
 
 class _RationedErrors(logging.Handler):
@@ -50,6 +51,8 @@ class WebListener:
             logger=errors,
             auto_decompress=False,
             lingering_time=0,
+            max_field_size=HEADER_BYTES,
+            max_headers=64,
         )
 
     async def open(self) -> int:

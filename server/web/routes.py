@@ -33,6 +33,7 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_HANDSHAKE = (hdrs.UPGRADE, hdrs.CONNECTION, hdrs.SEC_WEBSOCKET_KEY, hdrs.SEC_WEBSOCKET_VERSION)
 _CONNECTION = web.RequestKey("connection", Connection)
 
 
@@ -112,6 +113,9 @@ class Routes:
             heartbeat=settings.keepalive_seconds * SILENT_KEEPALIVES,
             max_msg_size=settings.paste_bytes,
         )
+        # aiohttp's own refusal repeats the header, and fails if that is not UTF-8.
+        if not all(request.headers.get(name, "").isascii() for name in _HANDSHAKE):
+            raise web.HTTPBadRequest(text="This is not a WebSocket handshake.")
         await socket.prepare(request)
         await Browser(
             context,

@@ -8,6 +8,7 @@ from server.peer import is_among, plain_address
 from server.settings import Settings
 
 _URL = re.compile(r"https?://[\w.:\[\]-]{1,260}", re.ASCII)
+_WITH_PORT = re.compile(r"([\d.]+):\d+|\[(.+)\](?::\d+)?", re.ASCII)
 
 
 def is_from_proxy(request: web.Request, settings: Settings) -> bool:
@@ -22,10 +23,16 @@ def address_of(request: web.Request, settings: Settings) -> str:
         for hop in reversed(hops):
             if not hop or not is_among(address, settings.proxies):
                 break
-            address = hop.strip()
+            address = _without_port(hop.strip())
         return str(plain_address(address))
     except ValueError:
         raise web.HTTPBadRequest(text="X-Forwarded-For must list IP addresses.") from None
+
+
+def _without_port(hop: str) -> str:
+    """Some proxies write 203.0.113.7:51008, or [2001:db8::1]:51008."""
+    found = _WITH_PORT.fullmatch(hop)
+    return found[1] or found[2] if found else hop
 
 
 def is_https(request: web.Request, settings: Settings) -> bool:

@@ -161,6 +161,9 @@ async def test_two_who_race_for_the_last_use_do_not_both_get_in(start_web, enter
         ([LOOPBACK], "198.51.100.9, 192.0.2.1", "192.0.2.1"),
         ([LOOPBACK, "192.0.2.0/24"], "junk, 2001:db8::1, 192.0.2.1", "2001:db8::1"),
         ([LOOPBACK], None, LOOPBACK),
+        ([LOOPBACK], "203.0.113.7:51008", "203.0.113.7"),
+        ([LOOPBACK], "[2001:db8::1]:51008", "2001:db8::1"),
+        ([LOOPBACK, "192.0.2.0/24"], "[2001:db8::1], 192.0.2.1:80", "2001:db8::1"),
     ],
 )
 async def test_a_forwarded_address_is_believed_only_from_proxies(

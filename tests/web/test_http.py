@@ -145,6 +145,32 @@ async def test_a_malformed_request_is_answered_and_not_copied_to_the_log(server,
     assert "hush" not in caplog.text
 
 
+async def test_other_programs_cookies_do_not_hide_ours(server, web):
+    ours = (await web.get(server, "/")).cookies["mia"].value
+    others = "; ".join(f"app{number}={'x' * 3000}" for number in range(6))
+    for jar in (f"{others}; mia={ours}", f'a={{"b": [1, "c"]}}; nameless; d=e f; mia={ours}'):
+        assert (await web.get(server, "/", {"Cookie": jar})).cookies["mia"].value == ours
+
+
+@pytest.mark.parametrize("header", ["Upgrade", "Connection", "Sec-WebSocket-Key", "Sec-WebSocket-Version"])
+async def test_a_handshake_that_is_not_text_is_a_bad_request(server, caplog, header):
+    headers = {
+        "Host": "here",
+        "Origin": "http://here",
+        "Upgrade": "websocket",
+        "Connection": "upgrade",
+        "Sec-WebSocket-Key": "A" * 22 + "==",
+        "Sec-WebSocket-Version": "13",
+        header: "\xff",
+    }
+    lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    reader, writer = await asyncio.open_connection(LOOPBACK, server.host.web_port)
+    writer.write(f"GET /socket HTTP/1.1\r\n{lines}\r\n".encode("latin-1"))
+    assert re.match(rb"HTTP/1\.\d 400", await patiently(reader.readline()))
+    writer.close()
+    assert "failed" not in caplog.text
+
+
 async def test_a_port_in_use_is_named(server, start_web, tmp_path_factory):
     with pytest.raises(HostError, match="--web-port"):
         await start_web(home=tmp_path_factory.mktemp("b"), web_port=server.host.web_port)
