@@ -1,5 +1,6 @@
 """Names and chat are cleaned here, once, as they enter the engine."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterator
 from itertools import count
@@ -21,10 +22,19 @@ _INVISIBLE = frozenset(
         [
             *(0x034F, 0x115F, 0x1160, 0x17B4, 0x17B5, 0x3164, 0xFFA0),
             *range(0x180B, 0x1810),
+            *range(0x2060, 0x2070),
             *range(0xFE00, 0xFE10),
-            *range(0xE0100, 0xE01F0),
+            *range(0xFFF0, 0xFFF9),
+            *range(0xE0000, 0xE1000),
         ],
     )
+)
+_AS_EMOJI = "\ufe0f"  # makes a red heart of the black one
+# One character, or an emoji with the invisible ones that belong to it: a flag such as Scotland's, or a sign
+# that is to be drawn in colour.
+_UNIT = re.compile(
+    f"\U0001f3f4[\U000e0061-\U000e007a]{{5}}\U000e007f|[#*0-9©®\u203c-\u3299\U0001f000-\U0001faff]{_AS_EMOJI}|.",
+    re.DOTALL,
 )
 
 
@@ -37,24 +47,29 @@ def fold(name: str) -> str:
 def _joins_with(char: str) -> str | None:
     """What a joiner may tie `char` to: letters to letters, and emoji to emoji."""
     category = unicodedata.category(char)
-    return "letter" if category[0] in "LM" else "emoji" if category in ("So", "Sk") else None
+    return "letter" if category[0] in "LM" else "emoji" if category in ("So", "Sk", "Sm", "Cn") else None
+
+
+def _shows(char: str) -> bool:
+    """What this Python has as unassigned (Cn) may be an emoji or a letter that is newer than it."""
+    return unicodedata.category(char) not in ("Cc", "Cf", "Cs", "Co") and char not in _INVISIBLE
 
 
 def _visible(text: str) -> Iterator[str]:
     marks, last, joiner = 0, " ", ""
-    for char in text:
-        kind = unicodedata.category(char)[0]
+    for unit in _UNIT.findall(text):
+        char = unit[0]
         if char in _JOINERS:
             joiner = char
         elif char.isspace():
             marks, last, joiner = 0, " ", ""
             yield " "
-        elif kind != "C" and char not in _INVISIBLE:
-            marks = marks + 1 if kind == "M" else 0
+        elif _shows(char):
+            marks = marks + 1 if unicodedata.category(char)[0] == "M" else 0
             if marks <= MARKS_IN_A_ROW:
                 if joiner and not marks and _joins_with(last) and _joins_with(last) == _joins_with(char):
                     yield joiner
-                yield char
+                yield unit
                 last = char
             joiner = ""
 
@@ -80,7 +95,7 @@ def clean_chat(text: str) -> str:
 
 def _is_name_character(char: str) -> bool:
     category = unicodedata.category(char)
-    return category[0] in "LM" or category == "Nd" or char in _NAME_PUNCTUATION
+    return (category[0] in "LM" and char != _AS_EMOJI) or category == "Nd" or char in _NAME_PUNCTUATION
 
 
 def tidy_name(text: str, limit: int = PLAYER_NAME_LENGTH) -> str:

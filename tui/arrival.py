@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 # The only variables that a client may pass.
 CLIENT_VARIABLES = frozenset(
-    {"LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "COLORTERM", "NO_COLOR", "TERM_PROGRAM"}
+    {"LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "COLORTERM", "NO_COLOR", "TERM_PROGRAM", "TZ"}
 )
 
 

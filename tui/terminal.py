@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.table.client_info import Colours, Preferences
 from tui.arrival import Arrival
-from tui.text.language import Words, language_of
+from tui.text.language import Words, language_of, zone_of
 
 SMALLEST = (40, 10)
 LARGEST = (300, 100)  # a larger window is drawn at this size
@@ -26,11 +26,8 @@ def look_for(arrival: Arrival, preferences: Preferences) -> Look:
     ascii_only = needs_ascii(arrival) if preferences.symbols == "auto" else preferences.symbols == "ascii"
     language = language_of(arrival.env) if preferences.language == "auto" else preferences.language
     colours = colours_of(arrival) if preferences.colours == "auto" else preferences.colours
-    words, mouse = (
-        Words(language, ascii_only=ascii_only),
-        preferences.mouse or arrival.browser,
-    )
-    return Look(words, ascii_only, preferences.theme, colours, mouse)
+    words = Words(language, ascii_only=ascii_only, zone=zone_of(arrival.env))
+    return Look(words, ascii_only, preferences.theme, colours, preferences.mouse or arrival.browser)
 
 
 def colours_of(arrival: Arrival) -> Colours:

@@ -97,6 +97,22 @@ def test_a_joiner_between_letters_or_emoji_is_kept(text):
     assert clean_chat(text) == text
 
 
+@pytest.mark.parametrize(
+    "emoji",
+    [
+        *("❤️", "❤️\u200d🔥", "1️⃣", "👍🏽", "🇩🇪", "👨\u200d👩\u200d👧", "🙂\u200d↔️", "🩷", "\U0001fae9"),
+        "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f",
+    ],
+)
+def test_an_emoji_stays_whole_in_chat_and_out_of_names(emoji):
+    assert clean_chat(f"gut {emoji}") == f"gut {emoji}"
+    assert "\ufe0f" not in tidy_name(f"a{emoji}")
+
+
+def test_invisible_characters_that_belong_to_no_emoji_are_dropped():
+    assert clean_chat("\ufe0fa\ufe0f\U000e0067\u2065 ❤\ufe0f\ufe0f") == "a ❤\ufe0f"
+
+
 def test_any_other_joiner_is_dropped():
     assert (
         clean_chat("\u200da\u200d \u200cb\u200d\u200d\u200cc 1\u200d2 a\u200d🎲\u200d") == "a b\u200cc 12 a🎲"
@@ -132,8 +148,10 @@ def test_a_tidied_name_is_valid_safe_in_a_shell_and_one_line(text):
 
 
 def only_shows(text):
-    """Joiners are kept inside words and emoji, though Python does not call them printable."""
-    return text.replace("\u200c", "").replace("\u200d", "").isprintable()
+    """Joiners and characters newer than this Python are kept, though it does not call them printable."""
+    return all(
+        char.isprintable() or char in "\u200c\u200d" or unicodedata.category(char) == "Cn" for char in text
+    )
 
 
 @given(ANY_TEXT)

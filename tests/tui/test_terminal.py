@@ -34,3 +34,13 @@ def test_the_client_alone_decides_colours_and_symbols(term, env, colours, is_asc
 )
 def test_the_locale_picks_the_language(env, language):
     assert look_for(Arrival(env=env), Preferences()).words.language == language
+
+
+@pytest.mark.parametrize(
+    ("zone", "day"),
+    [("America/Los_Angeles", "14 Jan"), ("Asia/Calcutta", "15 Jan"), ("../passwd", "15 Jan"), ("", "15 Jan")],
+)
+def test_a_date_is_the_day_that_it_was_for_the_reader(zone, day):
+    evening_in_los_angeles = 1799975880  # 17:18 there
+    words = look_for(Arrival(env={"TZ": zone}), Preferences()).words
+    assert words.date(evening_in_los_angeles) == f"{day} 2027"

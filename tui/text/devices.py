@@ -5,7 +5,6 @@ from math import ceil
 from engine.lobby.device_codes import DeviceCode
 from engine.lobby.records import Device
 from tui.text.language import Words
-from tui.text.standings import day
 
 
 def _name(_: Words, device: Device) -> str:
@@ -18,7 +17,7 @@ def _name(_: Words, device: Device) -> str:
 def line(_: Words, device: Device) -> str:
     text = _name(_, device)
     if device.added_at:  # the first device was never linked
-        text = _("{device}, since {day}", device=text, day=day(_, device.added_at))
+        text = _("{device}, since {day}", device=text, day=_.date(device.added_at))
     return _("{device} (this one)", device=text) if device.current else text
 
 

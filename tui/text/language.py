@@ -5,10 +5,13 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
+from zoneinfo import ZoneInfo, available_timezones
 
+from babel.dates import format_date
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
@@ -35,6 +38,15 @@ def language_of(env: Mapping[str, str]) -> str:
     return next((wish for wish in wishes if wish in LANGUAGES), "en")
 
 
+_known_zones = cache(available_timezones)
+
+
+def zone_of(env: Mapping[str, str]) -> str | None:
+    """The client's time zone, if it has named one that exists."""
+    zone = env.get("TZ")
+    return zone if zone and zone in _known_zones() else None
+
+
 @cache
 def catalogue(language: str) -> NullTranslations:
     """Compiled on first use, so that no generated file can fall behind its source."""
@@ -59,6 +71,7 @@ class Words:
 
     language: str = "en"
     ascii_only: bool = field(default=False, kw_only=True)
+    zone: str | None = field(default=None, kw_only=True)  # from `zone_of`; without one, dates are in UTC
     _catalogue: NullTranslations = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -72,6 +85,11 @@ class Words:
 
     def refusal(self, refused: Refused) -> str:
         return self(refused.template, **refused.details)
+
+    def date(self, seconds: float, pattern: str = "d MMM y") -> str:
+        """The day that it was where the reader is."""
+        moment = datetime.fromtimestamp(seconds, ZoneInfo(self.zone) if self.zone else UTC)
+        return self.spelled(format_date(moment, pattern, locale=self.language))
 
     def spelled(self, text: str) -> str:
         """Text of this language, such as a date, in the letters that the terminal has."""

@@ -1,7 +1,5 @@
 """Recaps and records in words."""
 
-from datetime import UTC, datetime
-
 from engine.game.dice import value_of
 from engine.game.events import Conceded, Shown
 from engine.game.public import Outcome
@@ -80,7 +78,7 @@ def figures(_: Words, records: Records) -> list[str]:
 
 def past_game(_: Words, game: PastGame) -> tuple[str, str]:
     """What it was, and how it went."""
-    day = datetime.fromtimestamp(game.ended_at, UTC).date().isoformat()
+    day = _.date(game.ended_at, "y-MM-dd")
     outcome = _("won") if game.won else _("lost") if game.lost else _("played")
     return f"{day} {_(PRESET_NAMES[game.preset])} {game.table}", outcome
 

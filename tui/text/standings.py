@@ -1,9 +1,5 @@
 """A table's standings and past evenings in words, and what it means that a table is kept."""
 
-from datetime import UTC, datetime
-
-from babel.dates import format_date
-
 from engine.table.score import Score
 from engine.table.views import Evening, TableView
 from tui.text.language import Words
@@ -48,13 +44,8 @@ def lies_and_lifts(_: Words, score: Score) -> str:
     return " ".join(parts)
 
 
-def day(_: Words, time: float) -> str:
-    """In UTC, because a client does not say where it is."""
-    return _.spelled(format_date(datetime.fromtimestamp(time, UTC), "d MMM y", locale=_.language))
-
-
 def evening_title(_: Words, evening: Evening) -> str:
-    return _.plural("{day}: {n} game", "{day}: {n} games", evening.games, day=day(_, evening.began_at))
+    return _.plural("{day}: {n} game", "{day}: {n} games", evening.games, day=_.date(evening.began_at))
 
 
 def no_games(_: Words) -> str:
