@@ -93,7 +93,7 @@ REACTIONS = (
 ACTIONS = (
     *MOVES,
     Action("answer", "f", N_("give the seat back"), N_("Let someone who asks back into their seat (owner)"),
-           "allow", offered=_allowed("answer"), prominent=_always),
+           "allow [name]", offered=_allowed("answer"), prominent=_always),
     Action("start", "s", N_("start"), N_("Start, or play again (owner)"), "start", aliases=("s",),
            offered=_allowed("start"), prominent=_always),
     Action("call_stand_in", "i", N_("call the stand-in"), N_("Call the stand-in for an idle player"),

@@ -229,15 +229,29 @@ def test_the_manual_has_every_command():
     assert [word for word in WORDS if not re.search(rf"`{word}[` ]", manual)] == []
 
 
-@pytest.mark.parametrize(
-    "line", ["true story", "lie down", "bluff 54", "bravo ana", "end of story", "lift off"]
-)
-def test_chat_without_say_changes_nothing(stage, pair, line):
+@pytest.mark.parametrize("playing", [True, False])
+def test_a_sentence_that_only_begins_like_a_command_is_not_that_command(stage, pair, playing):
     ana, ben = pair
-    ana("roll", "54")
-    ben("roll", "61")
-    ana(line)
-    assert ben().splitlines() == []
+    stage.turn(ana, "31", "54")
+    stage.turn(ben, "31", "61")
+    ana("hide" if playing else "end")
+    ben()
+    before = ana.session.table
+    for word in sorted({*WORDS} - {"say", "t"}):
+        for rest in ("it", "me alone", "the cup"):
+            ana(f"{word} {rest}")
+            assert (ben(), ana.session.table, ana.session.farewell) == ("", before, None), (word, rest)
+            assert ana.session.hidden == playing
+
+
+@pytest.mark.parametrize("line", ["help", "HELP", "?", "help all", "rules", "prefer language de"])
+def test_a_command_at_the_question_for_a_name_is_no_name(stage, line):
+    newcomer = stage.player("")
+    question = newcomer()
+    assert newcomer(line) not in ("", question)
+    assert newcomer.session.client.info.name == ""
+    newcomer("zoe")
+    assert newcomer.session.client.info.name == "zoe"
 
 
 def test_a_lift_can_ask_first_and_a_late_yes_lifts_nothing(stage, pair):

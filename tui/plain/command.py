@@ -21,6 +21,10 @@ class Command(NamedTuple):
     def word(self) -> str:
         return self.usage.split()[0]
 
+    @property
+    def stands_alone(self) -> bool:
+        return self.usage == self.word
+
 
 def wrong_usage(usage: str) -> Refused:
     return Refused(Code.BAD_REQUEST, "Type: {commands}", commands=usage)

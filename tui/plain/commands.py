@@ -40,6 +40,12 @@ ANYWHERE = (
 )
 COMMANDS = (*AT_TABLE, *IN_LOBBY, *PROFILE, *ANYWHERE)
 _BY_WORD = {word: command for command in COMMANDS for word in (command.word, *command.aliases)}
+_PHRASES = {("give", "up"): "concede", ("roll", "blind"): "blind", ("roll", "again"): "reroll"}
+
+
+def works_anywhere(line: str) -> bool:
+    """Such a line is a command even where a name is asked for."""
+    return _BY_WORD.get(line.strip().lower().partition(" ")[0]) in ANYWHERE
 
 
 def _meant(dialogue: Dialogue, word: str) -> str:
@@ -66,9 +72,9 @@ def _no_command(dialogue: Dialogue, word: str, line: str) -> Refused:
 def run(dialogue: Dialogue, line: str) -> None:
     word, *rest = line.split(maxsplit=1)
     word, text = _meant(dialogue, word), rest[0].strip() if rest else ""
-    if (word, text.lower()) == ("give", "up"):
-        word, text = "concede", ""
     command = _BY_WORD.get(word)
+    if command and (phrase := _PHRASES.get((command.word, text.lower()))):
+        command, text = _BY_WORD[phrase], ""
     if command is None:
         try:
             value = parse_value(line)
@@ -77,6 +83,8 @@ def run(dialogue: Dialogue, line: str) -> None:
                 raise
             raise _no_command(dialogue, word, line) from None
         move("claim", dialogue, value)
+    elif text and command.stands_alone:  # a sentence that only begins like it, such as "leave him alone"
+        raise Refused(Code.BAD_REQUEST, "That command stands alone. Type say TEXT to talk.")
     elif len(text.split()) < sum(part.isupper() for part in command.usage.split()):
         raise wrong_usage(command.usage)
     else:

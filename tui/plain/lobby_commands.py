@@ -1,5 +1,7 @@
 """The commands that find a table, and those about my name, my records and my devices."""
 
+from functools import partial
+
 from engine.bots import LEVELS
 from engine.game.rules import PRESETS
 from engine.refusal import Code, Refused
@@ -31,7 +33,12 @@ def _quick(dialogue: Dialogue, text: str) -> None:
 
 
 def _open(dialogue: Dialogue, text: str) -> None:
-    dialogue.client.open_table(typed_table_name(text) if text else None)
+    name, view = typed_table_name(text) if text else None, dialogue.view
+    open_table = partial(dialogue.client.open_table, name)
+    if name and view and len(view.seats) + len(view.spectators) > 1:  # it may be chat: "open the cup"
+        dialogue.confirm(dialogue.look.words("Leave this table, and open {table}?", table=name), open_table)
+    else:
+        open_table()
 
 
 def _join(dialogue: Dialogue, text: str) -> None:
@@ -137,5 +144,5 @@ PROFILE = (
     Command("devices", N_("My keys and browsers"), _devices),
     Command("link [code]", N_("Get a code for another device, or use one from it"), _link),
     Command("unlink NUMBER", N_("Remove one of my devices"), _unlink),
-    Command("forget", N_("Forget me"), _forget),
+    Command("forget [me]", N_("Forget me"), _forget),
 )

@@ -25,11 +25,19 @@ class PlainSession(Dialogue):
         if self.client.info.name:
             self._follow_address()
         else:
-            self.ask(Question(self.look.words("What should the others call you?"), self._take_name))
+            self._ask_name()
 
-    def _take_name(self, name: str) -> None:
-        self.client.rename(typed_name(name))
-        self._follow_address()
+    def _ask_name(self) -> None:
+        self.ask(Question(self.look.words("What should the others call you?"), self._take_name))
+
+    def _take_name(self, line: str) -> None:
+        if commands.works_anywhere(line):
+            commands.run(self, line)
+            if self.farewell is None:
+                self._ask_name()
+        else:
+            self.client.rename(typed_name(line))
+            self._follow_address()
 
     def _follow_address(self) -> None:
         _ = self.look.words

@@ -6,7 +6,6 @@ from functools import partial
 from engine.game.dice import parse_value
 from engine.game.moves import Move, MoveKind
 from engine.refusal import Code, Refused
-from engine.table.handle import TableHandle
 from engine.table.views import TableView
 from engine.text import fold, quoted
 from tui.actions import ACTIONS
@@ -24,29 +23,15 @@ def move(kind: MoveKind, dialogue: Dialogue, text: str) -> None:
     dialogue.handle.act(Move(kind, parse_value(text) if text else None))
 
 
-def _roll(dialogue: Dialogue, text: str) -> None:
-    if text.lower() in ("blind", "again"):
-        move("roll_blind" if text.lower() == "blind" else "reroll", dialogue, "")
-    elif text:
-        move("roll", dialogue, text)  # refused, with the reason
-    else:
-        dialogue.roll_or_look()
-
-
-def _lift(dialogue: Dialogue, text: str) -> None:
+def _lift(dialogue: Dialogue, _text: str) -> None:
     view = dialogue.table
-    if (
-        dialogue.client.preferences.confirm_lift
-        and not text
-        and view.game
-        and "lift" in view.game.choices.moves
-    ):
+    if dialogue.client.preferences.confirm_lift and view.game and "lift" in view.game.choices.moves:
         # With the step, so that a late yes never lifts another cup.
         dialogue.confirm(
             dialogue.look.words("Lift the cup?"), lambda: dialogue.handle.act(Move("lift"), view.step)
         )
     else:
-        move("lift", dialogue, text)
+        move("lift", dialogue, "")
 
 
 def _hide(hidden: bool, dialogue: Dialogue, _text: str) -> None:
@@ -132,31 +117,13 @@ def _as_founder(dialogue: Dialogue, action: str, warning: str, request: Callable
         request()  # refused, with the reason
 
 
-def _alone(request: Callable[[TableHandle], object]) -> Run:
-    """For words that also begin a sentence: "true story" or "bluff 54" must do nothing."""
-
-    def run(dialogue: Dialogue, text: str) -> None:
-        if text:
-            raise Refused(Code.BAD_REQUEST, "That command stands alone. Type say TEXT to talk.")
-        request(dialogue.handle)
-
-    return run
-
-
-def _end(dialogue: Dialogue, text: str) -> None:
-    if text and "end" in dialogue.table.actions:  # it may be chat, such as "end of story"
-        dialogue.confirm(dialogue.look.words("End it now? Those with most left win."), dialogue.handle.end)
-    else:
-        dialogue.handle.end()
-
-
 def _allowed(action: str) -> Callable[[TableView], bool]:
     return lambda view: action in view.actions
 
 
 # By the names in `tui.actions`.
 _RUN: dict[str, Run] = {
-    "roll": _roll,
+    "roll": lambda d, _: d.roll_or_look(),
     "claim": partial(move, "claim"),
     "lift": _lift,
     "concede": partial(move, "concede"),
@@ -164,20 +131,20 @@ _RUN: dict[str, Run] = {
     "peek": partial(move, "peek"),
     "reroll": partial(move, "reroll"),
     "pass": partial(move, "pass"),
-    "laugh": _alone(lambda handle: handle.react("laugh")),
-    "gasp": _alone(lambda handle: handle.react("gasp")),
-    "doubt": _alone(lambda handle: handle.react("doubt")),
-    "applause": _alone(lambda handle: handle.react("applause")),
-    "call_true": _alone(lambda handle: handle.call("true")),
-    "call_lie": _alone(lambda handle: handle.call("lie")),
+    "laugh": lambda d, _: d.handle.react("laugh"),
+    "gasp": lambda d, _: d.handle.react("gasp"),
+    "doubt": lambda d, _: d.handle.react("doubt"),
+    "applause": lambda d, _: d.handle.react("applause"),
+    "call_true": lambda d, _: d.handle.call("true"),
+    "call_lie": lambda d, _: d.handle.call("lie"),
     "answer": partial(_answer, True),
     "start": lambda d, _: d.handle.start(),
-    "end": _end,
+    "end": lambda d, _: d.handle.end(),
     "call_stand_in": lambda d, _: d.handle.call_stand_in(),
     "take_over": lambda d, _: d.handle.take_over(),
     "sit": lambda d, _: d.client.take_seat(),
     "deal_in": lambda d, text: d.handle.deal_in(text),
-    "show_bluff": _alone(lambda handle: handle.show_bluff()),
+    "show_bluff": lambda d, _: d.handle.show_bluff(),
     "add_bot": lambda d, text: d.handle.add_bot(text.lower() or "normal"),
     "recap": _recap,
     "standings": lambda d, _: d.say(*reports.table_standings(d.look.words, d.table, d.handle.standings())),
@@ -236,7 +203,7 @@ AT_TABLE = (
     Command(
         "ask",
         N_("Ask the owner for my seat back"),
-        _alone(lambda handle: handle.ask_owner()),
+        lambda d, _: d.handle.ask_owner(),
         offered=_allowed("ask_owner"),
     ),
     Command(

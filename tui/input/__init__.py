@@ -1,0 +1,1 @@
+"""Decides which keys and taps a player meant, before any screen sees them."""
