@@ -14,9 +14,11 @@ from engine.refusal import Code, Refused
 from engine.table.protocols import Clock
 from server.admin.listener import AdminSocket
 from server.clock import SystemClock
+from server.home import HostError
 from server.session.context import ServerContext
 from server.session.registry import Registry
 from server.settings import RELOADABLE, Settings
+from server.settings_sources import file_settings
 from server.ssh.authorized_keys import AuthorizedKeys
 from server.ssh.host_key import FILE_NAME, load_host_key
 from server.ssh.listener import SshListener
@@ -101,12 +103,7 @@ class Host:
             self._ssh = SshListener(context, key)
             context.port = await self._ssh.open()
             started.push_async_callback(self._disconnect_everyone)
-            if settings.web_port is not None:
-                from server.web.listener import WebListener  # aiohttp is slow to import, and large
-
-                web = WebListener(context)
-                context.web_port = await web.open()
-                self._web = web
+            await self._open_web(settings)
 
             admin = AdminSocket(self)
             await admin.start()
@@ -120,17 +117,48 @@ class Host:
     async def check_login(self) -> None:
         """Raises HostError, with the reason, unless players can enter. It leaves no player or table."""
         await self._ssh.check_login()
-        if self._web:
+        if self._web and self.web_port:
             await self._web.check()
 
-    def reload(self) -> list[str]:
+    async def reload(self) -> list[str]:
         """Returns the changed settings that need a restart. On a HostError, the old ones all stay."""
         old, new = self.settings, self._read_settings()
+        self._refuse_to_open_by_accident(new)
         changed = [name for name in Settings.model_fields if getattr(old, name) != getattr(new, name)]
         applied = [name for name in changed if name in RELOADABLE]
+        if new.web_listener != old.web_listener:
+            try:
+                await self._open_web(new)
+            except HostError:
+                await self._open_web(old)
+                raise
         self.settings = old.model_copy(update={name: getattr(new, name) for name in applied})
         log.info("settings read again changed=%s", ",".join(applied) or "none")
-        return [name for name in changed if name not in RELOADABLE]
+        waiting = [name for name in changed if name not in RELOADABLE]
+        if waiting:
+            log.warning("these settings change only at a restart: %s", ", ".join(waiting))
+        return waiting
+
+    def _refuse_to_open_by_accident(self, new: Settings) -> None:
+        access = self.context.access
+        would_open = not (access.is_open() or access.has_list() or new.password or new.invite_only)
+        if would_open and not file_settings(new.home):
+            raise HostError(
+                f"{new.home / 'mia.toml'} is missing or holds no setting, which would let anybody in. "
+                "If you mean that, write invite_only = false in it."
+            )
+
+    async def _open_web(self, settings: Settings) -> None:
+        """Listens for browsers where `settings` say, and nowhere else."""
+        if self._web:
+            self._web.close()
+        self.context.web_port = None
+        if settings.web_listener:
+            from server.web.listener import WebListener  # aiohttp is slow to import, and large
+
+            web = self._web or WebListener(self.context)
+            self.context.web_port = await web.open(*settings.web_listener)
+            self._web = web
 
     async def _disconnect_everyone(self) -> None:
         log.info("stopping sessions=%d", len(self.connections.sessions))

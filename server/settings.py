@@ -1,11 +1,13 @@
 """Every setting of a server. docs/settings.md says what each is for."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Any
 
+import idna
 from pydantic import BeforeValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -17,6 +19,7 @@ from tui.arrival import PublicAddress
 _ENGINE = Limits()
 _HOST_AND_PORT = re.compile(r"(?:(?P<name>\w[\w.-]{0,252})|\[(?P<ip>[0-9a-fA-F:.]+)\])(?::(?P<port>[0-9]+))?")
 _URL = re.compile(rf"https?://{_HOST_AND_PORT.pattern}")
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 PASSWORD_LENGTH = 256
 MOTD_LENGTH = 400
 MOTD_LINES = 4
@@ -39,6 +42,9 @@ Count = Annotated[Number, _whole_number(1)]
 CountOrNone = Annotated[Number, _whole_number(0)]
 Port = Annotated[Number, _whole_number(0, 65535)]
 Size = Annotated[Number, _whole_number(1024)]
+OwnAddress = Annotated[
+    str | None, Field(min_length=1, description='an address of this machine, such as "::1"')
+]
 Networks = Annotated[
     tuple[IPv4Network | IPv6Network, ...],
     NoDecode,
@@ -56,11 +62,20 @@ def parse_public_address(text: str, default_port: int) -> PublicAddress:
     return PublicAddress(found["name"] or str(ip_address(found["ip"])), int(found["port"] or default_port))
 
 
+def _in_ascii(address: str) -> str:
+    """mäxchen.example becomes xn--mxchen-bua.example, which is all that ssh and Caddy understand."""
+    name, colon, port = address.partition(":")
+    if not name.isascii():
+        with suppress(idna.IDNAError):
+            name = idna.encode(name, uts46=True).decode()
+    return name + colon + port
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="MIA_", frozen=True, hide_input_in_errors=True)
 
     home: Path = Field(default_factory=resolve_home, description="a folder")
-    host: str | None = Field(None, min_length=1, description='an address of this machine, such as "::1"')
+    host: OwnAddress = None
     port: Port = 2222
     public_address: str | None = Field(None, description='a host, or host:port, such as "dice.example:22"')
     password: SecretStr | None = Field(
@@ -71,6 +86,8 @@ class Settings(BaseSettings):
     )
     password_file: Path | None = Field(None, description="the name of a file, in quotes")
     invite_only: bool = Field(False, description="true or false")
+    player_invitations: Annotated[Number, _whole_number(0, 1000)] = 0
+    web_host: OwnAddress = None
     web_port: Annotated[Port | None, Field(description="a whole number from 0 to 65535")] = None
     public_url: str | None = Field(
         None, description='an address with no path, such as "https://dice.example"'
@@ -82,6 +99,7 @@ class Settings(BaseSettings):
     )
     trusted: Networks = ()
     proxies: Networks = ()
+    web_proxies: Networks = ()
     keep_games_days: Count = 365
 
     # Getting in
@@ -122,7 +140,7 @@ class Settings(BaseSettings):
     kept_tables_per_player: Count = _ENGINE.kept_tables_per_player
     kept_tables_per_address: Count = _ENGINE.kept_tables_per_address
 
-    @field_validator("trusted", "proxies", mode="before")
+    @field_validator("trusted", "proxies", "web_proxies", mode="before")
     @classmethod
     def _read_networks(cls, value: object) -> list[IPv4Network | IPv6Network]:
         listed = value if isinstance(value, list | tuple) else [value]
@@ -132,9 +150,10 @@ class Settings(BaseSettings):
     @field_validator("public_address")
     @classmethod
     def _check_public_address(cls, value: str | None) -> str | None:
-        if value is not None:
-            parse_public_address(value, 22)
-        return value
+        if value is None:
+            return None
+        parse_public_address(value, 22)
+        return _in_ascii(value)
 
     @field_validator("public_url")
     @classmethod
@@ -144,8 +163,10 @@ class Settings(BaseSettings):
         url = value.removesuffix("/").lower()
         if not _URL.fullmatch(url):
             raise ValueError("not a bare http or https address")
-        parse_public_address(url.partition("://")[2], 80)
-        return url
+        scheme, _, address = url.partition("://")
+        parse_public_address(address, 80)
+        # As a browser writes it in Origin.
+        return f"{scheme}://{_in_ascii(address).removesuffix(_DEFAULT_PORTS[scheme])}"
 
     @field_validator("motd")
     @classmethod
@@ -159,6 +180,15 @@ class Settings(BaseSettings):
     def everywhere(self) -> bool:
         """Whether the server listens on every address."""
         return self.host in (None, "0.0.0.0", "::")
+
+    @property
+    def web_listener(self) -> tuple[str | None, int] | None:
+        """The address and the port for browsers, if they can play."""
+        return None if self.web_port is None else (self.web_host or self.host, self.web_port)
+
+    @property
+    def proxies_on_web_port(self) -> tuple[IPv4Network | IPv6Network, ...]:
+        return self.proxies + self.web_proxies
 
     @property
     def limits(self) -> Limits:
@@ -175,10 +205,11 @@ class Settings(BaseSettings):
         return replace(address, url=self.public_url or f"http://{host}:{web_port}")
 
 
-# These are read whenever they are needed. The others are built into something at the start.
+# A reload applies these. The others are built into something at the start.
 RELOADABLE = frozenset(
     {
         *("password", "password_file", "invite_only", "motd", "public_address", "public_url"),
+        *("player_invitations", "web_port", "web_host", "web_proxies"),
         *("trusted", "proxies", "max_sessions", "spare_sessions", "sessions_per_address"),
         *("max_logins", "logins_per_address", "login_seconds", "lobby_idle_seconds"),
     }

@@ -49,6 +49,11 @@ def load_settings(flags: Mapping[str, Any]) -> Settings:
     return settings.model_copy(update={"password": SecretStr(password)})
 
 
+def file_settings(home: Path) -> dict[str, Any]:
+    """What mia.toml itself says."""
+    return _read_file(home / "mia.toml")
+
+
 def _read_password(path: Path) -> str:
     try:
         lines = read_text(path).strip().split("\n")

@@ -35,7 +35,7 @@ class Controls:
             case messages.Health(seconds):
                 return await self._health(seconds)
             case messages.Reload():
-                return self._reload()
+                return await self._reload()
             case messages.Announce(text):
                 server.lobby.announce(text)
                 log.info("announcement sent")
@@ -83,8 +83,8 @@ class Controls:
             raise AdminError(f"Players cannot enter: a login took more than {seconds:g} s.") from None
         return "Players can enter, and moves are stored."
 
-    def _reload(self) -> str:
-        if waiting := self._server.reload():
+    async def _reload(self) -> str:
+        if waiting := await self._server.reload():
             return f"Reloaded the settings. These change only at a restart: {', '.join(waiting)}."
         return "Reloaded the settings."
 

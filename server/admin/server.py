@@ -47,5 +47,5 @@ class Server(Protocol):
     async def check_login(self) -> None:
         """Logs in as a player would. Raises HostError."""
 
-    def reload(self) -> list[str]:
+    async def reload(self) -> list[str]:
         """Returns the changed settings that need a restart. Raises HostError, having changed nothing."""

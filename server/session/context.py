@@ -1,6 +1,7 @@
 """What all connections to one server share."""
 
 import asyncio
+import secrets
 from collections.abc import Callable
 
 from engine.lobby.lobby import Lobby
@@ -13,11 +14,16 @@ from server.settings import Settings
 from server.storage import Store
 from tui.arrival import PublicAddress
 
+INSTANCE_HEADER = "Mia-Instance"
+
 
 class ServerContext:
     def __init__(self, settings: Callable[[], Settings], store: Store, lobby: Lobby, keys: KeyList) -> None:
         """`settings` gives the present ones, since a reload replaces them."""
         self.lobby = lobby
+        self.instance = secrets.token_hex(
+            8
+        )  # tells a check of the public link that it has reached this server
         self.player_log = RationedLog("mia.session", lobby.clock, per_minute=120, burst=600)
         self.stranger_log = RationedLog("mia.session", lobby.clock, per_minute=1, burst=10)
         self.access = Access(settings, keys, store, lobby)

@@ -41,7 +41,7 @@ class SshListener:
     async def open(self) -> int:
         """Returns the port."""
         settings = self._context.settings
-        self._server = await listen(lambda: _Accepted(self._greet), settings.host, settings.port, "--port")
+        self._server = await listen(lambda: _Accepted(self._greet), settings.host, settings.port, "port")
         return int(self._server.sockets[0].getsockname()[1])
 
     def close(self) -> None:

@@ -3,11 +3,11 @@
 import asyncio
 import os
 import socket
-from ipaddress import ip_address
 
 import asyncssh
 
 from server.home import HostError
+from server.listening import own_address
 
 SECONDS = 45  # enough for a machine that is emulated
 ALTERNATE_SCREEN = b"\x1b[?1049h"
@@ -18,13 +18,7 @@ async def log_in(server: asyncio.Server, host_key: asyncssh.SSHKey, own: set[tup
     """The socket's address stands in `own` meanwhile, which exempts it from access rules and limits."""
     if not server.is_serving():
         raise HostError("The server is not listening for SSH.")
-    listening = server.sockets[0]
-    address, port = listening.getsockname()[:2]
-    if ip_address(address).is_unspecified:
-        takes_ipv4 = listening.family == socket.AF_INET or not listening.getsockopt(
-            socket.IPPROTO_IPV6, socket.IPV6_V6ONLY
-        )
-        address = "127.0.0.1" if takes_ipv4 else "::1"
+    address, port = own_address(server)
     name = None
     try:
         with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET) as client:

@@ -66,7 +66,8 @@ class Connection(asyncio.Protocol):
             return
         peer = self._context.peer_at(name[0])
         # A proxy carries many people's requests. Each gets its sender's limits once it names the sender.
-        self.peer = replace(peer, trusted=True) if is_among(name[0], self._context.settings.proxies) else peer
+        is_proxy = is_among(name[0], self._context.settings.proxies_on_web_port)
+        self.peer = replace(peer, trusted=True) if is_proxy else peer
         transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
         self.budget = self._context.budgets.of(self.peer)
         self._input = Throttle(self._parse, self._allowances("login"), self.budget, self)

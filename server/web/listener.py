@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from ipaddress import ip_address
 
 import aiohttp
 from aiohttp import hdrs, web
@@ -10,7 +9,7 @@ from aiohttp.http import HttpProcessingError
 from yarl import URL
 
 from server.home import HostError
-from server.listening import listen
+from server.listening import listen, own_address
 from server.logs import RationedLog
 from server.session.context import ServerContext
 from server.web import cookie
@@ -55,20 +54,17 @@ class WebListener:
             max_headers=64,
         )
 
-    async def open(self) -> int:
-        """Returns the port."""
-        context, settings = self._context, self._context.settings
-        await self._runner.setup()
-        new_parser, addresses = self._runner.server, rate_for_addresses(settings)
+    async def open(self, host: str | None, port: int) -> int:
+        """Returns the port. After `close`, it can open another, and the browsers that are connected stay."""
+        if self._runner.server is None:
+            await self._runner.setup()
+        context, new_parser = self._context, self._runner.server
         assert new_parser is not None
-        assert settings.web_port is not None
+        addresses = rate_for_addresses(context.settings)
         self._server = await listen(
-            lambda: Connection(context, new_parser(), addresses, self._connections),
-            settings.host,
-            settings.web_port,
-            "--web-port",
+            lambda: Connection(context, new_parser(), addresses, self._connections), host, port, "web_port"
         )
-        return int(self._server.sockets[0].getsockname()[1])
+        return own_address(self._server)[1]
 
     def close(self) -> None:
         self._server.close()
@@ -81,10 +77,8 @@ class WebListener:
 
     async def check(self) -> None:
         """Raises HostError unless a browser gets a screen. This one gives no name, so it leaves no player."""
-        host, port = self._server.sockets[0].getsockname()[:2]
-        url = URL.build(
-            scheme="http", host="127.0.0.1" if ip_address(host).is_unspecified else host, port=port
-        )
+        host, port = own_address(self._server)
+        url = URL.build(scheme="http", host=host, port=port)
         headers = {hdrs.COOKIE: f"{cookie.name(secure=False)}={self._own_secret}", hdrs.ORIGIN: str(url)}
         try:
             async with asyncio.timeout(CHECK_SECONDS), aiohttp.ClientSession(headers=headers) as client:

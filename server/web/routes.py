@@ -11,8 +11,8 @@ from engine.lobby.limits import Rate
 from engine.refusal import Refused
 from engine.text import table_name
 from server.link import charged_to
-from server.session.context import ServerContext
-from server.web import cookie, source
+from server.session.context import INSTANCE_HEADER, ServerContext
+from server.web import cookie, proxy_advice, source
 from server.web.assets import Assets
 from server.web.browser import Browser
 from server.web.connection import Connection
@@ -54,6 +54,7 @@ class Routes:
         application.router.add_get("/static/{version}/{name}", self._assets.serve)
         application.router.add_get("/health", self._serve_health)
         application.router.add_get("/socket", self._serve_socket, allow_head=False)
+        application.router.add_get("/{unknown:.*}", proxy_advice.refuse_path)
         return application
 
     @web.middleware
@@ -70,10 +71,10 @@ class Routes:
         if transport is None:  # already gone
             raise web.HTTPBadRequest
         peer = context.peer_at(source.address_of(request, context.settings))
-        if hdrs.X_FORWARDED_FOR in request.headers and not source.is_from_proxy(request, context.settings):
-            context.stranger_log.note("ignored: X-Forwarded-For from outside `proxies`", address=peer.address)
         if cookie.device_of(request, secure=False) == self._own_device:
             peer = replace(peer, trusted=True, is_self=True)
+        else:
+            proxy_advice.note_hidden_address(request, context)
         request[_CONNECTION] = connection = cast(Connection, transport.get_protocol())
         connection.begin_request(peer)
         if not peer.trusted and not self._requests.allows(peer.origin, context.lobby.clock.now()):
@@ -98,14 +99,15 @@ class Routes:
     async def _serve_health(self, request: web.Request) -> web.Response:
         if not self._context.storage_works():
             raise web.HTTPServiceUnavailable(text="Storage is failing.\n")
-        return web.Response(text="ok\n")
+        return web.Response(text="ok\n", headers={INSTANCE_HEADER: self._context.instance})
 
     async def _serve_socket(self, request: web.Request) -> web.WebSocketResponse:
         context, connection, settings = self._context, request[_CONNECTION], self._context.settings
         url = source.page_url(request, settings)
         if url is None:
-            context.stranger_log.note("refused: Origin is not this server", address=connection.address)
-            raise web.HTTPForbidden(text="Only this server's own page may open this socket.")
+            raise proxy_advice.foreign_origin(request, context, connection.address)
+        if hdrs.UPGRADE not in request.headers:
+            raise proxy_advice.no_upgrade(context, connection.address)
         if hdrs.SEC_WEBSOCKET_PROTOCOL in request.headers:  # aiohttp would log each one that it is offered
             raise web.HTTPBadRequest(text="This socket has no subprotocols.")
         socket = web.WebSocketResponse(

@@ -12,7 +12,7 @@ _WITH_PORT = re.compile(r"([\d.]+):\d+|\[(.+)\](?::\d+)?", re.ASCII)
 
 
 def is_from_proxy(request: web.Request, settings: Settings) -> bool:
-    return request.remote is not None and is_among(request.remote, settings.proxies)
+    return request.remote is not None and is_among(request.remote, settings.proxies_on_web_port)
 
 
 def address_of(request: web.Request, settings: Settings) -> str:
@@ -21,7 +21,7 @@ def address_of(request: web.Request, settings: Settings) -> str:
     hops = ",".join(request.headers.getall(hdrs.X_FORWARDED_FOR, ())).split(",")
     try:
         for hop in reversed(hops):
-            if not hop or not is_among(address, settings.proxies):
+            if not hop or not is_among(address, settings.proxies_on_web_port):
                 break
             address = _without_port(hop.strip())
         return str(plain_address(address))

@@ -1,6 +1,7 @@
 """What a running server does for its host: a trial login, and reading the settings again."""
 
 import logging
+import socket
 
 import asyncssh
 import pytest
@@ -86,7 +87,7 @@ async def test_a_reload_applies_what_it_can_and_names_the_rest(server, home):
     (home / "secret").write_text("sesame\n")
     (home / "mia.toml").write_text('password_file = "secret"\nmotd = "Friday!"\nmax_tables = 5')
 
-    assert server.host.reload() == ["max_tables"]
+    assert await server.host.reload() == ["max_tables"]
 
     with pytest.raises(asyncssh.PermissionDenied):
         await server.connect("ben")
@@ -94,7 +95,7 @@ async def test_a_reload_applies_what_it_can_and_names_the_rest(server, home):
     assert await ana.ask("join", table="kitchen")
     assert (server.host.settings.motd, server.host.settings.max_tables) == ("Friday!", 1000)
     (home / "secret").write_text("changed\n")
-    assert server.host.reload() == ["max_tables"]
+    assert await server.host.reload() == ["max_tables"]
     assert await server.api("cem", password="changed")
 
 
@@ -102,5 +103,50 @@ async def test_a_reload_with_a_mistake_changes_nothing(server, home):
     before = server.host.settings
     (home / "mia.toml").write_text("invite_only = true\nmax_sessions = 0")
     with pytest.raises(HostError, match="max_sessions must be"):
-        server.host.reload()
+        await server.host.reload()
     assert server.host.settings == before
+
+
+@pytest.mark.parametrize("left", [None, "", "# invite_only = true\n"])
+async def test_a_lost_or_emptied_file_does_not_open_the_server(server, home, left):
+    path = home / "mia.toml"
+    path.write_text("invite_only = true")
+    await server.host.reload()
+    path.unlink() if left is None else path.write_text(left)
+    with pytest.raises(HostError, match="write invite_only = false"):
+        await server.host.reload()
+    with pytest.raises(asyncssh.PermissionDenied):
+        await server.connect("eve")
+    path.write_text("invite_only = false")
+    await server.host.reload()
+    assert await server.api("eve")
+
+
+def answers(address, port):
+    with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET) as probe:
+        return probe.connect_ex((address, port)) == 0
+
+
+async def test_a_reload_opens_moves_and_closes_the_web_port(server, home):
+    async def reload(text):
+        (home / "mia.toml").write_text(text)
+        assert await server.host.reload() == []
+        await server.host.check_login()
+        return server.host.web_port
+
+    port = await reload("web_port = 0")
+    assert answers("127.0.0.1", port)
+    assert await reload(f'web_port = {port}\nweb_host = "127.0.0.2"') == port
+    assert answers("127.0.0.2", port) and not answers("127.0.0.1", port)
+    with pytest.raises(HostError, match=r"web_port in mia\.toml"):
+        await reload(f'web_port = {server.port}\nmotd = "Never shown"')
+    assert answers("127.0.0.2", port) and not server.host.settings.motd
+    assert await reload("") is None
+    assert not answers("127.0.0.2", port)
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="needs IPv6")
+async def test_two_colons_mean_every_address(start_server):
+    server = await start_server(host="::", web_port=0, invite_only=True)
+    await server.host.check_login()
+    assert answers("127.0.0.1", server.port) and answers("127.0.0.1", server.host.web_port)

@@ -169,3 +169,16 @@ def test_links_use_the_public_url_or_else_the_host_of_the_ssh_line(home, text, u
 def test_the_manual_marks_the_settings_that_a_reload_applies():
     marked = re.findall(r"^\| `(\w+)` \|.*↻", (ROOT / "docs/settings.md").read_text(), re.MULTILINE)
     assert set(marked) == RELOADABLE
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("https://Mäxchen.example/", "https://xn--mxchen-bua.example"),
+        ("https://spaß.example:8443", "https://xn--spa-7ka.example:8443"),
+        ("https://dice.example:443", "https://dice.example"),
+        ("http://[::1]:8080", "http://[::1]:8080"),
+    ],
+)
+def test_the_public_url_is_spelled_as_browsers_spell_it(home, written, meant):
+    assert load(home, f'public_url = "{written}"').public_url == meant

@@ -46,8 +46,8 @@ async def test_reload_applies_good_settings_names_the_rest_and_keeps_the_old_for
     spawn_server, home, admin
 ):
     await spawn_server()
-    (home / "mia.toml").write_text('password = "sesame"\nweb_port = 8080\n')
-    assert (await admin("reload")).endswith("only at a restart: web_port.\n")
+    (home / "mia.toml").write_text('password = "sesame"\nmax_tables = 8080\n')
+    assert (await admin("reload")).endswith("only at a restart: max_tables.\n")
     (home / "mia.toml").write_text("pasword = 1\n")
     assert "Did you mean password" in await admin.refused("reload")
     assert "password" in (await admin.json("status", "--seconds", "0.01"))["who_may_enter"]
