@@ -1,14 +1,4 @@
-"""What a program written for the release sees of today's answers. It skips whatever has been added."""
-
-MESSAGE_TYPES = {"hello", "state", "error", "left", "recap", "announcement", "bye"}
-EVENT_KINDS = {
-    *("roll_off", "opened", "rolled", "peeked", "rerolled", "claimed", "passed", "lifted", "conceded"),
-    *("lost", "chat", "kicked", "handed_over", "table"),
-}
-HAPPENINGS = {
-    *("joined", "watching", "left", "away", "back", "owner", "options", "reordered", "started", "ended"),
-    *("won", "stand_in", "timed_out"),
-}
+"""What a program written for a release sees of today's answers. It skips whatever has been added."""
 
 
 def known_fields(new, old):
@@ -16,7 +6,7 @@ def known_fields(new, old):
     if isinstance(new, dict) and isinstance(old, dict):
         # Where a recap's roll had no dice, they were hidden: to add them is a change.
         return {
-            field: known_fields(value, old.get(field))
+            field: (_known_actions if field == "actions" else known_fields)(value, old.get(field))
             for field, value in new.items()
             if field in old or field == "dice"
         }
@@ -25,26 +15,21 @@ def known_fields(new, old):
     return new
 
 
-def _with_known_events(message):
-    if "events" not in message:
-        return message
-    events = [
-        event
-        for event in message["events"]
-        if event["kind"] in EVENT_KINDS and (event["kind"] != "table" or event["what"] in HAPPENINGS)
-    ]
-    return message | {"events": events}
+def _known_actions(new, old):
+    """More may be on offer than there was, but nothing less."""
+    return [action for action in old if action in new]
 
 
 class ReleasedClient:
-    def __init__(self):
+    def __init__(self, release):
+        self._release = release
         self._state = None  # the last one that was recorded
 
     def sees(self, messages, recorded):
         """`messages` without additions. It equals `recorded` if the promise holds."""
         seen = []
-        for message in map(_with_known_events, messages):
-            if message["type"] not in {*MESSAGE_TYPES, "(exit)"}:
+        for message in map(self._with_known_events, messages):
+            if message["type"] not in {*self._release.message_types, "(exit)"}:
                 continue
             due = recorded[len(seen)] if len(seen) < len(recorded) else None
             known = known_fields(message, due)
@@ -54,6 +39,15 @@ class ReleasedClient:
             if known["type"] == "state":
                 self._state = known
         return seen
+
+    def _with_known_events(self, message):
+        if "events" not in message:
+            return message
+        return message | {"events": list(filter(self._knows, message["events"]))}
+
+    def _knows(self, event):
+        happenings = self._release.happenings.get(event["kind"])
+        return event["what"] in happenings if happenings else event["kind"] in self._release.event_kinds
 
     def _tells_nothing_new(self, message):
         """Such as a state that is sent only because a new field has changed."""

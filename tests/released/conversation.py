@@ -12,14 +12,16 @@ from contextlib import AsyncExitStack, closing
 from itertools import count
 from pathlib import Path
 
-from tests.released.visitors import run_mia
+import aiohttp
+
+from tests.released.visitors import cookie_of, run_mia
 from tests.support.clock import FakeClock
-from tests.support.servers import InProcessServer, new_key
+from tests.support.servers import LOOPBACK, InProcessServer, new_key
 from tests.support.waiting import PATIENCE, eventually, patiently
 
-RECORDINGS = Path(__file__).with_name("recordings")
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1.sql"
 LINE_BYTES = 1024
+PAUSE_SECONDS = 0.8  # between two keys that are not typed as one word, or a question and its answer
 
 # Answers come in order, and one request gets one error at most. So these two errors mark the end
 # of all that came before, whatever their wording.
@@ -29,10 +31,6 @@ _END_ERRORS = ["bad_request", "too_long"]
 
 def read(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-
-
-def conversations():
-    return sorted(RECORDINGS.glob("*.jsonl"))
 
 
 def load_format_1(home):
@@ -49,7 +47,9 @@ class Conversation:
         self._terminals = {}
         self._keys = {}
         self._codes = {}  # rejoin codes, by their holders' names
+        self._secrets = {}  # invitations and device codes, by what stands for them in a recording
         self._markers = count()
+        self._shown_before_key = 0  # the length of a terminal's output at the last key
 
     async def play(self, step):
         """Returns what came of the step: `result`, and under `to` each API client's messages."""
@@ -58,7 +58,7 @@ class Conversation:
         action, subject = next(iter(step.items()))
         try:
             result = await getattr(self, f"_{action}")(subject, step)
-            messages = await self._collect(step.get("by"), step.get("until"))
+            messages = await self._collect(step.get("by"), step.get("until"), step.get("confirms"))
         except Exception as error:
             error.add_note(f"In the step {step}")
             raise
@@ -86,7 +86,12 @@ class Conversation:
         self._clock.advance(seconds)
 
     async def _admin(self, words, step):
-        status, output = await run_mia("admin", *words, "--home", self._home, "--json")
+        status, output = await run_mia("admin", *map(self._filled, words), "--home", self._home, "--json")
+        if words[0] == "invite" and status == 0:
+            made = json.loads(output)
+            placeholder = f"<invitation {made['id']}>"
+            self._secrets[placeholder] = made["login"].rpartition("+")[2]
+            output = output.replace(self._secrets[placeholder], placeholder)
         for name, key in self._keys.items():
             output = output.replace(key.get_fingerprint(), f"<key of {name}>")
         answer = json.loads(output) if output else None
@@ -94,9 +99,23 @@ class Conversation:
             answer |= {field: type(answer[field]).__name__ for field in step["varying"]}
         return {"status": status, "answer": "<text>" if isinstance(answer, str) else answer}
 
+    async def _get(self, path, _step):
+        """A browser that has been here before asks for a web address."""
+        url, cookie = f"http://{LOOPBACK}:{self._server.host.web_port}{path}", cookie_of("a browser")
+        async with aiohttp.request("GET", url, headers={"Cookie": f"mia={cookie}"}) as response:
+            renewed = response.cookies.get("mia")
+            return {
+                "status": response.status,
+                "is_page": response.content_type == "text/html",
+                "replaces_cookie": renewed is not None and renewed.value != cookie,
+            }
+
     # Clients
 
     def _filled(self, text):
+        keys = {f"<key of {name}>": key.get_fingerprint() for name, key in self._keys.items()}
+        for placeholder, value in (self._secrets | keys).items():
+            text = text.replace(placeholder, value)
         return re.sub(r"<code of (\w+)>", lambda found: self._codes[found[1]], text)
 
     def _key(self, step):
@@ -147,25 +166,42 @@ class Conversation:
             return None
         terminal.type(marker + "\n")
         await eventually(lambda: marker in said(), said)
+        if line == "link":
+            self._secrets["<device code>"] = re.search(r"link (\w{10})", said())[1]
         _check_text(said().partition(marker)[0].rpartition("\n")[0], step)
         return None
 
     async def _press(self, keys, step):
-        self._terminals[step["by"]].type(keys)
+        terminal = self._terminals[step["by"]]
+        self._shown_before_key = len(terminal.output)
+        terminal.type(keys)
+        if step.get("pauses"):
+            await asyncio.sleep(PAUSE_SECONDS)
+        for text in step.get("shows", ()):
+            await terminal.until(text)
 
     # What API clients are sent
 
-    async def _collect(self, first, until):
-        """`until` is the kind of an event, or its `what`, for steps whose end nothing else marks."""
-        deadline, received = asyncio.get_running_loop().time() + PATIENCE, {}
+    async def _collect(self, first, until, confirms):
+        """`until` is an event's kind or `what`, or a bot's level, for steps whose end nothing else marks.
+
+        A step that `confirms` says yes if its key brings a question in place of that event.
+        """
+        now, received = asyncio.get_running_loop().time, {}
+        deadline, asked_at = now() + PATIENCE, now()
         while True:
             for name in sorted(self._programs, key=lambda name: name != first):
                 if messages := await self._unread(name):
                     received.setdefault(name, []).extend(messages)
-            events = [event for got in received.values() for each in got for event in each.get("events", ())]
-            if until is None or any(until in (event["kind"], event.get("what")) for event in events):
+            marks = [mark for got in received.values() for message in got for mark in _marks(message)]
+            if until is None or until in marks:
                 return dict(sorted(received.items()))
-            assert asyncio.get_running_loop().time() < deadline, f"no event {until!r} in {events}"
+            assert now() < deadline, f"no {until!r} in {marks}"
+            if not confirms or len(self._terminals[first].output) == self._shown_before_key:
+                asked_at = now()
+            elif now() > asked_at + PAUSE_SECONDS:
+                self._terminals[first].type("y")
+                asked_at = now()
             await asyncio.sleep(0.02)
 
     async def _unread(self, name):
@@ -190,6 +226,13 @@ class Conversation:
             self._codes[message["you"]] = message["code"]
             message["code"] = f"<code of {message['you']}>"
         return message
+
+
+def _marks(message):
+    for event in message.get("events", ()):
+        yield event.get("what", event["kind"])
+    for seat in message.get("seats", ()):
+        yield seat.get("level")
 
 
 def _check_text(text, step):

@@ -1,12 +1,12 @@
-"""Writes down what the released server answers. It runs only in a checkout of the release:
+"""Writes down what a released server answers. It runs only in a checkout of that release:
 
-    git worktree add ../release c8b9256
+    git worktree add ../release f659b4d
     make -C ../release .venv/.test
     cp -r tests/released ../release/tests/
-    cd ../release && .venv/bin/python -m tests.released.record
+    cd ../release && .venv/bin/python -m tests.released.record f659b4d
 
-To hold more of the release, add a new file of steps to `recordings`, record it, copy it back, and add its
-checksum to test_recordings.py.
+To hold more of a release, add a new file of steps to its folder, record it, copy it back, and add its
+checksum to test_recordings.py. A new release also needs an entry in releases.py.
 """
 
 import asyncio
@@ -16,11 +16,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.released.conversation import RECORDINGS, Conversation, conversations, read
+from tests.released.conversation import Conversation, read
+from tests.released.releases import RELEASES
 from tests.released.settings import setting_values
 from tests.support.servers import ROOT
-
-RELEASE = "c8b9256"
 
 
 async def recorded(steps):
@@ -32,24 +31,28 @@ async def recorded(steps):
             await conversation.close()
 
 
-def record_settings():
+def record_settings(folder):
     with tempfile.TemporaryDirectory() as home:
         values = {"defaults": setting_values({"home": home})}
-        (Path(home) / "mia.toml").write_bytes((RECORDINGS / "mia.toml").read_bytes())
+        (Path(home) / "mia.toml").write_bytes((folder / "mia.toml").read_bytes())
         values["mia.toml"] = setting_values({"home": home})
-    (RECORDINGS / "settings.json").write_text(json.dumps(values, indent=2) + "\n", encoding="utf-8")
+    (folder / "settings.json").write_text(json.dumps(values, indent=2) + "\n", encoding="utf-8")
 
 
-def require_checkout_of(release):
-    compare = ["git", "diff", "--quiet", release, "--", "engine", "tui", "server"]
+def require_checkout_of(commit):
+    compare = ["git", "diff", "--quiet", commit, "--", "engine", "tui", "server"]
     if subprocess.run(compare, cwd=ROOT).returncode:
-        sys.exit(f"This checkout is not {release}, so its answers promise nothing.")
+        sys.exit(f"This checkout is not {commit}, so its answers promise nothing.")
 
 
 def main():
-    require_checkout_of(RELEASE)
-    record_settings()
-    for path in conversations():
+    releases = {release.commit: release for release in RELEASES}
+    if len(sys.argv) != 2 or sys.argv[1] not in releases:
+        sys.exit(f"Name one of the releases: {', '.join(releases)}.")
+    release = releases[sys.argv[1]]
+    require_checkout_of(release.commit)
+    record_settings(release.recordings)
+    for path in release.conversations():
         steps = asyncio.run(recorded(read(path)))
         lines = [json.dumps(step, ensure_ascii=False, separators=(",", ":")) + "\n" for step in steps]
         path.write_text("".join(lines), encoding="utf-8")

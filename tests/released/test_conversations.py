@@ -1,4 +1,4 @@
-"""The API, plain mode, the keys, the addresses and `mia admin --json` answer as they did at the release.
+"""The API, plain mode, the keys, the addresses and `mia admin --json` answer as they did at each release.
 
 A failure here means that somebody's bot, script or habit has broken. Mend the server, not the recording.
 """
@@ -9,7 +9,9 @@ from collections import defaultdict
 import pytest
 
 from tests.released.comparison import ReleasedClient, known_fields
-from tests.released.conversation import Conversation, conversations, read
+from tests.released.conversation import Conversation, read
+from tests.released.releases import RELEASES
+from tests.support.clock import FakeClock
 
 
 def _spelled(value):
@@ -17,9 +19,16 @@ def _spelled(value):
     return json.dumps(value, indent=1, sort_keys=True)
 
 
-@pytest.mark.parametrize("path", conversations(), ids=lambda path: path.stem)
-async def test_the_server_answers_as_recorded(path, home, tmp_path):
-    conversation, clients = Conversation(home, tmp_path), defaultdict(ReleasedClient)
+@pytest.mark.parametrize(
+    ("release", "path"),
+    [
+        pytest.param(release, path, id=f"{release.commit}-{path.stem}")
+        for release in RELEASES
+        for path in release.conversations()
+    ],
+)
+async def test_the_server_answers_as_recorded(release, path, home, tmp_path):
+    conversation, clients = Conversation(home, tmp_path), defaultdict(lambda: ReleasedClient(release))
     try:
         for number, step in enumerate(read(path), 1):
             recorded = step.pop("got")
@@ -33,3 +42,21 @@ async def test_the_server_answers_as_recorded(path, home, tmp_path):
                 assert _spelled(seen) == _spelled(due), f"{place}, as sent to {name}"
     finally:
         await conversation.close()
+
+
+async def test_a_bots_remark_has_the_key_of_its_line(start_server):
+    server = await start_server(clock=FakeClock())
+    ana, eye = await server.api("ana"), await server.api("eye")
+    await ana.ask("join", table="kitchen", rules={"lives": 3}, settings={"bot_chat": True, "turn_seconds": 5})
+    await ana.ask("add_bot")
+    await eye.ask("watch", table="kitchen")
+    for _ in range(20):
+        await ana.ask("start")
+        while ana.state["phase"] == "playing":
+            server.clock.advance(30)
+            await ana.sync()
+        events = [event for state in await eye.sync() for event in state["events"]]
+        if remarks := [event for event in events if event["kind"] == "remarked"]:
+            break
+    assert remarks
+    assert all(each["by"] == "Ada" and each["line"].isidentifier() for each in remarks)
