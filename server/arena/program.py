@@ -5,7 +5,6 @@ import os
 import signal
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import msgspec
 
@@ -39,6 +38,18 @@ class _Quit(Exception):
     """The program has stopped of its own accord, with nothing wrong."""
 
 
+class _Message(msgspec.Struct, frozen=True):
+    """What the arena reads of the messages that it passes on to a program."""
+
+    type: str
+    phase: str = ""
+    code: str | None = None
+    message: str = ""
+
+
+_MESSAGE = msgspec.json.Decoder(_Message)
+
+
 class _Run:
     """One run of the program. Implements `server.link.Link`."""
 
@@ -47,7 +58,8 @@ class _Run:
     def __init__(self, process: asyncio.subprocess.Process, client: Client) -> None:
         assert process.stdin and process.stdout
         self._process, self._input, self._output = process, process.stdin, process.stdout
-        self._errors: list[dict[str, Any]] = []
+        self._errors: list[_Message] = []
+        self._is_over = True  # so that a new run is not told the end of an earlier run's game
         self._front_end = ApiFrontEnd(client, self, line_bytes=LINE_BYTES)
         self._serving = asyncio.create_task(self._front_end.run())
 
@@ -56,11 +68,17 @@ class _Run:
         return self._input.transport.get_write_buffer_size() > UNREAD_BYTES
 
     def write(self, data: bytes) -> None:
-        self._errors += [
-            msgspec.json.decode(line) for line in data.splitlines() if line.startswith(b'{"type":"error"')
-        ]
-        if not self._input.is_closing():
-            self._input.write(data)
+        """Sends the end of a game once, and not again for each change that sets up the next game."""
+        for line in data.splitlines(keepends=True):
+            message = _MESSAGE.decode(line)
+            if message.type == "error":
+                self._errors.append(message)
+            elif message.type == "state":
+                was_over, self._is_over = self._is_over, message.phase == "over"
+                if was_over and self._is_over:
+                    continue
+            if not self._input.is_closing():
+                self._input.write(line)
 
     async def serve_a_line(self) -> None:
         try:
@@ -80,10 +98,10 @@ class _Run:
         await asyncio.sleep(0)
         errors, self._errors = self._errors, []
         for error in errors:
-            if error["code"] in _FAULTS and op in (None, "move"):
+            if error.code in _FAULTS and op in (None, "move"):
                 sent = printable(line.decode(errors="replace").strip()[:_QUOTED_LENGTH])
                 hint = "" if sent.startswith("{") else " Print anything else to standard error."
-                raise Fault(f"It sent `{sent}`. {error['message']}{hint}")
+                raise Fault(f"It sent `{sent}`. {error.message}{hint}")
 
     async def stop(self, *, gently: bool) -> None:
         """Given the time, a program may save what it has learned when its input ends."""

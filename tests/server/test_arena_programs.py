@@ -113,6 +113,33 @@ def test_a_program_may_quit_or_ask_for_more_after_each_game(arena, at_the_end):
     assert arena("mine easy --games 4", at_the_end=at_the_end) == arena("mine easy --games 4")
 
 
+@pytest.mark.parametrize(
+    ("line", "crashes", "ends"),
+    [("mine easy", False, 4), ("mine mine", False, 8), ("mine easy", True, 3)],
+)
+def test_a_program_is_told_the_end_of_each_of_its_games_once(arena, tmp_path, line, crashes, ends):
+    """After a crash, the next run does not hear how that game ended."""
+    path, mark = tmp_path / "counting.py", str(tmp_path / "crashed")
+    on_turn = f"os.path.exists({mark!r}) or os.mkdir({mark!r}) or os._exit(1)" if crashes else "pass"
+    counting = """
+    if state.get("phase") == "over":
+        os.write(2, b"won\\n" if any(each.get("what") == "won" for each in state["events"]) else b"again\\n")
+    if state["type"]"""
+    source = PROGRAM.replace("ON_TURN", on_turn).replace("AT_THE_END", "pass")
+    path.write_text(source.replace('\n    if state["type"]', counting))
+    _, _, err = arena(f"{line} --games 4 --rule lives=2", path=path)
+    assert [word for word in err.splitlines() if word in ("won", "again")] == ["won"] * ends
+
+
+def test_a_command_is_split_into_words_and_run_without_a_shell_once_for_a_match(capfd, tmp_path):
+    path = tmp_path / "bot.py"
+    playing = PROGRAM.replace("ON_TURN", "pass").replace("AT_THE_END", "pass")
+    path.write_text(f"import os, sys; print(os.getcwd(), sys.argv[1:], file=sys.stderr){playing}")
+    command = f"{shlex.join([sys.executable, '-S', str(path)])} 'two words' $HOME ~ | cat"
+    assert main(["arena", "--bot", f"mine={command}", "mine", "easy", "--games", "3"]) == 0
+    assert capfd.readouterr().err == f"{Path.cwd()} ['two words', '$HOME', '~', '|', 'cat']\n"
+
+
 def test_a_program_cannot_use_its_place_as_the_tables_owner(arena):
     meddling = "send(op='end'); send(op='kick', name=state['seats'][0]['name']); send(op='join', table='x')"
     assert arena("mine easy --games 4", meddling) == arena("mine easy --games 4")
