@@ -30,8 +30,10 @@ class Conversation:
 
     @property
     def table(self) -> TableView:
-        assert self.view
-        return self.view
+        """A table that is lost stays as last seen, because its dialogs read it until they have closed."""
+        view = self.view or self._left
+        assert view
+        return view
 
     def link_device(self, code: str) -> None:
         """Becomes the player who made `code`, and takes over their seat."""

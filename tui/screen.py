@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 
 class MiaScreen(RemoteScreen[Result]):
-    """Whatever an action or a handler is refused, the app gives to `notice`."""
+    """Whatever an action or a handler is refused, the app gives to `notice`. News comes as in `news.py`."""
 
     def __init__(self, conversation: Conversation, **options: Any) -> None:
         super().__init__(**options)
@@ -43,15 +43,9 @@ class MiaScreen(RemoteScreen[Result]):
     def announce(self, text: str) -> None:
         """Shows a line from the host, until the app takes it away with ""."""
 
-    def update_look(self) -> None:
-        """The player's preferences have changed."""
-
-    def update_content(self) -> None:
-        """Something has changed in the lobby or at the table."""
-
     def press(self, key: str) -> None:
         """Does what the key with this Textual name does, for a click on its label."""
-        self.remote.feed(events.Key(key, key if len(key) == 1 else None))
+        self.remote.feed(events.Key(key, key if len(key) == 1 else None), admitted=True)
 
     def on_line_input_overflowed(self, event: LineInput.Overflowed) -> None:
         self.notice(self._("The limit is {limit} characters.", limit=event.limit))

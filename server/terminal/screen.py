@@ -64,7 +64,7 @@ class ScreenFrontEnd:
         if self._conversation.farewell is None:
             self._conversation.quit()
         if self.app:
-            self.app.close()
+            self.app.exit()
 
     async def run(self) -> int:
         app, conversation = self.app, self._conversation

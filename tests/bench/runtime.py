@@ -15,7 +15,7 @@ from engine.game.rules import Rules
 from tests.bench.figures import Figure
 from tests.support.stage import Stage
 from tui.art import picture
-from tui.runtime import diff, widgets
+from tui.runtime import diff, lines, widgets
 from tui.runtime.screens import RemoteScreen
 
 TABLES = 10
@@ -27,8 +27,10 @@ class _Forgetful(dict):
         pass
 
 
+@contextmanager
 def _without_sharing():
-    return patch.multiple(widgets, _lines=_Forgetful(), _pictures=_Forgetful())
+    with patch.object(widgets, "_pictures", _Forgetful()), patch.object(lines, "_lines", _Forgetful()):
+        yield
 
 
 def _whole_rows(differ, y, _old, new):

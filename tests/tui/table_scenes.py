@@ -84,7 +84,7 @@ async def wait(stage, seconds):
     await stage.advance(seconds)
     for player in stage.players:
         table = player.app.screen_stack[0]
-        table.call_later(table.update_content)  # as its timer would
+        table.tick()  # as its timer would
     await stage.settle()
 
 

@@ -157,3 +157,18 @@ async def test_with_the_mouse_on_a_list_and_the_footer_take_clicks(stage):
     await ana.type("↓")
     assert "Level" in await ana.click("Quick game")
     assert "Level" not in await ana.click("close")
+
+
+async def test_open_standings_follow_a_reset(stage):
+    ana, ben = await stage.table("ana", "ben", rules={"lives": 1})
+    await stage.turn(ana, "43", "54")
+    await ben.type("l")
+
+    def figures():
+        return next(line for line in ben.text.splitlines() if "► ben" in line).split("│")[1].split()[2:]
+
+    await ben.type("w")
+    assert figures()[:2] == ["1", "1"]
+    ana.client.handle.reset_standings()
+    await stage.settle()
+    assert figures()[:2] == ["0", "0"]

@@ -93,17 +93,27 @@ async def test_the_last_verdict_shows_before_the_finale(moving):
     assert not has_timer(ben)
 
 
-@pytest.mark.parametrize("reason", ["preference", "load"])
-async def test_without_motion_the_verdict_is_there_at_once(moving, reason):
+async def test_without_motion_the_verdict_is_there_at_once(moving):
     ana, ben = await moving.table("ana", "ben")
-    if reason == "load":
-        ben.app.busy = True
-    else:
-        ben.client.set_preferences(replace(ben.client.preferences, animation=False))
+    ben.client.set_preferences(replace(ben.client.preferences, animation=False))
     await moving.turn(ana, "65", "54")
     assert "TRUE!" in await ben.type("l")
     assert not has_timer(ben)
     assert "TRUE!" not in ana.text
+
+
+async def test_a_busy_screen_skips_the_rising_cup_and_waits_as_long_for_the_verdict(moving):
+    ana, ben = await moving.table("ana", "ben")
+    ben.app.busy = True
+    await moving.turn(ana, "65", "54")
+    await ben.type("l")
+    still = ben.cells
+    await wait(moving, 0.75)
+    assert ben.cells == still
+    assert "TRUE!" not in ana.text + ben.text
+    await wait(moving, 0.05)
+    assert "TRUE!" in ana.text
+    assert "TRUE!" in ben.text
 
 
 async def test_motion_ends_by_itself(monkeypatch):
@@ -131,7 +141,8 @@ async def test_under_load_a_clock_goes_in_tens_until_its_last_ten_seconds(stage,
     ana, _ben = await stage.table("ana", "ben", settings={"turn_seconds": 60})
     await wait(stage, passed)
     with patch("tui.runtime.RemoteApp.busy", busy), patch.object(ana.app.screen, "wake_in") as wake_in:
-        ana.app.screen.update_content()
+        ana.app.screen.tick()
+        await stage.settle()
     assert wake_in.call_args.args[0] == pytest.approx(tick, abs=0.01)
 
 

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from textual import events, on
+
 from tui.controls.footer import Footer, Hint, HintBar
 from tui.conversation import Conversation
+from tui.news import LobbyChanged, PreferencesChanged, TableChanged
 from tui.screen import MiaScreen
 from tui.themes import theme_name
 
@@ -33,6 +36,14 @@ class FramedScreen(MiaScreen[Result]):
     def fill(self) -> None:
         """Gives each widget what it shows now."""
 
+    @on(events.Mount)
+    @on(events.Resize)
+    @on(TableChanged)
+    @on(LobbyChanged)
+    @on(PreferencesChanged)
+    def _follow_news(self) -> None:
+        self.update_content()
+
     def update_content(self) -> None:
         self.fill()
         self.update_footer()
@@ -47,20 +58,11 @@ class FramedScreen(MiaScreen[Result]):
             ]
         self.footer.show(hints, self.theme, for_thumbs=self.for_thumbs)
 
-    def update_look(self) -> None:
-        self.update_content()
-
     def notice(self, text: str) -> None:
         self.footer.refusal.show(text)
 
     def announce(self, text: str) -> None:
         self.footer.news.show(text)
-
-    def on_mount(self) -> None:
-        self.update_content()
-
-    def on_resize(self) -> None:
-        self.update_content()
 
     def on_hint_bar_pressed(self, event: HintBar.Pressed) -> None:
         self.press(event.key)

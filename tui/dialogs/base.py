@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.content import Content
+from textual.screen import ModalScreen
 
 from tui.controls.caption import Caption
 from tui.controls.footer import Hint
@@ -15,7 +16,6 @@ from tui.controls.framed import FramedScreen
 from tui.controls.menu import Item, Menu
 from tui.controls.text_view import Paragraph, TextView, wrapped
 from tui.conversation import Conversation
-from tui.runtime import RemoteModal
 
 Result = TypeVar("Result")
 
@@ -23,7 +23,7 @@ _FRAME_COLUMNS = 4
 _ROWS_FOR_LONG_HINTS = 20
 
 
-class Dialog(FramedScreen[Result], RemoteModal[Result]):
+class Dialog(FramedScreen[Result], ModalScreen[Result], inherit_bindings=False):
     """Esc closes it with the result None."""
 
     WIDTH = 56

@@ -71,11 +71,10 @@ class StandingsDialog(FiguresDialog):
         self.app.push_screen(Evenings(self.conversation))
 
     def action_members(self) -> None:
-        self.app.push_screen(Members(self.conversation), self._reload)
+        self.app.push_screen(Members(self.conversation))
 
-    def _reload(self, _result: None) -> None:
+    def on_table_changed(self) -> None:
         self._standings = self.client.at_table().standings()
-        self.update_content()
 
 
 class Evenings(MenuDialog[None]):

@@ -1,14 +1,15 @@
 """What many remote Textual apps in one process need. Nothing here knows about Mia.
 
 Textual expects to be alone in its process, on its user's own terminal. Every use of its private parts is
-in this package, which is why Textual is pinned exactly.
+in this package, which is why Textual is pinned exactly. None of its classes is changed, so other apps in
+the process are unaffected.
 """
 
 from tui.runtime.app import RemoteApp
-from tui.runtime.cells import in_ascii
 from tui.runtime.colour import Depth
 from tui.runtime.keyboard import InputEvent, Keyboard
-from tui.runtime.screens import RemoteModal, RemoteScreen
+from tui.runtime.lines import in_ascii
+from tui.runtime.screens import RemoteScreen
 from tui.runtime.terminal import Budget, Link, Terminal, TerminalModes
 from tui.runtime.widgets import Group, LineInput, Lines, ValueWidget
 
@@ -22,7 +23,6 @@ __all__ = [
     "Lines",
     "Link",
     "RemoteApp",
-    "RemoteModal",
     "RemoteScreen",
     "Terminal",
     "TerminalModes",

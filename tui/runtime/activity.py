@@ -5,11 +5,13 @@ travelling can overtake it, and land in a widget that is about to lose the focus
 """
 
 import asyncio
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine, Generator, Iterable
 from time import thread_time
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
+from textual.app import App
 from textual.message import Message
+from textual.message_pump import MessagePump
 
 Result = TypeVar("Result")
 
@@ -53,8 +55,8 @@ class MessageQueue:
 
     __slots__ = ("_activity", "_messages", "_waiter")
 
-    def __init__(self) -> None:
-        self._messages: list[Message | None] = []  # short, and far smaller than a deque
+    def __init__(self, messages: Iterable[Message | None]) -> None:
+        self._messages = list(messages)  # short, and far smaller than a deque
         self._activity: Activity | None = None
         self._waiter: asyncio.Future[None] | None = None
 
@@ -124,3 +126,40 @@ class Metered(Coroutine[Any, Any, Result]):
 
     def __await__(self) -> Generator[Any, Any, Result]:
         return self  # type: ignore[return-value]
+
+
+class Supervisor(Protocol):
+    activity: Activity
+
+    def metered(self, coroutine: Coroutine[Any, Any, Result]) -> Coroutine[Any, Any, Result]: ...
+
+    def recover(self, error: Exception) -> bool: ...
+
+
+def supervise(node: MessagePump, app: Supervisor) -> MessageQueue:
+    """Makes this one node count towards its app's activity and budget. Textual's classes stay as they are."""
+    kind, earlier = type(node), vars(node).get("_message_queue", MessageQueue(()))
+    queue = MessageQueue(earlier.get_nowait() for _ in range(earlier.qsize()))
+
+    async def run() -> None:
+        try:
+            await kind._process_messages(node)
+        finally:
+            queue.close()
+
+    def start() -> Coroutine[Any, Any, None]:
+        queue.open(app.activity)
+        return app.metered(run())
+
+    async def dispatch(message: Message) -> None:
+        """Any exception would end the node's loop, even one that the app only wants to report."""
+        try:
+            await kind._dispatch_message(node, message)
+        except Exception as error:
+            if not app.recover(error):
+                raise
+
+    vars(node).update(_message_queue=queue, _dispatch_message=dispatch)
+    if not isinstance(node, App):  # whose loop `run_async` starts
+        vars(node).update(_process_messages=start)
+    return queue

@@ -2,40 +2,53 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from time import monotonic
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, TypeVar
+from weakref import WeakSet
 
-from rich.segment import Segment
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.geometry import Size
+from textual.message import Message
+from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.scrollbar import ScrollBar, ScrollBarRender
 from textual.theme import Theme
-from textual.widget import AwaitMount, Widget
+from textual.widget import Widget
 from textual.widgets import Input
+from textual.widgets._toast import ToastRack
+from textual.worker import WorkerFailed
 
-from tui.runtime import patches  # noqa: F401
-from tui.runtime.activity import Activity, MessageQueue, Metered
+from tui.runtime.activity import Activity, Metered, supervise
 from tui.runtime.animator import InstantAnimator
-from tui.runtime.keyboard import InputEvent
+from tui.runtime.canvas import Canvas
+from tui.runtime.host import SilentDriver, ignore_host
+from tui.runtime.lines import Restyle
 from tui.runtime.load import Load
-from tui.runtime.screens import RemoteModal, RemoteScreen
+from tui.runtime.screens import RemoteScreen
 from tui.runtime.styles import SharedStylesheet
 from tui.runtime.teardown import take_apart
-from tui.runtime.terminal import SilentDriver, Terminal, TerminalModes
+from tui.runtime.terminal import Terminal, TerminalModes
+
+Result = TypeVar("Result")
 
 KEYS_QUEUED = 1024
 LONGEST_WITHOUT_A_FRAME = 0.25  # seconds, while a burst of keys is worked through
 LAG_UNDER_LOAD = 0.03  # seconds from asking for a frame to getting a turn
 
 
-class RemoteApp(App[None], inherit_bindings=False):
-    """Takes one key at a time, lets everything settle, and then sends one frame.
+class _HalfBlockBar(ScrollBarRender):
+    VERTICAL_BARS: ClassVar = ["▄", " "]  # Windows consoles have no eighths of a block
 
-    It has nothing that acts on the host: no palette, screenshot, suspend or other stock binding.
+
+class RemoteApp(App[None], inherit_bindings=False):
+    """Works in turns: it takes one key, lets every widget settle, and then sends one frame.
+
+    A handler that waits holds up that frame, so slow work belongs in a worker. The app has nothing that
+    acts on the host: no palette, screenshot, suspend or other stock binding.
     """
 
     ENABLE_COMMAND_PALETTE = False
@@ -45,44 +58,53 @@ class RemoteApp(App[None], inherit_bindings=False):
 
     def __init__(self, terminal: Terminal, themes: Mapping[str, Theme], theme: str) -> None:
         super().__init__(driver_class=SilentDriver)
-        self._registered_themes = dict(themes)
+        ignore_host(self)
+        for each in themes.values():
+            self.register_theme(each)
         self.set_reactive(RemoteApp.theme, theme)  # setting it would restyle the app after its first frame
         self.terminal = terminal
         self.crash: Exception | None = None
-        self.charge = terminal.link.budget.charge
         self.activity = Activity(self.mark_changed)
         self.stylesheet = SharedStylesheet(self.get_css_variables())
         self._animator = InstantAnimator(self)
-        self._animate = self._animator.bind(self)
-        self._disable_tooltips = self._disable_notifications = True
         self._task_factory = asyncio.get_running_loop().get_task_factory()
-        self._typed: deque[InputEvent] = deque()
+        self._input: deque[tuple[Message, bool]] = deque()  # each with whether it has been admitted
         self._new_size: Size | None = None
-        self._wanted = asyncio.Event()
+        self._wanted, self._in_turn = asyncio.Event(), asyncio.Event()
         self._wanted_at = self._drawn_at = self._lag = 0.0
-        self._working = self._shut_down = False
         self._frames: asyncio.Task[None] | None = None
-        self._nodes_by_screen: dict[DOMNode, list[DOMNode]] = {}
+        self._shut_down = False
+        self._canvases: dict[Screen[Any], Canvas] = {}
+        self._nodes_by_screen: dict[Screen[Any], WeakSet[Widget]] = {}
 
     # For subclasses
 
-    async def catch_up(self) -> None:
-        """Brings the widgets up to date. Called before each key and each frame."""
+    def before_frame(self) -> None:
+        """Called when all has settled, before each key and each frame. It may be called several times."""
 
-    def admit(self, event: InputEvent) -> InputEvent | None:
-        """Sees input before any widget does, and may change or drop it."""
-        return event
+    def with_frame(self) -> None:
+        """Called once for each frame, just before it is written."""
+
+    def admit(self, event: Message) -> Sequence[Message]:
+        """Sees input before any widget does. Returns what to post instead, one after the other."""
+        return (event,)
 
     def modes(self) -> TerminalModes:
         return TerminalModes()
 
-    def fading(self) -> Callable[[Segment], Segment]:
+    def fading(self) -> Restyle:
         """How the screen below a modal one is restyled. The same function while the look is the same."""
         raise NotImplementedError
 
     def recover(self, error: Exception) -> bool:
         """Says whether the app has dealt with what a handler raised, and goes on."""
         return False
+
+    async def take_turn(self) -> None:
+        """For a worker, before it posts news: waits until the client's budget allows more work."""
+        if not self._in_turn.is_set():
+            self.request_frame()
+            await self._in_turn.wait()
 
     @property
     def busy(self) -> bool:
@@ -95,29 +117,42 @@ class RemoteApp(App[None], inherit_bindings=False):
 
     def drop_typeahead(self) -> None:
         """For text that was not meant for keys: what has been typed behind it goes with it."""
-        kept = [event for event in self._typed if isinstance(event, events.Key) and "ctrl+" in event.key]
-        self._typed = deque(kept)
+        self._input = deque(
+            each for each in self._input if isinstance(each[0], events.Key) and "ctrl+" in each[0].key
+        )
 
     def bell(self) -> None:
         self.terminal.ring()
 
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Never as markup, because the message may hold a player's text."""
+        super().notify(message, title=title, severity=severity, timeout=timeout, markup=False)
+
     # For whoever runs the app
 
     async def serve(self, size: tuple[int, int]) -> None:
-        await Metered(self.run_async(size=size), self.charge)
+        await self.metered(self.run_async(size=size))
 
-    def feed(self, event: InputEvent) -> None:
-        if len(self._typed) < KEYS_QUEUED:
-            self._typed.append(event)
+    def metered(self, coroutine: Coroutine[Any, Any, Result]) -> Coroutine[Any, Any, Result]:
+        return Metered(coroutine, self.terminal.link.budget.charge)
+
+    def feed(self, event: Message, *, admitted: bool = False) -> None:
+        """Queues input, or any message that has to wait its turn behind input."""
+        if len(self._input) < KEYS_QUEUED:
+            self._input.append((event, admitted))
             self.request_frame()
 
     def resize(self, columns: int, rows: int) -> None:
         self._new_size = Size(columns, rows)
         self.request_frame()
-
-    def close(self) -> None:
-        with self._context():
-            self.exit()
 
     def redraw(self) -> None:
         self.terminal.forget_frame()
@@ -130,118 +165,141 @@ class RemoteApp(App[None], inherit_bindings=False):
 
     def mark_changed(self) -> None:
         """The frame that is under way, or else a new one, will show it."""
-        if not self._working:
+        if not self._in_turn.is_set():
             self.request_frame()
 
     @property
     def is_settled(self) -> bool:
         """Everything that has been fed or has happened is on the terminal."""
-        return bool(self._drawn_at) and self.activity.idle and not (self._working or self._wanted.is_set())
+        working = self._in_turn.is_set() or self._wanted.is_set()
+        return bool(self._drawn_at) and self.activity.idle and not working
 
     def take_apart(self) -> None:
         """After `serve`, so that the app is freed at once, and not by a slow full collection."""
         # When cancelled, `run_async` returns while the shutdown is still at work.
         if self._shut_down:
-            screens = [node for nodes in self._nodes_by_screen.values() for node in nodes]
-            take_apart(self, self._animator, self.activity, *screens)
+            self._forget(*self._canvases)
+            take_apart(self, self.animator, self.activity)
 
     # From input to frame
 
-    async def _draw_frames(self) -> None:
+    async def _take_turns(self) -> None:
         try:
             while True:
-                self._working = False
                 await self._wanted.wait()
-                self._working = True
                 while delay := self.terminal.link.budget.delay():
                     await asyncio.sleep(delay)
                 self._lag = monotonic() - self._wanted_at if self._drawn_at else 0
-                await self.activity.settled()
-                self._take_new_size()
-                event = self.admit(self._typed.popleft()) if self._typed else None
-                await self._settle()
-                if event:
-                    self.post_message(event.set_sender(self))  # bubbling would end at any other sender
-                    await self._settle()
-                if self._typed:
-                    self.request_frame()
-                if not self._typed or monotonic() - self._drawn_at > LONGEST_WITHOUT_A_FRAME:
-                    self._draw()
+                self._in_turn.set()
+                await asyncio.sleep(0)  # in which a worker that has been waiting posts its news
+                await self._turn()
+                self._in_turn.clear()
         except Exception as error:
             self._handle_exception(error)
 
-    def _take_new_size(self) -> None:
+    async def _turn(self) -> None:
         if size := self._new_size:
             self._new_size, self._size = None, size  # or Textual would wait for a timer of its own
             self.post_message(events.Resize(size, size))
             self.terminal.forget_frame()  # it may have cut its lines, even if it is back at the old size
+        await self._settle()
+        if self._input:
+            event, admitted = self._input.popleft()
+            for each in (event,) if admitted else self.admit(event):
+                self.post_message(each.set_sender(self))  # bubbling would end at any other sender
+                await self._settle()
+            await self._settle()  # for whatever `admit` itself has changed
+        self._wanted.clear()
+        if self._input or self._new_size:
+            self.request_frame()
+        if not self._input or monotonic() - self._drawn_at > LONGEST_WITHOUT_A_FRAME:
+            self._draw()
 
     async def _settle(self) -> None:
-        await self.activity.settled()
-        self._wanted.clear()
-        await self.catch_up()
         while True:
             await self.activity.settled()
-            waiting = [screen for screen in self._visible_screens() if screen.needs_layout]
-            if not waiting:
+            self.before_frame()
+            if not self.activity.idle:
+                continue
+            canvases = self._visible_canvases()
+            for canvas in canvases:
+                if isinstance(canvas.screen, RemoteScreen):
+                    canvas.screen.before_frame()
+            if not self.activity.idle:
+                continue
+            if not (waiting := [canvas for canvas in canvases if canvas.needs_layout]):
                 return
-            for screen in waiting:
-                screen.lay_out()
+            for canvas in waiting:
+                canvas.lay_out()
 
-    def _visible_screens(self) -> list[RemoteScreen[Any]]:
-        """The top screen, after the one that shows around it."""
-        stack = cast(list[RemoteScreen[Any]], self._screen_stack)
-        below = [screen for screen in stack[:-1] if not screen.is_modal]
-        return below[-1:] + stack[-1:] if stack and stack[-1].is_modal else stack[-1:]
+    def _visible_canvases(self) -> list[Canvas]:
+        return [self._canvases[screen] for screen in (*self._background_screens, self.screen)]
 
     def _draw(self) -> None:
-        if self.terminal.link.stalled or self._exit:
-            self._drawn_at = monotonic()
+        self._drawn_at = monotonic()
+        if self.terminal.link.stalled or self.return_code is not None:
             return
-        *below, top = self._visible_screens()
-        if below and isinstance(top, RemoteModal):
+        *below, top = self._visible_canvases()
+        if below:
             top.set_backdrop(below[0].draw(), self.fading())
         cursor = None
         if isinstance(line := self.focused, Input):
-            cursor = line.cursor_screen_offset - (
-                line.cursor_at_end,
-                0,
-            )  # Textual counts a drawn one too
+            cursor = line.cursor_screen_offset - (line.cursor_at_end, 0)  # Textual counts a drawn one too
+        self.with_frame()
         self.terminal.show(top.draw(), self.modes(), cursor)
-        self._drawn_at = monotonic()
-        for screen in [each for each in self._nodes_by_screen if each._parent is None]:
-            take_apart(*self._nodes_by_screen.pop(screen))
+        self._forget(*(screen for screen in self._canvases if screen.parent is None))
+
+    def _forget(self, *screens: Screen[Any]) -> None:
+        for screen in screens:
+            take_apart(self._canvases.pop(screen), *self._nodes_by_screen.pop(screen, ()))
 
     # Textual's hooks
 
     def on_load(self) -> None:
         # On Python 3.12+, `run_async` installs the eager task factory, under which every SSH login hangs.
         asyncio.get_running_loop().set_task_factory(self._task_factory)
-        cast(MessageQueue, self._message_queue).open(self.activity)
-        self._frames = asyncio.create_task(Metered(self._draw_frames(), self.charge))
+        supervise(self, self).open(self.activity)
+        self._frames = asyncio.create_task(self.metered(self._take_turns()))
 
-    def _init_mode(self, mode: str) -> AwaitMount:
-        mounted = super()._init_mode(mode)
+    def on_mount(self) -> None:
         # Without an entry for its result, the first screen could not be switched for another.
-        self.screen._push_result_callback(self, None)
-        return mounted
+        self.screen_stack[0]._push_result_callback(self, None)
 
-    def _register_child(self, parent: DOMNode, child: Any, before: int | None, after: int | None) -> None:
+    async def on_key(self, event: events.Key) -> None:
+        if isinstance(screen := self.screen, RemoteScreen):
+            event.prevent_default()
+            if not await self._check_bindings(event.key):
+                screen.unbound_key(event)
+
+    def _register_child(self, parent: DOMNode, child: Widget, before: int | None, after: int | None) -> None:
         super()._register_child(parent, child, before, after)
-        self._nodes_by_screen.setdefault(child.screen, []).append(child)
-
-    async def _on_key(self, event: events.Key) -> None:
-        event.prevent_default()
-        if not await self._check_bindings(event.key):
-            cast(RemoteScreen[Any], self.screen).unbound_key(event)
+        self._adopt(child, child.screen)
 
     def _start_widget(self, parent: Widget, widget: Widget) -> None:
+        self._adopt(widget, parent.screen)
         super()._start_widget(parent, widget)
-        self._nodes_by_screen.setdefault(widget.screen, []).append(widget)
+
+    def _adopt(self, widget: Widget, screen: Screen[Any]) -> None:
+        supervise(widget, self)
+        if widget is screen:
+            self._canvases[screen] = Canvas(screen, self.mark_changed)
+        elif isinstance(widget, ScrollBar):
+            vars(widget).update(renderer=_HalfBlockBar)
+        if isinstance(screen, RemoteScreen):
+            self._nodes_by_screen.setdefault(screen, WeakSet()).add(widget)
+
+    def _refresh_notifications(self) -> None:
+        if self._notifications and isinstance(self.screen, RemoteScreen) and not self.screen.query(ToastRack):
+            self.screen.mount(ToastRack())
+        super()._refresh_notifications()
 
     @property
     def _background_screens(self) -> list[Screen[Any]]:
-        return list(self._visible_screens()[:-1])
+        """Around a modal screen shows the last one that is not modal."""
+        stack = self.screen_stack
+        return (
+            [screen for screen in stack if not screen.is_modal][-1:] if stack and stack[-1].is_modal else []
+        )
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return ()  # they follow the host's NO_COLOR, and would turn a client's own 16 colours into others
@@ -255,6 +313,8 @@ class RemoteApp(App[None], inherit_bindings=False):
 
     def _handle_exception(self, error: Exception) -> None:
         # Textual would print the traceback with its local variables, which may be secrets.
+        if isinstance(error, WorkerFailed) and isinstance(error.error, Exception):
+            error = error.error
         if not self.recover(error):
             self.crash = self.crash or error
             self.exit(return_code=1)

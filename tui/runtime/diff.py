@@ -6,12 +6,9 @@ from operator import is_not, ne, or_
 from typing import NamedTuple
 
 from textual.cache import FIFOCache
-from textual.strip import Strip
 
-from tui.runtime.cells import RIGHT_HALF, Cells, cells_of, in_ascii, is_doubtful, joined
 from tui.runtime.colour import Depth, Pen, change
-
-Row = tuple[Strip, ...]  # side by side, as the compositor cut them
+from tui.runtime.lines import RIGHT_HALF, Cells, Row, in_ascii, is_doubtful, joined
 
 _CHEAPER_THAN_A_JUMP = 4  # unchanged cells
 _CHANGES_KEPT = 256
@@ -20,7 +17,7 @@ _CHANGES_KEPT = 256
 class _Change(NamedTuple):
     text: str
     pen: Pen | None  # afterwards
-    rows: tuple[Row, Row]  # held, so that no other strips can get their ids
+    rows: tuple[Row, Row]  # held, so that no other lines can get their ids
 
 
 _recent_changes: FIFOCache[Hashable, _Change] = FIFOCache(_CHANGES_KEPT)
@@ -54,7 +51,7 @@ class Diff:
         shown, self._shown, self._cursor = self._shown, list(rows), (-1, -1)
         if not shown:
             # The frame may be smaller than the window. Not every terminal erases in colour, so all is drawn.
-            code, self._pen = change(None, cells_of(rows[0][0]).pens[0], self.depth, True)
+            code, self._pen = change(None, rows[0][0].cells.pens[0], self.depth, True)
             self._out.append(code + "\x1b[2J")
         for y, row in enumerate(rows):
             if not shown:
@@ -76,7 +73,7 @@ class Diff:
         _recent_changes[key] = _Change("".join(self._out[begun:]), self._pen, (old, new))
 
     def _change_row(self, y: int, old: Row, new: Row) -> None:
-        before, after = list(map(cells_of, old)), list(map(cells_of, new))
+        before, after = [line.cells for line in old], [line.cells for line in new]
         if any(cells.doubtful for cells in before + after):
             if joined(old) != joined(new):
                 self._whole(y, joined(new))

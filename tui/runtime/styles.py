@@ -34,8 +34,7 @@ def _shared_for(variables: frozenset[tuple[str, str]]) -> _Shared:
 def _path(node: DOMNode) -> Hashable:
     """All that a selector can ask, except a node's place among its siblings, and focus-within."""
     return tuple(
-        (type(each), each._id, frozenset(each._classes), each._pseudo_classes_cache_key)
-        for each in node.css_path_nodes
+        (type(each), each.id, each.classes, each._pseudo_classes_cache_key) for each in node.css_path_nodes
     )
 
 
@@ -66,11 +65,12 @@ class SharedStylesheet(Stylesheet):
                 self._shared.matches[path] = _Match(styles.get_rules(), node._has_hover_style)
             return
         node._has_hover_style = match.has_hover_style
-        if not styles._rules and not node._is_mounted:
+        rules = styles.get_rules()
+        if not rules and not node.is_running:
             styles.merge_rules(match.rules)  # these have been checked, and there is nothing to refresh yet
-        elif styles._rules != match.rules:
-            for name in styles._rules.keys() | match.rules.keys():  # Textual would set the unchanged too
-                if styles._rules.get(name) != (value := match.rules.get(name)):
+        elif rules != match.rules:
+            for name in rules.keys() | match.rules.keys():  # Textual would set the unchanged too
+                if rules.get(name) != (value := match.rules.get(name)):
                     setattr(styles, name, value)
         node.notify_style_update()
         self._process_component_classes(node)

@@ -1,13 +1,11 @@
 """A terminal at the far end of a link: its modes, and the frames that go to it."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, NamedTuple, Protocol
-
-from textual.driver import Driver
+from typing import NamedTuple, Protocol
 
 from tui.runtime.colour import Depth
-from tui.runtime.diff import Diff, Row
+from tui.runtime.diff import Diff
+from tui.runtime.lines import Row
 
 # The alternate screen, a hidden cursor, no wrapping, bracketed paste. All are harmless if a dead link
 # leaves them on, which mouse reports are not. No query is sent, because some terminals print them.
@@ -91,25 +89,3 @@ class Terminal:
             text += _SAVE_TITLE if old.title is None else ""
             text += _RESTORE_TITLE if new.title is None else f"\x1b]2;{new.title}\x07"
         return text
-
-
-class SilentDriver(Driver):
-    """Frames go through `Terminal`, and input comes from `Keyboard`. Nothing reaches the host."""
-
-    def write(self, data: str) -> None:
-        """Textual's own output, such as pointer shapes and the clipboard, would only disturb the frame."""
-
-    def start_application_mode(self) -> None:
-        """The first frame switches the modes on, in the same write."""
-
-    def disable_input(self) -> None:
-        """A closing app takes no more messages."""
-
-    def stop_application_mode(self) -> None:
-        """`Terminal.restore` does this, also when the app never gets this far."""
-
-    def open_url(self, url: str, new_tab: bool = True) -> None:
-        """Would start a browser on the host."""
-
-    def deliver_binary(self, binary: Any, *, save_path: Path, **_options: Any) -> None:
-        """Would write a file on the host."""

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from rich.segment import Segment
@@ -15,7 +15,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
-from tui.runtime.screens import RemoteScreen, blank_line
+from tui.runtime.lines import Line, line_of, shared_line
 
 Value = TypeVar("Value", bound=Hashable)
 Lines = Sequence[Sequence[Segment]]
@@ -23,35 +23,19 @@ Lines = Sequence[Sequence[Segment]]
 RECENT_PICTURES = 256  # kept beyond those on screens, for animations and newcomers
 
 
-class _Line(Strip):
-    """Unlike a Strip, it can be held weakly."""
-
+class _Picture(list[Line]):
     __slots__ = ("__weakref__",)
 
 
-class _Picture(list[Strip]):
-    __slots__ = ("__weakref__",)
-
-
-# Found by all that they depend on, so that they can hold nothing of another player's.
-_lines: WeakValueDictionary[Hashable, _Line] = WeakValueDictionary()
+# A picture is found by all that it depends on, so it can hold nothing of another player's.
 _pictures: WeakValueDictionary[Hashable, _Picture] = WeakValueDictionary()
 _recent: deque[_Picture] = deque(maxlen=RECENT_PICTURES)
-
-
-def _shared_line(segments: Sequence[Segment], width: int) -> _Line:
-    # Styles are slow to hash. The line holds them, so no other style can get their ids while it lives.
-    texts, styles, _controls = zip(*segments, strict=True) if segments else ((), (), ())
-    key = texts, tuple(map(id, styles))
-    if (line := _lines.get(key)) is None:
-        line = _lines[key] = _Line(segments, width)
-    return line
 
 
 def _picture(draw: Callable[[Value, int, int], Lines], value: Value, size: Size) -> _Picture:
     key = draw, value, size
     if (picture := _pictures.get(key)) is None:
-        picture = _pictures[key] = _Picture(_shared_line(line, size.width) for line in draw(value, *size))
+        picture = _pictures[key] = _Picture(shared_line(line, size.width) for line in draw(value, *size))
         _recent.append(picture)
     return picture
 
@@ -59,14 +43,13 @@ def _picture(draw: Callable[[Value, int, int], Lines], value: Value, size: Size)
 class Group(Widget):
     """A container that only lays out its children, on a plain background."""
 
+    BLANK = True
+
     def _size_updated(
         self, size: Size, virtual_size: Size, container_size: Size, layout: bool = True
     ) -> bool:
         """It never scrolls, so the size that a layout gave it needs no second layout."""
         return super()._size_updated(size, virtual_size, container_size, layout=False)
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        return [blank_line(crop.width, self.visual_style.rich_style)] * crop.height
 
 
 class ValueWidget(Group, Generic[Value]):
@@ -84,37 +67,28 @@ class ValueWidget(Group, Generic[Value]):
         super().__init__(**options)
         self.disable_messages(events.Resize, events.Show, events.Hide)  # it sees its size when it is drawn
         self.value = value
-        self._picture: _Picture | None = None
-        self._picture_size = Size(0, 0)
-        self._screen: RemoteScreen[Any] | None = None
+        self.on_change: Callable[[ValueWidget[Any]], None] | None = None  # set by the canvas that draws it
+        self._picture: Sequence[Line] = ()
+        self._picture_size: Size | None = None
 
     def show(self, value: Value) -> None:
-        """Marks the changed lines on the screen itself. `refresh` would take several messages for that."""
-        if value == self.value:
-            return
-        before, self.value, self._picture = self._picture, value, None
-        if not (self._screen and (place := self._screen._compositor.visible_widgets.get(self))):
-            return
-        region = place[0]
-        if before and self._picture_size == region.size:
-            self._picture = _picture(self.draw, value, self._picture_size)
-            self._screen.replace_lines(region, before, self._picture)
-        else:
-            self._screen.mark_rows(region)
-        self.app.mark_changed()  # type: ignore[attr-defined]
+        """Tells the canvas directly, because `refresh` would take three messages."""
+        if value != self.value:
+            self.value, self._picture_size = value, None
+            if self.on_change:
+                self.on_change(self)
 
-    def on_mount(self) -> None:
-        self._screen = cast(RemoteScreen[Any], self.screen)
+    def lines(self, size: Size) -> Sequence[Line]:
+        if self.value is None:
+            return list(map(line_of, super().render_lines(size.region)))
+        if size != self._picture_size:
+            self._picture, self._picture_size = _picture(self.draw, self.value, size), size
+        return self._picture
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        size = self._size
-        if self.value is None:
-            return super().render_lines(crop)
-        if self._picture is None or self._picture_size != size:
-            self._picture, self._picture_size = _picture(self.draw, self.value, size), size
-        if crop.size == size:
-            return self._picture
-        return [line.crop(crop.x, crop.right) for line in self._picture[crop.y : crop.bottom]]
+        """For Textual's own uses, such as finding what is under the mouse."""
+        lines = self.lines(self.outer_size)[crop.y : crop.bottom]
+        return [Strip(line.segments, line.width).crop(crop.x, crop.right) for line in lines]
 
 
 class LineInput(Input):

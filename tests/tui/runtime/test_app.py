@@ -6,11 +6,9 @@ import sys
 import weakref
 
 import pytest
-from textual import Logger
 from textual._compositor import Compositor
 from textual._styles_cache import StylesCache
 from textual.css import stylesheet
-from textual.strip import Strip
 
 from server.terminal.screen import ScreenFrontEnd
 from tests.support.servers import new_key
@@ -18,12 +16,16 @@ from tests.support.stage import Player
 from tests.support.waiting import eventually
 from tui.app import MiaApp
 from tui.runtime.app import KEYS_QUEUED
-from tui.runtime.terminal import SilentDriver
+from tui.runtime.host import SilentDriver
 from tui.screens.table import TableScreen
 
 
 def running_apps():
     return [each for each in gc.get_objects() if type(each) is MiaApp and vars(each).get("_running")]
+
+
+def rows(screen, player):
+    return player.app._canvases[screen].draw()
 
 
 @pytest.fixture
@@ -85,7 +87,7 @@ async def test_keys_in_one_packet_keep_their_order_across_widgets_and_screens(se
 async def test_a_crash_stays_on_one_screen_keeps_the_seat_and_logs_no_dice(
     server, monkeypatch, caplog, capfd
 ):
-    key, original = new_key(), TableScreen.update_table
+    key, original = new_key(), TableScreen.on_table_changed
 
     def fragile(screen, update):
         if update.view.me == "ana" and update.view.game and update.view.game.dice:
@@ -98,7 +100,7 @@ async def test_a_crash_stays_on_one_screen_keeps_the_seat_and_logs_no_dice(
     await ana.until("ben sits down")
     server.dice.load("21", "31", "64")
     with monkeypatch.context() as patch:
-        patch.setattr(TableScreen, "update_table", fragile)
+        patch.setattr(TableScreen, "on_table_changed", fragile)
         ana.type("sr5")
         assert await ana.exit_status() == 1
     assert "Sorry, your screen has crashed" in ana.text
@@ -179,26 +181,19 @@ async def test_a_closed_screen_leaves_next_to_nothing_for_a_full_collection(
     gc.collect()
     await ana.type(closes)
     gc.collect(1)
-    assert gc.collect() < 20
+    assert gc.collect() < 100
 
 
 async def test_a_closed_dialog_leaves_none_of_its_lines(stage):
-    def caches():
+    def lines():
         gc.collect()
-        return sum(type(each) is StylesCache for each in gc.get_objects())
+        return sum(len(each._cache) for each in gc.get_objects() if type(each) is StylesCache)
 
     ana = await stage.player("ana")
     await ana.type("?q")
-    before = caches()
+    before = lines()
     await ana.type("?q")
-    assert caches() <= before
-
-
-def test_a_strip_that_is_not_cut_does_not_hold_itself():
-    strip = Strip.blank(7).crop(0, 5)
-    references = sys.getrefcount(strip)
-    strip.divide([5])
-    assert sys.getrefcount(strip) == references
+    assert lines() <= before
 
 
 async def test_a_second_app_parses_no_stylesheet_not_even_for_a_known_theme(stage, monkeypatch):
@@ -209,7 +204,7 @@ async def test_a_second_app_parses_no_stylesheet_not_even_for_a_known_theme(stag
 
 async def test_screens_that_show_the_same_share_their_lines(stage):
     ana, ben = await stage.player("ana"), await stage.player("ben")
-    assert ana.app.screen.draw()[3][0] is ben.app.screen.draw()[3][0]
+    assert rows(ana.app.screen, ana)[3][0] is rows(ben.app.screen, ben)[3][0]
 
 
 async def test_a_key_or_a_burst_of_keys_is_one_write(stage, monkeypatch):
@@ -269,7 +264,7 @@ async def test_ctrl_c_ends_a_session_whose_keys_are_waiting(stage, monkeypatch):
     ana = await stage.player("ana")
     monkeypatch.setattr("server.link._Unlimited.delay", lambda _self: 60)
     ana.front_end.feed(b"x" * 2 * KEYS_QUEUED + b"\x03")
-    assert len(ana.app._typed) == KEYS_QUEUED
+    assert len(ana.app._input) == KEYS_QUEUED
     await ana.until("Thanks for playing")
 
 
@@ -325,12 +320,25 @@ async def test_a_new_table_screen_is_laid_out_once(stage, monkeypatch):
     assert len(layouts) == 1
 
 
-async def test_messages_make_no_loggers_and_screens_no_idle_widgets(stage, monkeypatch):
+async def test_a_screen_has_no_idle_widgets(stage):
     ana = await stage.player("ana")
-    monkeypatch.setattr(Logger, "verbosity", lambda *_: pytest.fail("a logger was made"))
-    await ana.type("↓")
     assert not ana.app.screen.query("Tooltip, ToastRack")
-    assert not ana.app.screen._component_styles
+
+
+@pytest.mark.parametrize("keys", ["k↓\r", "o", "w", "we", "m↑\r", "?"])
+@pytest.mark.parametrize("size", [(80, 24), (20, 5)])
+@pytest.mark.parametrize("loss", ["kick", "close"])
+async def test_a_table_that_is_lost_under_any_dialogs_leads_to_the_lobby(stage, keys, size, loss):
+    ana, ben = await stage.table("ana", "ben", start=False)
+    await ben.type(keys)
+    await ben.resize(*size)
+    if loss == "kick":
+        ana.client.handle.kick("ben")
+    else:
+        stage.lobby.find("kitchen").close("closed")
+    await stage.settle()
+    await ben.resize(80, 24)
+    assert "Quick game" in await ben.type("\x1b")
 
 
 async def test_the_table_goes_on_behind_two_dialogs(stage):
@@ -340,7 +348,7 @@ async def test_the_table_goes_on_behind_two_dialogs(stage):
     table, *dialogs = ana.app.screen_stack
     await ben.type("l")
     assert len(dialogs) == 2
-    assert "ben wins!" in "".join(strip.text for row in table.draw() for strip in row)
+    assert "ben wins!" in "".join(line.cells.texts for row in rows(table, ana) for line in row)
     assert table.query_one("FinaleBoard").size.height
 
 

@@ -9,6 +9,7 @@ from textual.strip import Strip
 
 from tests.support.terminals import Emulator
 from tui.runtime.diff import Diff
+from tui.runtime.lines import line_of
 
 WIDTH, HEIGHT = 16, 2
 STYLES = [Style.parse(each) for each in ("red on blue", "bold green on blue", "reverse red on black", "none")]
@@ -17,7 +18,7 @@ SEGMENTS = st.builds(Segment, st.text("ab ─界é", max_size=7), st.sampled_fro
 
 def row(*segments, cut=0):
     whole = Strip(segments).adjust_cell_length(WIDTH, STYLES[0])
-    return tuple(whole.divide([cut, WIDTH])) if cut else (whole,)
+    return tuple(map(line_of, whole.divide([cut, WIDTH]) if cut else [whole]))
 
 
 ROWS = st.builds(
@@ -79,5 +80,7 @@ def test_a_colour_of_the_256_keeps_its_number():
 
 def test_a_cut_emoji_does_not_move_the_next_widget():
     cut = Strip([Segment("\u200d❤❤a", STYLES[0])])
-    text = Diff("none", ascii_only=False).update([(cut, Strip([Segment(" 42", STYLES[1])]))])
+    text = Diff("none", ascii_only=False).update(
+        [(line_of(cut), line_of(Strip([Segment(" 42", STYLES[1])])))]
+    )
     assert f"\x1b[1;{cut.cell_length + 2}H\x1b[1m42" in text

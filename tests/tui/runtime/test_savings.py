@@ -1,17 +1,12 @@
 """Work that Textual would do for each key and each screen, and that the runtime spares."""
 
 import asyncio
-import gc
 
 import pytest
-from textual import events
 from textual._compositor import Compositor
-from textual.cache import FIFOCache
 from textual.css.styles import Styles
-from textual.strip import Strip
-from textual.widget import Widget
 
-from tui.runtime import load, patches
+from tui.runtime import load
 
 
 def calls(monkeypatch, kind, name):
@@ -20,13 +15,12 @@ def calls(monkeypatch, kind, name):
     return made
 
 
-async def test_typing_needs_no_layout_and_no_search_and_a_long_line_still_scrolls(stage, monkeypatch):
+async def test_typing_needs_no_layout_and_a_long_line_still_scrolls(stage, monkeypatch):
     ana = await stage.player("ana", "kitchen", size=(40, 16))
     await ana.type("t")
     layouts = calls(monkeypatch, Compositor, "_arrange_root")
-    searches = calls(monkeypatch, Widget, "get_child_by_type")
     assert "hello" in await ana.type("hello")
-    assert layouts == searches == []
+    assert layouts == []
     text = await ana.type(" and more" * 6 + " the end")
     assert ("the end" in text, "hello" in text) == (True, False)
     assert "hello" in await ana.send("\x1b[H")
@@ -46,40 +40,6 @@ async def test_the_finale_is_laid_out_once_and_only_changed_styles_are_set(stage
     assert len(layouts) == 2
     names = {name for _styles, name, _value in changes}
     assert ("display" in names, "scrollbar_color" in names) == (True, False)
-
-
-async def test_handlers_are_found_as_textual_finds_them(stage):
-    ana = await stage.player("ana", "kitchen")
-    await ana.type("t\rm")
-    nodes = [ana.app, *(node for each in ana.app.screen_stack for node in each.walk_children(with_self=True))]
-    messages = [events.Key("a", "a"), events.Idle(), events.Mount(), events.Focus(), events.Paste("")]
-    messages.append(events.DeliveryFailed("", ValueError()))  # whose handler has the `on` decorator
-    for node in nodes:
-        for message in messages:
-            question = node, message.handler_name, message
-            assert [*patches._get_dispatch_methods(*question)] == [
-                *patches._textual_get_dispatch_methods(*question)
-            ]
-
-
-async def test_a_key_looks_for_no_handler_twice(stage):
-    ana = await stage.player("ana")
-    await ana.type("↓↑")
-    before = patches._handlers.cache_info()
-    await ana.type("↓")
-    after = patches._handlers.cache_info()
-    assert (after.misses, after.hits > before.hits) == (before.misses, True)
-
-
-def test_a_strip_has_a_cache_only_once_it_is_needed():
-    def caches(strip):
-        return sum(type(each) is FIFOCache for each in gc.get_referents(strip))
-
-    strip = Strip(Strip.blank(7))
-    assert caches(strip) == 0
-    assert strip.crop(0, 5) is strip.crop(0, 5)
-    assert caches(strip) == 1
-    assert not hasattr(strip, "nothing")
 
 
 async def test_an_app_has_no_task_for_animations(stage):

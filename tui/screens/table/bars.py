@@ -54,23 +54,26 @@ def ladder(scene: Scene) -> LadderValue:
     return LadderValue(scene.look, game.rules.ladder, claim, pickable, scene.picker.value(game), truth)
 
 
-def _seconds_left(scene: Scene) -> float | None:
-    deadline = scene.view.deadline
-    return None if deadline is None else max(0.0, deadline - scene.now)
+def _seconds_left(view: TableView, now: float) -> float | None:
+    return None if view.deadline is None else max(0.0, view.deadline - now)
 
 
-def _clock_ticks(scene: Scene, left: float) -> bool:
-    view = scene.view
+def _clock_ticks(view: TableView, left: float) -> bool:
     return view.my_turn or left <= HURRY_SECONDS or any(seat.stand_in_at is not None for seat in view.seats)
 
 
-def next_tick(scene: Scene, *, sparing: bool) -> float | None:
-    """Seconds until a countdown changes. A `sparing` one goes in steps of ten until its last ten."""
-    left = _seconds_left(scene)
+def countdown(view: TableView, now: float, *, sparing: bool) -> tuple[int | None, float | None]:
+    """The seconds that the clock shows, and the wait until that changes.
+
+    A `sparing` clock goes in steps of ten until its last ten seconds.
+    """
+    left = _seconds_left(view, now)
     if not left:
-        return None
+        return None if left is None else 0, None
+    if not _clock_ticks(view, left):
+        return None, left - HURRY_SECONDS
     step = HURRY_SECONDS if sparing and left > HURRY_SECONDS else 1
-    return left % step or step if _clock_ticks(scene, left) else left - HURRY_SECONDS
+    return ceil(left), left % step or step
 
 
 def status_line(scene: Scene, notice: str) -> StatusValue:
@@ -86,8 +89,8 @@ def status_line(scene: Scene, notice: str) -> StatusValue:
     else:
         text = status.status(_, view)
     line = StatusValue(scene.look, text, view.my_turn, status.watching(_, view), notice)
-    left = _seconds_left(scene)
-    if left is None or not _clock_ticks(scene, left):
+    left = _seconds_left(view, scene.now)
+    if left is None or not _clock_ticks(view, left):
         return line
     return line._replace(clock=_("{seconds} s", seconds=ceil(left)), hurry=left <= HURRY_SECONDS)
 

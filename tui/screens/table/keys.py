@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.reactive import var
 
 from engine.bots import LEVELS
 from engine.game.moves import Move, MoveKind
@@ -55,12 +56,11 @@ class TableKeys(MiaScreen[None]):
         Binding("escape", "cancel"),
     ]
 
-    def __init__(self, conversation: Conversation) -> None:
-        super().__init__(conversation)
-        self.picker = Picker()
-        self.chatting = False
-        self.key_page: KeyPage = 0
-        self.new_bot: str | None = None  # whose level the next digit sets
+    picker: var[Picker] = var(Picker, init=False)
+    chatting = var(False, init=False)
+    key_page: var[KeyPage] = var(0, init=False)
+    new_bot: var[str | None] = var(None, init=False)  # whose level the next digit sets
+    hidden = var(False, init=False)
 
     @property
     def view(self) -> TableView:
@@ -137,7 +137,7 @@ class TableKeys(MiaScreen[None]):
     def action_pass(self) -> None:
         if self.view.game and self.view.game.choices.passes:
             self.picker.passing = True
-            self.update_content()
+            self.mutate_reactive(TableKeys.picker)
         else:
             self._move("pass")
 
@@ -159,16 +159,16 @@ class TableKeys(MiaScreen[None]):
         else:
             self._picking()
             self.picker.type(digit)
-        self.update_content()
+        self.mutate_reactive(TableKeys.picker)
 
     def action_step(self, step: int) -> None:
         self.picker.step(self._picking(), step)
-        self.update_content()
+        self.mutate_reactive(TableKeys.picker)
 
     def action_erase(self) -> None:
         self._picking()
         self.picker.erase()
-        self.update_content()
+        self.mutate_reactive(TableKeys.picker)
 
     # Company
 
@@ -178,7 +178,6 @@ class TableKeys(MiaScreen[None]):
 
     def action_react(self) -> None:
         self.key_page = "reactions"
-        self.update_content()
 
     def action_laugh(self) -> None:
         self._react("laugh")
@@ -248,14 +247,13 @@ class TableKeys(MiaScreen[None]):
         self.handle.leave()
 
     def action_hide(self) -> None:
-        self.conversation.hidden = not self.conversation.hidden
+        self.hidden = self.conversation.hidden = not self.conversation.hidden
         if self.conversation.hidden:
             self.picker.clear()  # arrows start from the truth, so where they stopped is a hint
-        self.update_content()
+        self.mutate_reactive(TableKeys.picker)
 
     def action_more(self) -> None:
         self.key_page = self.key_page + 1 if isinstance(self.key_page, int) else 0
-        self.update_content()
 
     # Dialogs
 

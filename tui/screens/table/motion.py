@@ -12,10 +12,12 @@ from engine.table.views import TableView
 
 REACTION_SECONDS = 4.0
 
+Kind = Literal["still", "shake", "glide", "flash", "lift", "verdict"]
+
 
 class Frame(NamedTuple):
     seconds: float
-    kind: Literal["still", "shake", "glide", "flash", "lift", "verdict"] = "still"
+    kind: Kind = "still"
     shake: int = 0  # columns
     progress: float = 0  # of the cup, on its way or upwards
 
@@ -30,6 +32,16 @@ _LIFT = (
     *(Frame(0.08, "lift", progress=part) for part in (0.4, 0.65, 0.9)),
 )
 _LAST_VERDICT = (Frame(2.2, "verdict"),)  # before the finale takes its place
+_HOLDING_BACK: tuple[Kind, ...] = ("lift", "verdict")
+
+
+def _pauses(frames: Sequence[Frame]) -> list[Frame]:
+    """One still frame for each stretch that holds something back."""
+    return [
+        Frame(seconds, kind)
+        for kind in _HOLDING_BACK
+        if (seconds := sum(frame.seconds for frame in frames if frame.kind == kind))
+    ]
 
 
 class Motion:
@@ -76,10 +88,13 @@ class Motion:
     def stop(self) -> None:
         self.before, self._frames = None, ()
 
-    def current(self) -> tuple[Frame, float | None]:
-        """The frame, and the seconds for which it will last."""
+    def current(self, *, sparing: bool = False) -> tuple[Frame, float | None]:
+        """The frame, and the seconds for which it will last.
+
+        A `sparing` screen skips the movement, but waits as long as the others for a verdict.
+        """
         left = self._began - monotonic()
-        for frame in self._frames:
+        for frame in _pauses(self._frames) if sparing else self._frames:
             left += frame.seconds
             if left > 0:
                 return frame, left

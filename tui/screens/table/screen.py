@@ -1,21 +1,23 @@
 """The table's widgets, and how views, keys and time reach them. Their places are in `table.tcss`."""
 
 from contextlib import suppress
+from enum import Flag, auto
 
 from msgspec.structs import replace
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
+from textual.reactive import var
 
 from engine.bots.company import Reaction
 from engine.refusal import Refused
-from engine.table.inbox import TableUpdate
 from engine.table.score import Score
 from engine.text import CHAT_LENGTH, printable
 from tui.conversation import Conversation
+from tui.news import PreferencesChanged, TableChanged
 from tui.runtime import Group, LineInput
 from tui.screens.table import bars, log, people, story
 from tui.screens.table.keys import DIGIT_KEYS, TableKeys
-from tui.screens.table.motion import Frame, Motion
+from tui.screens.table.motion import STILL, Frame, Motion
 from tui.screens.table.scene import Scene, in_suspense, size_class
 from tui.widgets.bars import Header, Status, notice_rows
 from tui.widgets.felt import Felt
@@ -31,27 +33,54 @@ _ROWS_FOR_BUTTONS = 13
 _SIDES: tuple[Side, ...] = ("far", "left", "right", "near")
 
 
+class Part(Flag):
+    """What a watcher may put out of date."""
+
+    NOTHING = 0
+    TIME = auto()
+    LAYOUT = auto()
+    HEADER = auto()
+    SEATS = auto()
+    FELT = auto()  # or the finale, in its place
+    LADDER = auto()
+    TALK = auto()
+    STATUS = auto()
+    KEYS = auto()
+    ALL = TIME | LAYOUT | HEADER | SEATS | FELT | LADDER | TALK | STATUS | KEYS
+
+
 class TableScreen(TableKeys):
+    """Each watcher names the parts that depend on its reactive. They are rebuilt once, before the frame."""
+
     AUTO_FOCUS = ""
+
+    frame = var(STILL, init=False)
+    reactions: var[dict[str, Reaction]] = var(dict, init=False)
+    seconds_left: var[int | None] = var(None, init=False)
+    refusal = var("", init=False)
+    announcement = var("", init=False)
+    newcomer = var(False, init=False)
+    keys_scene: Scene  # from which the keys on offer were last worked out
 
     def __init__(self, conversation: Conversation) -> None:
         super().__init__(conversation)
+        self._stale = Part.ALL
         self._header, self._felt, self._finale, self._ladder = Header(), Felt(), FinaleBoard(), Ladder()
         self._talk, self._status, self._keys = Talk(), Status(), KeyBar()
         self._seats = {side: Seats(id=side) for side in _SIDES}
         self._chat_line: LineInput | None = None  # made when it is first needed
         self._motion = Motion()
         self._last_view = view = conversation.table
-        self._notice = self._announcement = ""
         self._arranged: tuple[object, ...] = ()
         invited = conversation.arrival.table is not None and not view.i_own
         known = conversation.arrival.code or any(
             s.name == view.you and s.record != Score() for s in view.seats
         )
-        self._newcomer = invited and not known and not self.client.preferences.rules_offered
+        self.hidden = conversation.hidden
+        self.newcomer = invited and not known and not self.client.preferences.rules_offered
 
     def compose(self) -> ComposeResult:
-        self.update_content()
+        self.before_frame()
         yield self._header
         yield self._seats["far"]
         yield Group(self._seats["left"], self._felt, self._seats["right"], id="middle")
@@ -59,41 +88,79 @@ class TableScreen(TableKeys):
 
     # News
 
-    def update_table(self, update: TableUpdate) -> None:
-        before, view = self._last_view, update.view
+    def on_table_changed(self, news: TableChanged) -> None:
+        before, view = self._last_view, news.view
         self._last_view = view
         if view.step != before.step:
             self.picker.clear()
-            self.new_bot, self._notice = None, ""
+            self.new_bot, self.refusal = None, ""
         if view.my_turn and (view.step != before.step or not before.my_turn):
             self.key_page = 0
         if (before.my_turn and view.step != before.step) or view.me != before.me:
             self._know_the_rules()
-        moving = self.client.preferences.animation and not self.remote.busy
         gliding = size_class(*self.app.size) in ("huge", "large", "upright")
-        self._motion.follow(before, view, update.events, moving=moving, gliding=gliding)
-        self.update_content()
+        moving = self.client.preferences.animation
+        self._motion.follow(before, view, news.events, moving=moving, gliding=gliding)
+        self._outdate(Part.ALL)
 
     def _know_the_rules(self) -> None:
-        if self._newcomer:
-            self._newcomer = False
+        if self.newcomer:
+            self.newcomer = False
             with suppress(Refused):  # then they are offered once more next time
                 self.client.set_preferences(replace(self.client.preferences, rules_offered=True))
 
     def notice(self, text: str) -> None:
-        if text or self._notice:
-            self._notice = text
-            self.update_content()
+        self.refusal = text
 
     def announce(self, text: str) -> None:
-        self._announcement = text
-        self.update_content()
+        self.announcement = text
 
-    def update_look(self) -> None:
-        self.update_content()
+    # Watchers
 
-    def on_resize(self) -> None:
-        self.update_content()
+    def _outdate(self, parts: Part) -> None:
+        self._stale |= parts
+        self.remote.mark_changed()
+
+    @on(events.Resize)
+    @on(PreferencesChanged)
+    def _outdate_all(self) -> None:
+        self._outdate(Part.ALL)
+
+    def watch_hidden(self) -> None:
+        self._outdate(Part.ALL)
+
+    def watch_frame(self, before: Frame, frame: Frame) -> None:
+        """Only a lift holds back more than the felt shows."""
+        holds_back = before.kind != frame.kind and {before.kind, frame.kind} & {"lift", "verdict"}
+        self._outdate(Part.ALL if holds_back else Part.FELT)
+
+    def watch_reactions(self) -> None:
+        self._outdate(Part.SEATS)
+
+    def watch_seconds_left(self) -> None:
+        self._outdate(Part.SEATS | Part.STATUS)
+
+    def watch_picker(self) -> None:
+        self._outdate(Part.LAYOUT | Part.LADDER | Part.KEYS)
+
+    def watch_chatting(self) -> None:
+        self._outdate(Part.LAYOUT | Part.TALK | Part.STATUS | Part.KEYS)
+
+    def watch_key_page(self) -> None:
+        self._outdate(Part.KEYS)
+
+    def watch_new_bot(self) -> None:
+        self._outdate(Part.STATUS | Part.KEYS)
+
+    def watch_refusal(self) -> None:
+        """A refused key may also have put the pick in doubt."""
+        self._outdate(Part.LAYOUT | Part.STATUS | Part.LADDER | Part.KEYS)
+
+    def watch_announcement(self) -> None:
+        self._outdate(Part.TALK)
+
+    def watch_newcomer(self) -> None:
+        self._outdate(Part.FELT | Part.TALK)
 
     # Input
 
@@ -106,15 +173,15 @@ class TableScreen(TableKeys):
         await self.run_action(event.action)
 
     def _close_submenus(self, *, more: bool, digit: bool) -> None:
-        page = self.key_page if more else 0
-        if page != self.key_page or (self.new_bot and not digit):
-            self.key_page, self.new_bot = page, self.new_bot if digit else None
-            self.update_content()
+        if not more:
+            self.key_page = 0
+        if not digit:
+            self.new_bot = None
 
     def on_ladder_picked(self, event: Ladder.Picked) -> None:
         if self.view.game and event.value in self.picker.values(self.view.game):
             self.picker.pick(event.value)
-            self.update_content()
+            self.mutate_reactive(TableKeys.picker)
 
     def action_help(self) -> None:
         self._know_the_rules()
@@ -127,8 +194,8 @@ class TableScreen(TableKeys):
             self.set_focus(None)
         else:
             self.picker.clear()
+            self.mutate_reactive(TableKeys.picker)
             self._know_the_rules()
-        self.update_content()
 
     async def action_talk(self) -> None:
         if self._chat_line is None:
@@ -136,7 +203,7 @@ class TableScreen(TableKeys):
             await self.mount(self._chat_line, before=self._keys)
         self._chat_line.placeholder = self._("Say:")
         self.chatting = True
-        self.update_content()
+        self.before_frame()  # a line that is not displayed cannot have the focus
         self.set_focus(self._chat_line, scroll_visible=False)
 
     def action_send(self) -> None:
@@ -152,28 +219,49 @@ class TableScreen(TableKeys):
 
     # Drawing
 
-    def update_content(self) -> None:
-        """Hands each widget its value. Those whose value is the same as before do nothing."""
-        if self.conversation.view is None:  # the lobby is about to take over
+    def before_frame(self) -> None:
+        if not self._stale or self.conversation.view is None:  # or the lobby is about to take over
             return
-        frame, frame_ends = self._motion.current()
-        reactions, reaction_ends = self._motion.reactions()
-        scene = self._scene(frame, reactions)
-        self._arrange(scene)
-        self._header.show(bars.header(scene))
+        if Part.TIME in self._stale:
+            self._follow_time()
+        stale, self._stale, scene = self._stale, Part.NOTHING, self._scene()
+        if Part.LAYOUT in stale:
+            self._arrange(scene)
+        if Part.HEADER in stale:
+            self._header.show(bars.header(scene))
         if scene.view.finale and scene.shows_finale:
-            self._finale.show(people.ending(scene, scene.view.finale))
+            if Part.FELT in stale:
+                self._finale.show(people.ending(scene, scene.view.finale))
         else:
-            for side, value in people.seats(scene).items():
-                self._seats[side].show(value)
-            self._felt.show(story.felt(scene))
-            self._ladder.show(bars.ladder(scene))
-        self._talk.show(log.talk(scene))
-        self._status.show(bars.status_line(scene, self._notice))
-        self._keys.show(bars.key_bar(scene, self.key_page))
-        self._update_after(frame_ends, reaction_ends, bars.next_tick(scene, sparing=self.remote.busy))
+            if Part.SEATS in stale:
+                for side, value in people.seats(scene).items():
+                    self._seats[side].show(value)
+            if Part.FELT in stale:
+                self._felt.show(story.felt(scene))
+            if Part.LADDER in stale:
+                self._ladder.show(bars.ladder(scene))
+        if Part.TALK in stale:
+            self._talk.show(log.talk(scene))
+        if Part.STATUS in stale:
+            self._status.show(bars.status_line(scene, self.refusal))
+        if Part.KEYS in stale:
+            self.keys_scene = scene
+            self._keys.show(bars.key_bar(scene, self.key_page))
 
-    def _scene(self, frame: Frame, reactions: dict[str, Reaction]) -> Scene:
+    def _follow_time(self) -> None:
+        """Sets the reactives that depend on time, and an alarm for the next change."""
+        sparing = self.remote.busy
+        self.frame, frame_ends = self._motion.current(sparing=sparing)
+        self.reactions, reaction_ends = self._motion.reactions()
+        self.seconds_left, tick = bars.countdown(self.conversation.table, self.client.now(), sparing=sparing)
+        wait = min((wait for wait in (frame_ends, reaction_ends, tick) if wait is not None), default=None)
+        self.wake_in(None if wait is None else wait + _TIMER_SLACK, self.tick)
+
+    def tick(self) -> None:
+        self._outdate(Part.TIME)
+
+    def _scene(self) -> Scene:
+        frame = self.frame
         conversation, view, before = self.conversation, self.view, self._motion.before
         return Scene(
             look=conversation.look,
@@ -182,15 +270,15 @@ class TableScreen(TableKeys):
             size=size_class(*self.app.size),
             now=self.client.now(),
             frame=frame,
-            reactions=reactions,
+            reactions=self.reactions,
             picker=self.picker,
             hidden=conversation.hidden,
             hiding_dice=conversation.hidden and view.game != conversation.table.game,
             coach=view.settings.coach and self.client.preferences.coach,
-            newcomer=self._newcomer,
+            newcomer=self.newcomer,
             chatting=self.chatting,
             new_bot=self.new_bot,
-            announcement=self._announcement,
+            announcement=self.announcement,
         )
 
     def _arrange(self, scene: Scene) -> None:
@@ -210,7 +298,7 @@ class TableScreen(TableKeys):
         if scene.cramped:
             rows = rows_needed(seats, width)
             listed = 2 * rows if height >= 12 + 4 * rows + 2 * buttons else min(rows, 3 + (height >= 16))
-        status_rows = notice_rows(self._notice, width)
+        status_rows = notice_rows(self.refusal, width)
         if self._arranged != (arranged := (classes, listed, status_rows)):
             self._arranged = arranged
             self.set_classes(classes)
@@ -219,8 +307,3 @@ class TableScreen(TableKeys):
         # This changes with every turn, and as a class of the screen would restyle every widget.
         for widget in (self._ladder, self._talk):
             widget.set_class(picking and not scene.chatting and scene.size != "huge", "-picking")
-
-    def _update_after(self, *waits: float | None) -> None:
-        """An idle screen has no timer."""
-        wait = min((wait for wait in waits if wait is not None), default=None)
-        self.wake_in(None if wait is None else wait + _TIMER_SLACK, self.update_content)
