@@ -14,11 +14,12 @@ from time import perf_counter
 
 import uvloop
 
-from tests.bench import browsers, cycles, dice, friends, load, neighbours, restart, runtime, stored
+from tests.bench import browsers, cycles, dice, friends, load, moves, neighbours, restart, runtime, stored
 from tests.bench.figures import Figure
 from tests.bench.offenders import OFFENCES
 
 PARTS = {
+    "moves": moves,
     "load": load,
     "cycles": cycles,
     "restart": restart,
@@ -48,6 +49,13 @@ def _options():
         )
 
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all)")
+    parser.add_argument(
+        "--beside",
+        type=lambda text: Path(text).resolve(),
+        metavar="FOLDER",
+        help="moves: also measure the build in this checkout, which needs its own .venv",
+    )
+    number("--tables", 2, "moves: how many play three games, one after the other")
     number("--terminals", [100, 500, 1000], "load: a run for each, rounded up to full tables")
     number("--load-seconds", [120, 60, 60], "load: how long each run plays; one number serves for all")
     number("--baseline-seconds", 20, "load: the same for bare asyncssh; 0 leaves it out", kind=int)

@@ -77,6 +77,7 @@ class BrowserTable(Table):
         owner.output.clear()
         for player in self.players:
             await player.arrive(self.server)
+        await self.server.ask("send_letters_at_once")
 
 
 async def measure(options):

@@ -15,6 +15,8 @@ import time
 import weakref
 from contextvars import Context
 
+from msgspec.structs import replace
+
 from tests.bench.heartbeat import Heartbeat
 
 
@@ -51,6 +53,13 @@ class Probe:
 
     def stop_heartbeat(self):
         return self._heartbeat.stop()
+
+    def send_letters_at_once(self):
+        """Switches the beat off, as each player can, so that a move is timed from when it is sent."""
+        for app in list(self._apps):
+            client = app.conversation.client if hasattr(app, "conversation") else None
+            if client and getattr(client.preferences, "beat", False):
+                client.set_preferences(replace(client.preferences, beat=False))
 
     def census(self):
         return {"tasks": len(asyncio.all_tasks()), "apps": len(self._apps)}

@@ -1,6 +1,7 @@
 """Replays the recordings through a terminal emulator, to find the very frame that showed each move."""
 
 from collections import deque
+from statistics import mean
 from typing import NamedTuple
 
 from tests.bench.screen import Screen
@@ -12,13 +13,16 @@ class Sample(NamedTuple):
     kind: str
     pressed_at: float
     ms: float | None  # from the key to the last of the screens; None if one of them never showed it
+    size: float  # of the frames that showed it, in bytes for one screen
 
 
 def samples(table):
     by_player = [_delays(player.output, table.pressed) for player in table.players]
     return [
-        Sample(action.kind, at, None if None in delays else max(delays) * 1e3)
-        for (at, action), *delays in zip(table.pressed, *by_player, strict=True)
+        Sample(action.kind, at, None, 0)
+        if None in shown
+        else Sample(action.kind, at, max(shown)[0] * 1e3, mean(size for _delay, size in shown))
+        for (at, action), *shown in zip(table.pressed, *by_player, strict=True)
     ]
 
 
@@ -44,7 +48,7 @@ def _delays(output, pressed):
                 if arrived - at > SHOW_SECONDS:
                     del awaited[number]
                 elif action.shows in screen.text:
-                    delays[number] = arrived - at
+                    delays[number] = arrived - at, len(data)
                     del awaited[number]
 
     for number, (at, action) in enumerate(pressed):

@@ -13,6 +13,8 @@ DIALOG_KEYS = "?"
 # So no move's text is still on the screen from an earlier one.
 _LADDER = LADDERS["standard"]
 _GAMES = (_LADDER[0:4], _LADDER[4:9], _LADDER[9:15])
+SHORT_GAME = 2 + 2 * len(_GAMES[0])  # moves
+ALL_GAMES = sum(2 + 2 * len(claims) for claims in _GAMES)
 
 
 class Action(NamedTuple):
@@ -24,16 +26,21 @@ class Action(NamedTuple):
     typed_after: str = ""
 
 
-def moves():
+def names_at(table):
+    """Each table has its own, or it would find much of its screens already drawn for another."""
+    return [name + "".join(filter(str.isdigit, table)) for name in NAMES]
+
+
+def moves(names):
     for claims in cycle(_GAMES):
-        yield Action("start", 0, "s", f"{NAMES[0]} starts the game")
+        yield Action("start", 0, "s", f"{names[0]} starts the game")
         for seat, value in enumerate(claims):
-            yield Action("roll", seat, "r", f"{NAMES[seat]} rolls")
-            yield Action("claim", seat, "\r", f"{NAMES[seat]} claims {value}", typed_first=value)
+            yield Action("roll", seat, "r", f"{names[seat]} rolls")
+            yield Action("claim", seat, "\r", f"{names[seat]} claims {value}", typed_first=value)
         lifter = len(claims) % SEATS
-        yield Action("lift", lifter, "l", f"{NAMES[lifter]} lifts the cup")
+        yield Action("lift", lifter, "l", f"{names[lifter]} lifts the cup")
 
 
-def chat(seat, number):
+def chat(names, seat, number):
     text = f"no way {number}!"
-    return Action("chat", seat, "\r", f"<{NAMES[seat]}> {text}", typed_first=f"t{text}", typed_after="\r")
+    return Action("chat", seat, "\r", f"<{names[seat]}> {text}", typed_first=f"t{text}", typed_after="\r")

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 import psutil
 
 from tests.bench.heartbeat import Heartbeat
-from tests.support.servers import ServerProcess
+from tests.support.servers import ROOT, ServerProcess
 from tests.support.waiting import eventually
 
 SPARE_SESSIONS = 50
@@ -24,6 +24,7 @@ MEMORY_SAMPLE_SECONDS = 0.25
 class Mia(ServerProcess):
     label = "Mia"
     module = "server"
+    python, checkout = sys.executable, ROOT
 
     async def launch(self, sessions, env=()):
         """Only 127.0.0.1 is trusted, so that other loopback addresses can play strangers."""
@@ -31,9 +32,9 @@ class Mia(ServerProcess):
         self._socket.unlink(missing_ok=True)
         await self.start(
             *("--trusted", "127.0.0.1/32", "--max-sessions", sessions + SPARE_SESSIONS),
-            env=env,
+            env={**dict(env), "PYTHONPATH": str(self.checkout)},
             trusted=False,
-            mia=(sys.executable, "-m", "tests.bench.probe", self._socket, self.module),
+            mia=(self.python, "-P", ROOT / "tests/bench/probe.py", self._socket, self.module),
         )
         self.vitals = psutil.Process(self.process.pid)
         self.process.send_signal(signal.SIGUSR1)
@@ -53,6 +54,8 @@ class Mia(ServerProcess):
 
     @property
     def cpu_seconds(self):
+        if threads := list(Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")):  # in nanoseconds
+            return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
         times = self.vitals.cpu_times()
         return times.user + times.system
 
@@ -74,6 +77,16 @@ class Mia(ServerProcess):
 
     def keys_for(self, action):
         return action.key
+
+
+def other_build(folder):
+    """The Mia of another checkout, which has a `.venv` of its own."""
+
+    class Other(Mia):
+        label = folder.name
+        python, checkout = folder / ".venv/bin/python", folder
+
+    return Other
 
 
 class Bare(Mia):

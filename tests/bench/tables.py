@@ -21,14 +21,15 @@ class Table:
     def __init__(self, server, name, guests=()):
         self.server = server
         self.name = name
+        self._names = script.names_at(name)
         self.players = [
             Player(player, name, None if seat in guests else new_key())
-            for seat, player in enumerate(script.NAMES)
+            for seat, player in enumerate(self._names)
         ]
         self.pressed = []  # (time, action)
         self.dialog_ms = []
         self.next_move_at = 0.0
-        self._moves = script.moves()
+        self._moves = script.moves(self._names)
         self._everyone_here = asyncio.Lock()
         self._random = random.Random(name)
 
@@ -41,6 +42,11 @@ class Table:
             await player.arrive(self.server, **options)  # the owner takes the seat over from the API
         if opener:
             opener.drop()
+        await self.server.ask("send_letters_at_once")
+
+    async def move(self, key_seconds):
+        await self._act(action := next(self._moves), key_seconds)
+        return action
 
     async def skip(self, moves):
         """Plays on quickly, and forgets that it did."""
@@ -62,7 +68,7 @@ class Table:
             await self._act(action, key_seconds)
             self.next_move_at = self.pressed[-1][0] + pace * self._random.uniform(1 - JITTER, 1 + JITTER)
             if self._random.random() < chat_share:
-                line = script.chat(self._random.randrange(script.SEATS), len(self.pressed))
+                line = script.chat(self._names, self._random.randrange(script.SEATS), len(self.pressed))
                 await self._act(line, min(KEY_SECONDS, pace / 40))
             if self._random.random() < dialog_share:
                 await self._look_at_dialog()

@@ -1,0 +1,103 @@
+"""One table on a quiet server: what a move costs, and what a player costs.
+
+The servers run side by side and take turns, move by move, so that whatever else the machine is doing weighs
+on all alike. With `--beside`, another build of Mia is among them.
+"""
+
+import asyncio
+from contextlib import AsyncExitStack
+from statistics import median
+from time import perf_counter
+
+from tests.bench import replay, script
+from tests.bench.figures import Figure, percentile, ratio
+from tests.bench.servers import Bare, Mia, other_build, running
+from tests.bench.tables import Table
+
+CROWD_TABLES = 19
+PACE_SECONDS = 0.5  # longer than the dice shake
+LIFT_SECONDS = 3.2  # until the finale is up
+KEY_SECONDS = 0.04
+IDLE_SECONDS = 3
+
+
+async def measure(options):
+    kinds = [Mia, *([other_build(options.beside)] if options.beside else []), Bare]
+    sessions = (CROWD_TABLES + 1 + options.tables) * script.SEATS
+    async with AsyncExitStack() as stack:
+        servers = [await stack.enter_async_context(running(kind, sessions)) for kind in kinds]
+        await _play(servers, "warm")
+        played = [await _play(servers, f"t{number}") for number in range(options.tables)]
+        crowds = await _seat_crowd(servers)
+        results = [
+            _figures([each[server] for each in played], crowds[server], server.errors) for server in servers
+        ]
+    for server, figures in zip(servers[1:], results[1:], strict=True):
+        for own, other in zip(results[0][:3], figures[:3], strict=True):
+            results[0].append(Figure(f"{own.name}, to {server.label}", ratio(own.value, other.value), "x"))
+    for server, figures in zip(servers, results, strict=True):
+        yield f"moves: {server.label}", _with_targets(figures) if type(server) is Mia else figures
+
+
+async def _play(servers, name):
+    """Returns each server's table, and its processor time, with the typed digits and all motion."""
+    tables = [Table(server, name) for server in servers]
+    for table in tables:
+        await table.gather()
+    began = [server.cpu_seconds for server in servers]
+    for _ in range(script.SHORT_GAME if name == "warm" else script.ALL_GAMES):
+        for table in tables:
+            action = await table.move(KEY_SECONDS)
+            await asyncio.sleep(PACE_SECONDS / len(tables))
+        await asyncio.sleep(LIFT_SECONDS * (action.kind == "lift"))
+    return {
+        table.server: (table, table.server.cpu_seconds - before)
+        for table, before in zip(tables, began, strict=True)
+    }
+
+
+async def _seat_crowd(servers):
+    """Returns each server's waits for a first frame, its growth for each player, and its idle share."""
+    waits, megabytes = {server: [] for server in servers}, [server.megabytes for server in servers]
+    for number in range(CROWD_TABLES):
+        for server in servers:
+            for player in Table(server, f"crowd{number}").players:
+                began = perf_counter()
+                await player.arrive(server)
+                waits[server].append((perf_counter() - began) * 1e3)
+    await asyncio.sleep(1)
+    used = [server.cpu_seconds for server in servers]
+    await asyncio.sleep(IDLE_SECONDS)
+    return {
+        server: (
+            waits[server],
+            (server.megabytes - before) / len(waits[server]),
+            (server.cpu_seconds - cpu) / IDLE_SECONDS * 100,
+        )
+        for server, before, cpu in zip(servers, megabytes, used, strict=True)
+    }
+
+
+def _figures(played, crowd, errors):
+    waits, megabytes, idle = crowd
+    samples = [sample for table, _cpu in played for sample in replay.samples(table)]
+    claims = [sample for sample in samples if sample.kind == "claim"]
+    return [
+        Figure("claim to six screens", percentile(replay.move_times(claims), 50), "ms"),
+        Figure("CPU for a move", sum(cpu for _table, cpu in played) / len(samples) * 1e3, "ms"),
+        Figure("first frame", median(waits), "ms"),
+        Figure("bytes for a claim on one screen", round(median(sample.size for sample in claims))),
+        Figure("memory for a player", megabytes, "MB"),
+        Figure("CPU while all are idle", idle, "% of a core"),
+        Figure("moves never shown, and errors in the log", replay.never_shown(samples) + len(errors)),
+    ]
+
+
+def _with_targets(figures):
+    limits = {
+        "bytes for a claim on one screen": 726,  # 0.6 of what a bare table takes on wish
+        "memory for a player": 0.5,
+        "CPU while all are idle": 0.5,
+        "moves never shown, and errors in the log": 0,
+    }
+    return [each.must_be("<=", limits[each.name]) if each.name in limits else each for each in figures]
