@@ -196,6 +196,14 @@ async def real_21(table):
 
 
 @scene
+async def shown_21(table):
+    rules = {"preset": "maexchen", "on_top": "show", "top_hits": "everyone", "top_reverses": True}
+    await table.seat("ana", "ben", "cem", "dora", rules=rules)
+    table.play("43>43 21>21")
+    await table.wait(2)
+
+
+@scene
 async def given_up(table):
     await facing_21(table)
     await table.type("g")

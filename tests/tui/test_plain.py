@@ -84,7 +84,8 @@ def test_a_wrong_line_gets_a_reason(pair, line, reason):
 def test_options_are_set_by_their_keys(stage):
     ana = stage.player("ana", "kitchen")
     ana("set preset Maya", "set lives=3", "set pass_on on")
-    assert "Maya, 3 sips. Unseen pass: on." in ana("status")
+    assert "Maya, 3 glasses of 3 sips." in ana("status")
+    assert "Unseen pass: on." in ana("status")
     assert "Allowed for lives: 1-12." in ana("set lives 13")
     assert "no option 'luck'" in ana("set luck 1")
     options = ana("options")
@@ -99,7 +100,11 @@ def test_options_are_set_by_their_keys(stage):
         ("seats 8", "Seats: 8."),
         ("lives 2", "Lives or sips: 2."),
         ("keep off", "Keep the table: off."),
-        ("preset maya", "Maya, 6 sips. The French game: play for sips, and only exact claims are true."),
+        (
+            "preset maya",
+            "Maya, 3 glasses of 6 sips. About 13 minutes for 2. "
+            "The French game: play for sips, and only exact claims are true.",
+        ),
     ],
 )
 def test_the_others_hear_which_option_changed(stage, change, said):

@@ -128,7 +128,7 @@ async def test_the_second_roll_and_the_pass_have_their_keys(stage):
 
 async def test_escape_closes_dialogs_and_never_leaves_the_table(stage):
     ana, _ben = await stage.table("ana", "ben")
-    before = ana.text
+    before = await ana.type("\x1b")
     for opener in "?okmcetw+x\t":
         assert await ana.type(opener) != before
         assert await ana.type("\x1b\x1b") == before
@@ -192,8 +192,7 @@ async def test_no_key_acts_behind_a_window_that_is_too_small(facing):
     await facing.type("l")
     assert claim(facing) == "43"
     await facing.resize(40, 10)
-    assert "A LIE!" not in await facing.type("l")
-    assert "TRUE!" in facing.text
+    assert "TRUE!" in await facing.type("l")
 
 
 async def test_a_digit_after_adding_a_bot_sets_its_level(stage):
@@ -243,7 +242,7 @@ async def test_a_round_can_be_played_by_touch_on_targets_for_a_thumb(size, monke
         y, line = next((y, line) for y, line in enumerate(ana.text.splitlines()) if " 66" in line)
         assert "claim 66" in await ana.click_at(line.index(" 66") + 3, y - 1)  # well off its label
         await ana.click("claim 66")
-        assert "A LIE!" in await ben.click(" lift ")
+        assert "ana loses a life" in await ben.click(" lift ")
 
 
 async def test_a_double_tap_on_roll_does_not_claim(facing, stage, monkeypatch):

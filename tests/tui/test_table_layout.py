@@ -126,9 +126,8 @@ async def test_each_of_twelve_players_has_one_colour_on_seat_and_log():
                 for found in re.finditer(rf"\b{re.escape(name[:4])}", line) if name.isascii() else ():
                     cell = player.screen.buffer[y][cell_len(line[: found.start()])]
                     colours.setdefault(name, set()).add(cell.fg)
-    del colours["cem"]  # also in the header's way back
     assert {len(used) for used in colours.values()} == {1}
-    assert len(set.union(*colours.values())) == len(colours) == 9
+    assert len(set.union(*colours.values())) == len(colours) == 10
 
 
 @pytest.mark.parametrize("name", ["twelve_players", "caught_lying", "finale_of_twelve", "invited"])

@@ -34,16 +34,20 @@ async def test_with_my_dice_hidden_no_cell_depends_on_them(size, guided):
     assert await frames("41") == await frames("66") == await frames("21")
 
 
-async def test_hiding_masks_the_code_and_the_finale_never_has_it(stage):
-    ana, _ben = await stage.table("ana", "ben", guests=["ana"])
+async def test_a_game_shows_no_code_and_no_address_but_each_is_one_key_away(stage):
+    ana, _ben = await stage.table("ana", "ben", guests=["ana"], start=False)
     code = ana.view.code
     assert code in ana.text
-    assert code not in await ana.type("h")
-    assert code in await ana.type("h")
-    await ana.type("ey")
-    for size in ((200, 50), (80, 24), (43, 39), (40, 10)):
-        assert "Game over" in await ana.resize(*size)
-        assert code not in ana.text
+    await ana.type("s")
+    assert f"ana+kitchen+{code}@" in await ana.type("?")
+    assert code not in await ana.type("\x1bh?")
+    assert "+kitchen@" in await ana.type("\x1b+")
+    for keys in ("\x1bh", "ey"):
+        await ana.type(keys)
+        for size in ((200, 50), (80, 24), (43, 39), (40, 10)):
+            assert code not in await ana.resize(*size)
+            assert "ssh" not in ana.text
+    assert "Game over" in ana.text
 
 
 async def test_while_the_cup_rises_a_lie_looks_like_the_truth():
@@ -60,13 +64,13 @@ async def test_while_the_cup_rises_a_lie_looks_like_the_truth():
     assert await frames("43") == await frames("65")
 
 
-@pytest.mark.parametrize(("dice", "verdict"), [("43", "A LIE!"), ("65", "TRUE!")])
+@pytest.mark.parametrize(("dice", "verdict"), [("43", "43, a lie"), ("65", "65, true")])
 async def test_the_opener_need_not_wait_for_the_cup_and_takes_the_lift_from_nobody_else(
     moving, dice, verdict
 ):
     ana, ben, cem = await moving.table("ana", "ben", "cem")
     await moving.turn(ana, dice, "54")
-    opener, other = (ben, cem) if verdict == "A LIE!" else (cem, ben)
+    opener, other = (ben, cem) if dice == "43" else (cem, ben)
     await ben.type("l")
     assert "only you see this" in await opener.type("r")
     for player in (ana, other):
@@ -77,7 +81,7 @@ async def test_the_opener_need_not_wait_for_the_cup_and_takes_the_lift_from_nobo
         assert verdict in player.text
         assert f"the dice: {dice}" in player.text
     await opener.type("61\r")
-    assert verdict not in ana.text
+    assert "the dice:" not in ana.text
 
 
 async def test_the_last_verdict_shows_before_the_finale(moving):
@@ -85,11 +89,12 @@ async def test_the_last_verdict_shows_before_the_finale(moving):
     await moving.turn(ana, "43", "54")
     await ben.type("l")
     await wait(moving, 1)
-    assert "A LIE! ana loses a life and is out" in ben.text
+    assert "the dice: 43" in ben.text
     assert "wins" not in ben.text
     await wait(moving, 3)
-    assert "ana loses!" in ben.text
-    assert "ben wins!" in ben.text
+    assert "loses!" not in ben.text  # the headline says that, in large capitals
+    assert ben.text.count("ben wins!") == 1
+    assert "ana loses!" in await ben.resize(40, 10)
     assert not has_timer(ben)
 
 
@@ -97,9 +102,9 @@ async def test_without_motion_the_verdict_is_there_at_once(moving):
     ana, ben = await moving.table("ana", "ben")
     ben.client.set_preferences(replace(ben.client.preferences, animation=False))
     await moving.turn(ana, "65", "54")
-    assert "TRUE!" in await ben.type("l")
+    assert "ben loses a life" in await ben.type("l")
     assert not has_timer(ben)
-    assert "TRUE!" not in ana.text
+    assert "ben loses a life" not in ana.text
 
 
 async def test_a_busy_screen_skips_the_rising_cup_and_waits_as_long_for_the_verdict(moving):
@@ -110,10 +115,10 @@ async def test_a_busy_screen_skips_the_rising_cup_and_waits_as_long_for_the_verd
     still = ben.cells
     await wait(moving, 0.75)
     assert ben.cells == still
-    assert "TRUE!" not in ana.text + ben.text
+    assert "ben loses a life" not in ana.text + ben.text
     await wait(moving, 0.05)
-    assert "TRUE!" in ana.text
-    assert "TRUE!" in ben.text
+    assert "ben loses a life" in ana.text
+    assert "ben loses a life" in ben.text
 
 
 async def test_motion_ends_by_itself(monkeypatch):
@@ -122,7 +127,7 @@ async def test_motion_ends_by_itself(monkeypatch):
         ana, ben = await stage.table("ana", "ben")
         await stage.turn(ana, "43", "54")
         await ben.type("l")
-        await ben.until("A LIE!")
+        await ben.until("ana loses a life")
         assert not has_timer(ben)
 
 
@@ -162,20 +167,31 @@ async def test_a_reaction_shows_at_the_seat_for_a_while(moving):
     ana, ben = await moving.table("ana", "ben")
     assert ") haha" in await ben.type("x")
     await ben.type(")")
-    assert "haha" in ana.text.splitlines()[2]
+    assert "haha" in ana.text.splitlines()[1]
     await wait(moving, 5)
     assert "haha" not in ana.text
 
 
-async def test_a_seat_shows_what_lifted_cups_have_told(stage):
-    ana, ben = await stage.table("ana", "ben")
-    await stage.turn(ana, "43", "54")
+async def test_every_seat_shows_its_glasses_in_one_form_and_more_is_better(stage):
+    names = ("ana", "Maximiliane-Luis", "cem", "dora", "eli")
+    ana, ben, *_others = await stage.table(*names, rules={"preset": "maya"})
+    await stage.turn(ana, "43", "21")
     await ben.type("l")
-    await stage.turn(ben, "31", "31")
-    lines = ben.text.splitlines()
-    assert "lied 1/1" in lines[2]
-    assert "lifts 1/1" in lines[16]
-    assert "ben 31 → ana" in ben.text
+    for size in ((80, 24), (43, 39), (120, 36)):
+        text = await ana.resize(*size)
+        assert (text.count("▼▼▼ ●●●●●●"), text.count("▼▼· ●●●●●●")) == (4, 1)
+
+
+async def test_a_shown_21_has_the_moment_of_a_lift(moving):
+    rules = {"on_top": "show", "top_hits": "everyone", "top_reverses": True}
+    ana, ben, _cem = await moving.table("ana", "ben", "cem", rules=rules)
+    await moving.turn(ana, "21", "21")
+    assert "ana lifts the cup..." in ben.text
+    assert not any(word in ben.text for word in ("lose", "-1", "counterclockwise"))
+    await wait(moving, 1)
+    assert ben.text.count(" -1") == 2
+    for words in ("All the others lose 1 life", "The direction turns.", "counterclockwise"):
+        assert words in ben.text
 
 
 async def test_a_call_shows_to_nobody_else_before_the_lift(stage):
@@ -186,7 +202,6 @@ async def test_a_call_shows_to_nobody_else_before_the_lift(stage):
     assert "You call it a lie." in await eve.type("n")
     assert (ana.cells, ben.cells) == before
     assert "eve rightly called it a lie" in await ben.type("l")
-    assert "Right calls: eve 1/1" in eve.text
 
 
 async def test_facing_21_only_i_am_told_what_each_choice_costs(stage):
@@ -219,13 +234,13 @@ async def test_new_rules_take_the_old_ending_away(stage):
     ana.client.handle.set_options({"lives": 3}, {})
     await stage.settle()
     assert "Game over" not in ben.text
-    assert "ana  ♥♥♥\n" in ben.text
+    assert " ♥♥♥\n" in ben.text
 
 
-async def test_the_rules_are_offered_once_to_someone_who_is_invited(stage):
+async def test_the_rules_are_offered_once_and_also_to_whoever_comes_first(stage):
     ana, ben = await stage.table("ana", "ben", start=False)
     assert "New here?" in ben.text
-    assert "New here?" not in ana.text
+    assert ("New here?" in ana.text, "ssh " in ana.text, "ssh " in ben.text) == (True, True, False)
     assert "New here?" not in await ben.type("\x1b")
     await ben.type("q")
     assert "New here?" not in (await stage.player("ben", "kitchen")).text

@@ -212,7 +212,7 @@ def test_plain_mode_has_no_text_of_its_own(preset):
 
     assert ben.table.phase == "over"
     option_values = _latin_words(str(value).lower() for key in RULES for value in choices(Rules, key))
-    option_values |= {"on", "off", "none", "auto"}
+    option_values |= {"on", "off", "none", "auto", "length", "full", "short"}
     for line in heard:
         # `options` shows each value as `set` takes it.
         keys = {*RULES, *SETTINGS, *PREFERENCES, *option_values} if " = " in line else set()

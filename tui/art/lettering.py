@@ -1,5 +1,6 @@
 """Large digits for a claim, and large capitals for a verdict."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -81,6 +82,16 @@ _CAPITALS = _font(
     .##. #... .#.# #..# ###. ..#.. .##. ..#.. #...# #...# ..#.. #### # .
     """,
 )
+_ACCENTS: dict[str, Bitmap] = {
+    "": (".", "."),
+    "\N{COMBINING ACUTE ACCENT}": ("..#", "##."),
+    "\N{COMBINING GRAVE ACCENT}": ("#..", ".##"),
+    "\N{COMBINING CIRCUMFLEX ACCENT}": (".##.", "#..#"),
+    "\N{COMBINING CARON}": ("#..#", ".##."),
+    "\N{COMBINING DIAERESIS}": ("....", "#..#"),
+    "\N{COMBINING TILDE}": (".#.#", "#.#."),
+    "\N{COMBINING RING ABOVE}": ("##", "##"),
+}
 
 
 def _doubled(glyph: Bitmap) -> Bitmap:
@@ -113,22 +124,40 @@ def digits(value: str, rows: int) -> Bitmap:
     return tuple(map(gap.join, zip(*(_DIGITS[rows][digit] for digit in value), strict=True)))
 
 
-def _letters(text: str) -> str:
-    return "".join(
-        char for char in unicodedata.normalize("NFKD", text.upper()) if not unicodedata.combining(char)
-    )
+def _letters(text: str) -> list[str]:
+    """Each letter with the accents that it carries."""
+    return re.findall(".[\u0300-\u036f]*", unicodedata.normalize("NFKD", text.upper()))
 
 
 def can_spell(text: str) -> bool:
-    return set(_letters(text)) <= set(_CAPITALS)
+    return all(letter[0] in _CAPITALS and letter[1:] in _ACCENTS for letter in _letters(text))
+
+
+def _accented(letter: str) -> Bitmap:
+    accent, glyph = _ACCENTS[letter[1:]], _CAPITALS[letter[0]]
+    width = max(len(glyph[0]), len(accent[0]))
+    return tuple(row.center(width, ".") for row in (*accent, ".", *glyph))
 
 
 @lru_cache(maxsize=256)
 def capitals(text: str, scale: int = 1) -> Bitmap:
-    """Accents are left out, and so is anything else that the font lacks."""
-    glyphs = [_CAPITALS[char] for char in _letters(text) if char in _CAPITALS]
-    rows = map(".".join, zip(*glyphs or [_CAPITALS[" "]], strict=True))
+    """Five pixels high, and three more with accents. What `can_spell` refuses is left out."""
+    letters = [letter for letter in _letters(text) if can_spell(letter)] or [" "]
+    plain = all(len(letter) == 1 for letter in letters)
+    rows = map(
+        ".".join, zip(*(_CAPITALS[each] if plain else _accented(each) for each in letters), strict=True)
+    )
     return tuple("".join(pixel * scale for pixel in row) for row in rows for _ in range(scale))
+
+
+def banner(text: str, scale: int = 1) -> Bitmap:
+    """Capitals that keep half a row from whatever is above, unless their accents take that room."""
+    bitmap = capitals(text, scale)
+    return lowered(bitmap) if len(bitmap) == 5 * scale else bitmap
+
+
+def fits(bitmap: Bitmap, *, width: int, rows: int) -> bool:
+    return len(bitmap[0]) <= width and rows_of(bitmap) <= rows
 
 
 def rows_of(bitmap: Bitmap) -> int:

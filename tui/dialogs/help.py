@@ -11,7 +11,7 @@ from tui.controls.text_view import BLANK, Paragraph, prose
 from tui.dialogs.base import TextDialog
 from tui.text import rulebook
 from tui.text.settings import notable_settings
-from tui.text.status import invitation
+from tui.text.status import invitation, way_back
 from tui.text.values import game_name
 
 
@@ -27,10 +27,23 @@ class Help(TextDialog[None]):
         facts = [*rulebook.in_force(_, rules), *(notable_settings(_, view) if view else [])]
         keys = [(action.key, _(action.help)) for action in actions.with_keys(rules)]
         keys.append(("Ctrl+C", _("Disconnect, and keep my seat")))
-        text = [*prose(*rulebook.basics(_, rules)), BLANK, Paragraph(game_name(_, rules), "gold")]
+        text = [
+            *self._way_back(),
+            *prose(*rulebook.basics(_, rules)),
+            BLANK,
+            Paragraph(game_name(_, rules), "gold"),
+        ]
         text += [Paragraph(f"- {fact}") for fact in facts]
         text += [BLANK, Paragraph(_("Keys at the table"), "gold")]
         text += [Paragraph(f"{key:6}  {does}") for key, does in keys]
         if view and (command := invitation(self.conversation.arrival, view)):
             text += [BLANK, Paragraph(_("Invite your friends:"), "gold"), Paragraph(command)]
         return text
+
+    def _way_back(self) -> list[Paragraph]:
+        """A guest's code is here and not on the table, of which people take pictures."""
+        conversation, view = self.conversation, self.conversation.view
+        if not (view and view.code):
+            return []
+        code = "*" * len(view.code) if conversation.hidden else view.code
+        return [Paragraph(way_back(self._, conversation.arrival, view, code), "strong"), BLANK]

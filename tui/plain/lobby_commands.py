@@ -3,6 +3,7 @@
 from functools import partial
 
 from engine.bots import LEVELS
+from engine.game.length import LENGTHS, changes_for
 from engine.game.rules import PRESETS
 from engine.refusal import Code, Refused
 from engine.table.settings import BOT_COUNTS
@@ -17,18 +18,19 @@ from tui.text.language import N_
 def _quick(dialogue: Dialogue, text: str) -> None:
     words = text.lower().split()
     counts = [str(count) for count in BOT_COUNTS]
-    if unknown := next((word for word in words if word not in (*LEVELS, *PRESETS, *counts)), None):
-        allowed = ", ".join([*LEVELS, *PRESETS, f"{counts[0]}-{counts[-1]}"])
+    if unknown := next((word for word in words if word not in (*LEVELS, *PRESETS, *LENGTHS, *counts)), None):
+        allowed = ", ".join([*LEVELS, *PRESETS, *LENGTHS, f"{counts[0]}-{counts[-1]}"])
         raise Refused(
             Code.BAD_OPTION,
             "There is no option {key}. Choose from: {allowed}.",
             key=quoted(unknown),
             allowed=allowed,
         )
+    rules = next((rules for preset, rules in PRESETS.items() if preset in words), PRESETS["mia"])
     dialogue.client.quick_game(
         next((level for level in LEVELS if level in words), "normal"),
         next((int(word) for word in words if word in counts), 2),
-        {"preset": next((word for word in words if word in PRESETS), "mia")},
+        {"preset": rules.preset, **changes_for(rules, "short" if "short" in words else "full")},
     )
 
 
@@ -130,7 +132,7 @@ def _unlink(dialogue: Dialogue, text: str) -> None:
 
 
 IN_LOBBY = (
-    Command(f"quick [{'|'.join(LEVELS)}] [1-11] [maya]", N_("Quick game against bots"), _quick),
+    Command(f"quick [{'|'.join(LEVELS)}] [1-11] [maya] [short]", N_("Quick game against bots"), _quick),
     Command("learn", N_("Learn in two minutes"), lambda dialogue, _: dialogue.client.guided_game()),
     Command("open [table]", N_("Open a table"), _open),
     Command("join TABLE [code]", N_("Join a table by name"), _join),

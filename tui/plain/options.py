@@ -3,11 +3,12 @@
 import json
 import re
 
+from engine.game.length import LENGTHS, changes_for, length_of
 from engine.game.rules import Rules
-from engine.options import changed
+from engine.options import changed, one_of
 from tui.plain.command import wrong_usage
 from tui.plain.dialogue import Dialogue
-from tui.text import rulebook
+from tui.text import length, rulebook
 from tui.text.settings import PREFERENCES, SETTINGS
 
 PLAIN_PREFERENCES = ("language", "symbols", "coach", "confirm_lift")
@@ -45,6 +46,8 @@ def set_option(dialogue: Dialogue, text: str) -> None:
 
     if key == "password" and typed:
         dialogue.wait_for(set_password)
+    elif key == "length":
+        handle.set_options(changes_for(dialogue.table.rules, one_of(LENGTHS, value.lower(), key)), {})
     elif key in SETTINGS:
         handle.set_options({}, {key: typed})
     else:
@@ -53,6 +56,9 @@ def set_option(dialogue: Dialogue, text: str) -> None:
 
 def list_options(dialogue: Dialogue, _text: str) -> None:
     _, view = dialogue.look.words, dialogue.table
+    dialogue.say(
+        _option("length", length_of(view.rules), length.meaning(_, view.rules, *length.company(view)))
+    )
     for key in rulebook.RULES:
         dialogue.say(_option(key, getattr(view.rules, key), rulebook.rule_meaning(_, view.rules, key)))
     for key, (_label, meaning) in SETTINGS.items():

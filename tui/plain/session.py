@@ -92,7 +92,7 @@ class PlainSession(Dialogue):
 
     def _offer_rules(self, view: TableView) -> None:
         preferences = self.client.preferences
-        if self.arrival.table and not (self.arrival.code or view.i_own or preferences.rules_offered):
+        if not (self.arrival.code or view.guided or preferences.rules_offered):
             _ = self.look.words
             self.say(f"{guide.for_newcomers(_)} {narration.prompt(_, ['rules'])}")
             self.client.set_preferences(replace(preferences, rules_offered=True))

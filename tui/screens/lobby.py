@@ -19,6 +19,7 @@ from tui.conversation import Conversation
 from tui.dialogs.base import Dialog
 from tui.dialogs.help import Help
 from tui.dialogs.message import Message
+from tui.dialogs.new_table import NewTable
 from tui.dialogs.preferences import PreferencesDialog
 from tui.dialogs.prompt import Prompt
 from tui.dialogs.questions import name_prompt, password_prompt
@@ -89,7 +90,7 @@ class LobbyScreen(FramedScreen[None]):
         items += [
             Item("p", _("Quick game against bots"), key="p", choose=partial(self._open, QuickGame)),
             Item("l", _("Learn in two minutes"), key="l", choose=self.client.guided_game),
-            Item("o", _("Open a table"), key="o", choose=self._ask_new_table),
+            Item("o", _("Open a table"), key="o", choose=partial(self._open, NewTable)),
         ]
         if self.conversation.arrival.address is None:
             return items
@@ -153,17 +154,6 @@ class LobbyScreen(FramedScreen[None]):
             if refused.code is not Code.PASSWORD_NEEDED:
                 raise
             self.app.push_screen(password_prompt(self.conversation, table, watch=watch))
-
-    def _ask_new_table(self) -> None:
-        _, client = self._, self.client
-
-        async def accept(name: str) -> None:
-            client.open_table(typed_table_name(name) if name else None)
-
-        question = _("Name the table, or just press Enter for a name that is hard to guess.")
-        self.app.push_screen(
-            Prompt(self.conversation, _("Open a table"), question, accept, limit=TABLE_NAME_LENGTH)
-        )
 
     def _ask_table(self) -> None:
         _, client = self._, self.client

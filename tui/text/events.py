@@ -1,7 +1,7 @@
 """Events and outcomes as sentences."""
 
 from engine.bots.company import Reaction
-from engine.game.dice import value_of
+from engine.game.dice import TOP, value_of
 from engine.game.events import (
     Bluff,
     Claimed,
@@ -175,6 +175,16 @@ def explanation(_: Words, rules: Rules, call: RoundEnd) -> str:
     if rules.rank(rolled) > rules.rank(call.value):
         return _("{name} said {claim} but had {dice}. A claim must be exact.", **details)
     return _("{name} said {claim} but had only {dice}.", **details)
+
+
+def surprise(_: Words, rules: Rules, call: RoundEnd) -> str:
+    """The explanation, unless the claim and the dice side by side say it all."""
+    if isinstance(call, Conceded):
+        return ""
+    rolled = value_of(call.dice)
+    plainly_less = not call.truthful and rules.rank(rolled) < rules.rank(call.value) and rolled < call.value
+    obvious = rolled == call.value or plainly_less or (call.value == TOP and not call.truthful)
+    return "" if obvious else explanation(_, rules, call)
 
 
 def result(_: Words, winners: tuple[str, ...]) -> str:

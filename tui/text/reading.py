@@ -1,11 +1,10 @@
-"""Reading the other players, in words: records, reactions, calls, and the stakes of 21."""
+"""Reading the other players, in words: reactions, calls, and the stakes of 21."""
 
 from engine.bots.company import Reaction
 from engine.game.events import Lost
 from engine.game.rules import Rules
 from engine.game.view import GameView
 from engine.table.events import Call
-from engine.table.score import Score
 from engine.table.views import TableView
 from tui.text.language import N_, Words
 from tui.text.values import amount
@@ -16,18 +15,11 @@ EXCLAMATIONS: dict[Reaction, str] = {
     "doubt": N_("hmm"),
     "applause": N_("bravo"),
 }
+CALLS: dict[Call, str] = {"lie": N_("lie"), "true": N_("true")}
 _MY_CALLS: dict[Call, str] = {
     "lie": N_("You call it a lie. Nobody sees that before the lift."),
     "true": N_("You call it true. Nobody sees that before the lift."),
 }
-
-
-def short_record(_: Words, score: Score) -> list[str]:
-    """For a seat, where each part has about twelve columns."""
-    lifts = score.good_lifts + score.bad_lifts
-    lied = _("lied {n}/{of}", n=score.lies, of=score.lifted) if score.lifted else ""
-    lifted = _("lifts {n}/{of}", n=score.good_lifts, of=lifts) if lifts else ""
-    return [part for part in (lied, lifted) if part]
 
 
 def my_call(_: Words, view: TableView) -> str:

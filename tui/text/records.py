@@ -60,7 +60,7 @@ def standing(_: Words, player: Standing) -> list[str]:
 
 
 def no_standings(_: Words) -> str:
-    return _("No player with an SSH key has finished a game yet.")
+    return _("Nobody is ranked yet. Only games between two or more people count.")
 
 
 def figures(_: Words, records: Records) -> list[str]:

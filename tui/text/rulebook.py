@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine.game.rules import PRESETS, Rules
 from tui.text.language import N_, Words
+from tui.text.length import reserve
 from tui.text.values import PRESET_NAMES, amount, game_name, labelled, on_off
 
 
@@ -207,12 +208,10 @@ def summary(_: Words, rules: Rules) -> list[str]:
     changes = [
         labelled(_, RULES[key].label, rule_value(_, rules, key))
         for key in house_rules(rules)
-        if key != "lives"
+        if key not in ("lives", "glasses")
     ]
-    return [
-        f"{game_name(_, rules)}, {amount(_, rules, rules.lives)}.",
-        *(changes or [rule_meaning(_, rules, "preset")]),
-    ]
+    about = [rule_meaning(_, rules, "preset")] * (rules.preset != "mia")
+    return [f"{game_name(_, rules)}, {reserve(_, rules)}.", *about, *changes]
 
 
 def basics(_: Words, rules: Rules) -> list[str]:

@@ -5,6 +5,7 @@ from babel.numbers import format_decimal
 from engine.table.client_info import Preferences
 from engine.table.views import TableView
 from tui.text.language import LANGUAGES, N_, Words
+from tui.text.length import company, duration
 from tui.text.rulebook import RULES, rule_value, summary
 from tui.text.values import labelled, on_off
 
@@ -81,7 +82,8 @@ def notable_settings(_: Words, view: TableView) -> list[str]:
 
 
 def table_summary(_: Words, view: TableView) -> list[str]:
-    return [*summary(_, view.rules), *notable_settings(_, view)]
+    game, *house_rules = summary(_, view.rules)
+    return [f"{game} {duration(_, view.rules, *company(view))}", *house_rules, *notable_settings(_, view)]
 
 
 def changed_options(_: Words, before: TableView, view: TableView) -> list[str]:

@@ -16,13 +16,12 @@ class HeaderValue(NamedTuple):
     game: str
     table: str
     details: tuple[str, ...]  # after the table's name, as many as fit
-    corner: tuple[str, ...]  # the first that fits
-    needs_corner: bool  # the last of those is shown even if the rest must give way
+    corner: tuple[str, ...]  # the first that fits; the last is shown even if the rest must give way
 
 
 def draw_header(header: HeaderValue, width: int, height: int) -> Lines:
     picture = Picture(header.look, width, height)
-    kept = width_of(header.corner[-1]) + 2 if header.needs_corner else 0
+    kept = width_of(header.corner[-1]) + 2 if header.corner and header.corner[-1] else 0
     x = picture.put(0, 0, Run(f" {header.game.upper()} ", Colour.BLACK, "bold", Colour.GOLD)) + 1
     x = picture.put(x, 0, Run(cut(header.table, width - kept - x), Colour.STRONG, "bold")) + 2
     for detail in header.details:

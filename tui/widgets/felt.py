@@ -193,9 +193,13 @@ def _draw_chain(picture: Picture, box: Region, chain: tuple[Link, ...], dim: int
 
 
 def _draw_verdict(picture: Picture, where: FeltLayout, verdict: Verdict, shadow: int) -> None:
+    """In large capitals if there is room, and otherwise on the plate that says who pays."""
     heading, foot, width = where.heading, where.foot, picture.area.width
-    word = lettering.lowered(lettering.capitals(verdict.word, 2 if heading.height > 4 else 1))
-    if heading.height and len(word[0]) <= heading.width:
+    words = (lettering.banner(verdict.word, scale) for scale in (2, 1))
+    word = next(
+        (each for each in words if lettering.fits(each, width=heading.width, rows=heading.height)), None
+    )
+    if word:
         colour = Colour.LIGHT_RED if verdict.colour == Colour.RED else verdict.colour
         lettering.draw(picture, (width - len(word[0])) // 2, heading.y, word, colour, shadow)
     if foot.height > 1:
@@ -205,7 +209,7 @@ def _draw_verdict(picture: Picture, where: FeltLayout, verdict: Verdict, shadow:
     else:
         row, below = Region(0, foot.y if foot.height else 0, width, 1), Region()
         picture.erase(row)
-    text = first_fit(row.width - 2, f"{verdict.word} {verdict.loss}", verdict.word)
+    text = first_fit(row.width - 2, verdict.loss if word else f"{verdict.word} {verdict.loss}", verdict.word)
     front = Colour.WHITE if verdict.colour == Colour.RED else Colour.BLACK
     padding = " " * min(3, (row.width - width_of(text)) // 2)
     picture.line(row, (Run(f"{padding}{text}{padding}", front, "bold", verdict.colour),), "centre")

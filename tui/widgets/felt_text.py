@@ -47,11 +47,12 @@ def draw_felt_text(picture: Picture, shown: FeltText) -> None:
 
 def _draw_logo(picture: Picture, box: Region, title: str, spare: int) -> int:
     """The game's name beside the best roll. Returns the rows that it took."""
-    for scale, rows, needed in ((4, 10, 17), (3, 7, 10), (2, 5, 7), (1, 3, 3)):
-        name = lettering.lowered(lettering.capitals(title, scale))
+    for scale, rows, needed in ((4, 10, 17), (3, 7, 12), (2, 5, 9), (1, 3, 5)):
+        name = lettering.banner(title, scale)
         dice = pair_width(rows) + 2 + scale if rows > 3 else 0
-        if title and spare >= needed and len(name[0]) + dice <= box.width:
-            x, y = box.x + (box.width - len(name[0]) - dice) // 2, box.y + (spare - rows) // 3
+        if title and spare >= needed and lettering.fits(name, width=box.width - dice, rows=spare):
+            x = box.x + (box.width - len(name[0]) - dice) // 2
+            y = box.y + (spare - max(rows, lettering.rows_of(name))) // 3
             lettering.draw(picture, x, y, name, Colour.GOLD, Colour.FELT_SHADE)
             if dice:
                 draw_pair(picture, x + len(name[0]) + 2 + scale, y, (2, 1), rows)

@@ -1,5 +1,6 @@
 """The end of a game on one screen: who lost, who won, how the lives went, and the awards."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -63,7 +64,8 @@ def draw_finale(finale: FinaleValue, width: int, height: int) -> Lines:
     wanted = max(count + 1, sum(map(len, notes))) if beside else count + 2 + sum(map(len, notes))
     spare = box.height - len(result) - wanted
     box = box.shrink((max(0, spare - 2 * count - 8) // 2, 0) * 2)
-    y = box.y + _draw_headline(picture, box, finale, max(spare, min(7, box.height - count - 7)))
+    headline, rows = _draw_headline(picture, box, finale, max(spare, min(7, box.height - count - 7)))
+    y, result = box.y + rows, _result(finale, box.width, headline)
     picture.block(Region(box.x, y, box.width, len(result)), result, "centre")
     y += len(result)
     y += box.bottom - y > wanted and box.bottom - y != 2 * count + 1  # or the charts would lose a row
@@ -83,35 +85,44 @@ def draw_finale(finale: FinaleValue, width: int, height: int) -> Lines:
     return picture.lines()
 
 
-def _result(finale: FinaleValue, width: int) -> list[Line]:
-    lost = Run(cut(f" {finale.losers} ", width), Colour.WHITE, "bold", Colour.RED)
-    won = Run(cut(f" {finale.winners} ", width), Colour.BLACK, "bold", Colour.GOLD)
-    both = (lost, Run("  ", Colour.FELT_TEXT), won)
-    return [(won,)] if not finale.losers else [both] if line_width(both) <= width else [(lost,), (won,)]
+def _result(finale: FinaleValue, width: int, headline: str = "") -> list[Line]:
+    """Who has lost and who has won, but for what the headline says."""
+    plates = [
+        Run(cut(f" {text} ", width), front, "bold", back)
+        for text, front, back in (
+            (finale.losers, Colour.WHITE, Colour.RED),
+            (finale.winners, Colour.BLACK, Colour.GOLD),
+        )
+        if text and text != headline
+    ]
+    if len(plates) == 2 and line_width(both := (plates[0], Run("  ", Colour.FELT_TEXT), plates[1])) <= width:
+        return [both]
+    return [(plate,) for plate in plates]
 
 
-def _draw_headline(picture: Picture, box: Region, finale: FinaleValue, spare: int) -> int:
-    """In capitals, between the faces of the loser and a winner. Returns the rows that it took."""
+def _draw_headline(picture: Picture, box: Region, finale: FinaleValue, spare: int) -> tuple[str, int]:
+    """In capitals, between the faces of the loser and a winner. Returns what it says, and its rows."""
     one_loser = sum(each.lost for each in finale.standings) == 1
-    for text in (finale.losers if one_loser else finale.winners, finale.look.words("Game over")):
+    texts = (finale.losers if one_loser else finale.winners, finale.look.words("Game over"))
+    for text in filter(lettering.can_spell, texts):
         for scale, split in ((2, False), (1, False), (1, True)):
-            parts = text.split(" ", 1) if split else [text]
-            lines = [lettering.lowered(lettering.capitals(part, scale)) for part in parts]
-            width, each = max(len(line[0]) for line in lines), 3 * scale
-            rows = each * len(lines) + 1
-            if not lettering.can_spell(text) or width > box.width or rows > spare:
+            lines = [lettering.banner(part, scale) for part in (text.split(" ", 1) if split else [text])]
+            width = max(len(line[0]) for line in lines)
+            *tops, bottom = accumulate(((len(line) + 1) // 2 for line in lines), initial=0)
+            rows = bottom + 1
+            if width > box.width or rows > spare:
                 continue
             with_faces = spare >= 5 and box.width - width >= 2 * (faces.LARGE[0] + 3)
             y = box.y + (with_faces and rows < 5)
-            for index, line in enumerate(lines):
+            for top, line in zip(tops, lines, strict=True):
                 colour = Colour.LIGHT_RED if text == finale.losers else Colour.GOLD
                 x = box.x + (box.width - len(line[0])) // 2
-                lettering.draw(picture, x, y + index * each, line, colour, Colour.FELT_SHADE)
+                lettering.draw(picture, x, y + top, line, colour, Colour.FELT_SHADE)
             if with_faces:
                 x = box.x + (box.width - width) // 2
                 _draw_faces(picture, x, x + width, box.y + 1, finale)
-            return y - box.y + rows
-    return 0
+            return text, y - box.y + rows
+    return "", 0
 
 
 def _draw_faces(picture: Picture, left: int, right: int, y: int, finale: FinaleValue) -> None:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from engine.table.score import Score
 from tui.art import faces
 from tui.art.faces import Mood
 from tui.art.palette import Colour, Effect, player_fill, player_text
@@ -13,11 +12,16 @@ from tui.art.picture import Align, Picture
 from tui.art.text import Line, Run, cut, first_fit, line_width, width_of
 from tui.runtime import Lines, ValueWidget
 from tui.terminal import Look
-from tui.text import reading
 from tui.widgets.places import Place, box_of
 
-_WIDEST_TEXT = 20
+_WIDEST_TEXT = 22
+_WIDEST_MARKS = 11  # the narrowest seat has room for these, so all seats show the same form
 _SPACE = Run(" ", Colour.TEXT)
+
+
+class Count(NamedTuple):
+    left: int
+    most: int  # 0 for glasses without an end, of which `left` counts down from 0
 
 
 class Card(NamedTuple):
@@ -29,11 +33,9 @@ class Card(NamedTuple):
     bot: bool
     on_turn: bool
     mood: Mood
-    left: int  # lives, or sips in the glass
-    most: int
-    glass: str  # which one they are on; "" when playing for lives
-    record: Score
-    notes: tuple[Run, ...]  # a reaction, or that they are away or out, in ever shorter words
+    lives: Count  # or sips in the glass
+    glasses: Count | None  # with the one in hand; None when playing for lives
+    notes: tuple[Run, ...]  # a reaction, a call, or that they are away or out, in ever shorter words
     role: str  # said when there is nothing else to say
 
 
@@ -61,7 +63,7 @@ def _seat(look: Look, card: Card, width: int, height: int) -> Picture:
 def _draw_chip(picture: Picture, box: Region, card: Card) -> None:
     """In a single row, a note takes the place of the lives."""
     room = box.width - 1
-    left = _left(picture.look, card, 0)
+    left = _left(card, 0)
     if note := _note(card, room - 6):
         left = (note,)
     elif card.mood == "asleep":
@@ -91,22 +93,21 @@ def _draw_card(picture: Picture, box: Region, card: Card) -> None:
 
 
 def _draw_text(picture: Picture, box: Region, card: Card, align: Align) -> None:
-    look, room = picture.look, box.width
-    name, number = _name(look, card, room), (_SPACE, *_left(look, card, 0))
-    about = _about(look, card, room, 1)
-    beside_name = (_SPACE, *_left(look, card, room - line_width(name) - 1 if about else room))
-    if box.height > 2:
-        left = (_SPACE, *_left(look, card, room - 1, airy=True))
-        lines = [name, left, *_about(look, card, room, box.height - 2)]
-    elif align == "left" and line_width(name + beside_name) <= room:
-        lines = [name + beside_name, *about]
-    elif card.notes and not _note(card, room - line_width(number) - 1):
-        lines = [name, *about]
-    elif about := _about(look, card, room - line_width(number), 1):
-        lines = [name, number + about[0]]
-    else:
-        lines = [name, (_SPACE, *_left(look, card, room - 1))]
-    picture.block(box, lines, align)
+    """The name, what is left below it, and a note wherever it fits."""
+    room = box.width
+    name, left = _name(picture.look, card, room), (_SPACE, *_left(card, room - 1, airy=box.height > 2))
+    role = (Run(card.role, Colour.DIM),) * bool(card.role)
+    for note in card.notes or role:
+        if box.height > 2:
+            layouts = [[name, left, (_SPACE, note)]]
+        else:
+            layouts = [[(*name, note), left], [name, (*left, _SPACE, note)]]
+            layouts += [[name, (_SPACE, note)]] * bool(card.notes)
+        for lines in layouts:
+            if max(map(line_width, lines)) <= room:
+                picture.block(box, lines, align)
+                return
+    picture.block(box, [name, left], align)
 
 
 def _name(look: Look, card: Card, room: int) -> Line:
@@ -121,36 +122,25 @@ def _name(look: Look, card: Card, room: int) -> Line:
     return _SPACE, Run(name, colour, effect), Run(end, colour)
 
 
-def _left(look: Look, card: Card, room: int, *, airy: bool = False) -> Line:
-    """One mark for each life or sip, or a number where they do not fit."""
-    full, colour = ("●", Colour.DRINK) if card.glass else ("♥", Colour.HEART)
-    if look.ascii_only:
-        full = "o" if card.glass else "*"
-    glass = (Run(f" {card.glass}", Colour.DIM),) if card.glass else ()
-    space = " " * (airy and 2 * card.most + line_width(glass) <= room)
-    marks = (
-        Run((full + space) * card.left, colour),
-        Run(("·" + space) * (card.most - card.left), Colour.FAINT),
-    )
-    if line_width((*marks, *glass)) <= room:
-        return (*marks, *glass)
-    number = Run(full, colour), Run(str(card.left), Colour.TEXT)
-    return (*number, Run(f"·{card.glass.lstrip('#').partition('/')[0]}", Colour.DIM)) if glass else number
+def _left(card: Card, room: int, *, airy: bool = False) -> Line:
+    """One mark for each glass, sip or life that is left, or numbers where the marks do not fit."""
+    if card.glasses is None:
+        counts = [(card.lives, "♥", Colour.HEART)]
+    else:
+        counts = [(card.glasses, "▼", Colour.DRINK), (card.lives, "●", Colour.DRINK)]
+    space = " " * (airy and card.glasses is None and 2 * card.lives.most <= min(room, _WIDEST_MARKS + 1))
+    marks: list[Run] = []
+    numbers: list[Run] = []
+    for count, mark, colour in counts:
+        number = _SPACE, Run(mark, colour), Run(str(count.left), Colour.TEXT)
+        spent = Run(("·" + space) * (count.most - count.left), Colour.FAINT)
+        marks += (_SPACE, Run((mark + space) * count.left, colour), spent) if count.most else number
+        numbers += number
+    return tuple(marks[1:] if space or line_width(marks[1:]) <= min(room, _WIDEST_MARKS) else numbers[1:])
 
 
 def _note(card: Card, room: int) -> Run | None:
     return next((note for note in card.notes if width_of(note.text) <= room), None)
-
-
-def _about(look: Look, card: Card, room: int, rows: int) -> list[Line]:
-    record = reading.short_record(look.words, card.record)
-    if rows == 1 and record:
-        record = [first_fit(room - 1, " ".join(record), record[0])]
-    facts = [Run(text, Colour.DIM) for text in record or [card.role]]
-    note = _note(card, room - 1)
-    shown = [note, *facts] if note else facts
-    lines: list[Line] = [(_SPACE, run) for run in shown if 0 < width_of(run.text) < room]
-    return lines[:rows]
 
 
 class Seats(ValueWidget[SeatsValue]):

@@ -12,8 +12,9 @@ from tui import actions
 from tui.actions import Action
 from tui.arrival import Arrival
 from tui.screens.table.scene import Scene
-from tui.text import events, status
+from tui.text import status
 from tui.text.language import Words
+from tui.text.rulebook import RULES
 from tui.text.values import LEVEL_NAMES, game_name
 from tui.widgets.bars import HeaderValue, StatusValue
 from tui.widgets.key_bar import Hint, KeyBarValue
@@ -33,14 +34,20 @@ def header(scene: Scene) -> HeaderValue:
     details = [_("round {round}", round=game.round)] if game and game.turn else []
     if view.spectators and view.you:
         details.append(_.plural("{n} watching", "{n} watching", len(view.spectators)))
-    corner = status.invitations(scene.arrival, view)[:1]
-    if view.code and not view.finale:  # the finale is what people take pictures of
-        way_back = status.way_back(_, scene.arrival, view, view.code)
-        corner = [way_back, _("Your code: {code}", code=view.code), view.code]
-    elif not view.you:
-        corner = [_("watching")]
-    needed = len(corner) > 1 or not view.you
-    return HeaderValue(scene.look, game_name(_, view.rules), view.name, tuple(details), tuple(corner), needed)
+    if game and game.turn and game.rules.top_reverses:
+        details.append(_(RULES["direction"].values[game.direction][0]))
+    return HeaderValue(scene.look, game_name(_, view.rules), view.name, tuple(details), _corner(scene))
+
+
+def _corner(scene: Scene) -> tuple[str, ...]:
+    """People take pictures of a game, so a guest's code shows only before it."""
+    _, view = scene.look.words, scene.view
+    if not view.you:
+        return (_("watching"),)
+    if view.code and view.game is None:
+        return _("Your code: {code}", code=view.code), view.code
+    just_begun = view.phase == "playing" and view.game is not None and view.game.round == 1
+    return (_("Your code is in the help"), "") if view.code and just_begun else ()
 
 
 def ladder(scene: Scene) -> LadderValue:
@@ -77,13 +84,13 @@ def countdown(view: TableView, now: float, *, sparing: bool) -> tuple[int | None
 
 
 def status_line(scene: Scene, notice: str) -> StatusValue:
-    _, view, game = scene.look.words, scene.view, scene.view.game
+    _, view = scene.look.words, scene.view
     if scene.new_bot:
         text = _("How well should {name} play?", name=scene.new_bot)
-    elif scene.lifting:
+    elif scene.frame.kind in ("lift", "verdict"):
         text = ""
-    elif scene.frame.kind == "verdict" and game and game.outcome:
-        text = events.loss(_, game.rules, game.outcome.loss)
+    elif scene.shows_finale:
+        text = _("Game over.")
     elif scene.chatting and view.my_turn:
         text = _("Your turn! Close the chat to play.")
     else:

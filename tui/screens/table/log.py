@@ -15,9 +15,10 @@ from engine.game.events import (
     Peeked,
     Rerolled,
     Rolled,
+    Shown,
 )
 from engine.game.rules import Rules
-from engine.table.events import Chat, Happened, Remarked, TableEvent
+from engine.table.events import Called, Chat, Happened, Remarked, TableEvent
 from tui.art.palette import Colour, player_text
 from tui.art.text import Paragraph
 from tui.screens.table.scene import Scene, SizeClass
@@ -30,6 +31,7 @@ _COLOURS: dict[type, Colour] = {
     Passed: Colour.TEXT,
     Remarked: Colour.TEXT,
     Lifted: Colour.ACCENT,
+    Shown: Colour.ACCENT,
     Conceded: Colour.ACCENT,
     Bluff: Colour.ACCENT,
     Lost: Colour.BAD,
@@ -44,7 +46,9 @@ Colours = tuple[tuple[str, int], ...]
 def talk(scene: Scene) -> TalkValue:
     _, view, count = scene.look.words, scene.view, _LINES[scene.size]
     colours, rules = tuple(scene.colours.items()), view.game.rules if view.game else view.rules
-    latest = view.log[-_EVENTS_PER_LINE * count - len(view.seats) :]
+    # A seat shows its player's call, so only those of watchers need a line.
+    told = [event for event in view.log if not (isinstance(event, Called) and event.by in scene.colours)]
+    latest = tuple(told[-_EVENTS_PER_LINE * count - len(view.seats) :])
     log = _log(_, rules, latest, colours, count, scene.lifting)
     alone = scene.arrival.address is None or view.guided
     chat = _chat(view.chat[-count:], colours) if view.chat or not alone else None
@@ -130,7 +134,5 @@ def _advice(scene: Scene) -> str:
     if scene.shows_finale:
         return ""
     if scene.cramped and (outcome := scene.revealed):
-        return events.explanation(_, game.rules, outcome.call)
-    if scene.revealed and any(call.by == view.me for call in view.calls):
-        return reading.call_scores(_, view)
-    return reading.my_call(_, view)
+        return events.surprise(_, game.rules, outcome.call)
+    return "" if view.you else reading.my_call(_, view)

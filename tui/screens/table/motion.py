@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from engine.bots.company import Reaction
 from engine.game.dice import TOP
-from engine.game.events import Claimed, Conceded, Lifted, Opened, Passed, Rerolled, Rolled
+from engine.game.events import Claimed, Conceded, Lifted, Opened, Passed, Rerolled, Rolled, Shown, Uncovered
 from engine.table.events import Reacted, TableEvent
 from engine.table.views import TableView
 
@@ -70,10 +70,10 @@ class Motion:
     ) -> Sequence[Frame] | None:
         """For the latest move. None lets what is moving go on."""
         ending = _LAST_VERDICT if view.finale else ()
-        lifting = self.current()[0].kind == "lift" or any(isinstance(event, Lifted) for event in events)
+        lifting = self.current()[0].kind == "lift" or any(isinstance(event, Uncovered) for event in events)
         for event in reversed(events):
             match event:
-                case Lifted():
+                case Lifted() | Shown():
                     return _LIFT + ending
                 case Conceded():
                     return ending

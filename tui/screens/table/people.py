@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from engine.game.events import Lifted
+from engine.game.events import Uncovered
 from engine.table.views import Finale, SeatView
 from tui.art.faces import Mood
 from tui.art.palette import Colour, player_fill
@@ -12,7 +12,7 @@ from tui.text import events, finale, reading
 from tui.text.values import presence
 from tui.widgets.finale import FinaleValue, Standing
 from tui.widgets.places import Place, Side
-from tui.widgets.seats import Card, SeatsValue
+from tui.widgets.seats import Card, Count, SeatsValue
 
 
 def seats(scene: Scene) -> dict[Side, SeatsValue]:
@@ -21,8 +21,7 @@ def seats(scene: Scene) -> dict[Side, SeatsValue]:
     rules, turn = (game.rules, game.turn) if game else (view.rules, None)
     _ = scene.look.words
     for seat in view.seats:
-        number, place = seat.glasses + 1, scene.places[seat.name]
-        glass = f"{min(number, rules.glasses)}/{rules.glasses}" if rules.glasses else f"#{number}"
+        place = scene.places[seat.name]
         mood, notes = _mood(scene, seat)
         card = Card(
             name=seat.name,
@@ -31,10 +30,8 @@ def seats(scene: Scene) -> dict[Side, SeatsValue]:
             bot=seat.bot is not None,
             on_turn=seat.name == turn,
             mood=mood,
-            left=seat.lives,
-            most=rules.lives,
-            glass=glass if rules.stakes == "sips" else "",
-            record=seat.record,
+            lives=Count(seat.lives, rules.lives),
+            glasses=Count(rules.glasses - seat.glasses, rules.glasses) if rules.stakes == "sips" else None,
             notes=notes,
             role=presence(_, seat)
             if seat.bot
@@ -52,6 +49,8 @@ def _mood(scene: Scene, seat: SeatView) -> tuple[Mood, tuple[Run, ...]]:
     if (reaction := scene.reactions.get(seat.name)) and not scene.lifting:
         return reaction, (Run(f" {_(reading.EXCLAMATIONS[reaction])} ", Colour.PAGE, "bold", Colour.STRONG),)
     if seat.out:
+        if call := _call(scene, seat):
+            return "out", call
         return "out", (Run(f" {_('out')} ", Colour.WHITE, "bold", Colour.RED), Run(_("out"), Colour.BAD))
     if seat.stand_in_at is not None:
         seconds = max(0, ceil(seat.stand_in_at - scene.now))
@@ -59,13 +58,32 @@ def _mood(scene: Scene, seat: SeatView) -> tuple[Mood, tuple[Run, ...]]:
         return "asleep", tuple(Run(text, Colour.BAD) for text in texts)
     if seat.away or seat.stand_in:
         return "asleep", (Run(presence(_, seat), Colour.BAD),)
-    if outcome and outcome.loss.by == seat.name:
-        return "hurt", (Run(f" -{outcome.loss.amount} ", Colour.WHITE, "bold", Colour.RED),) * (
-            not scene.cramped
-        )
-    if outcome and isinstance(outcome.call, Lifted) and seat.name in (outcome.call.by, outcome.call.claimant):
+    for loss in outcome.losses if outcome else ():
+        if loss.by == seat.name:
+            return "hurt", (Run(f" -{loss.amount} ", Colour.WHITE, "bold", Colour.RED),) * (not scene.cramped)
+    if (
+        outcome
+        and isinstance(outcome.call, Uncovered)
+        and seat.name in (outcome.call.by, outcome.call.claimant)
+    ):
         return "applause", ()
-    return "calm", ()
+    return "calm", _call(scene, seat)
+
+
+def _call(scene: Scene, seat: SeatView) -> tuple[Run, ...]:
+    """Before the lift only my own call shows. All do as the cup rises, and are marked once it is up."""
+    _, view = scene.look.words, scene.view
+    if seat.name == view.you and view.my_call:
+        return (Run(f" {_(reading.CALLS[view.my_call])}? ", Colour.PAGE, "", Colour.DIM),)
+    called = next((each for each in view.calls if each.by == seat.name), None) if scene.revealed else None
+    if called is None:
+        return ()
+    word = _(reading.CALLS[called.call])
+    if scene.lifting:
+        return (Run(f" {word}? ", Colour.PAGE, "bold", Colour.STRONG),)
+    if called.right:
+        return (Run(f" {word} +1 ", Colour.BLACK, "bold", Colour.GREEN), Run("+1", Colour.GOOD, "bold"))
+    return (Run(f" {word} ", Colour.DIM),)
 
 
 def ending(scene: Scene, result: Finale) -> FinaleValue:
@@ -88,10 +106,6 @@ def ending(scene: Scene, result: Finale) -> FinaleValue:
 
     notes = [about(finale.bluff(_, bluff), bluff.by) for bluff in reversed(result.bluffs)]
     notes += [about(finale.award(_, award), award.name) for award in result.awards]
-    if calls := reading.call_scores(_, view):
-        notes.append(Paragraph(calls, Colour.FELT_DIM))
-    if view.game and (outcome := scene.revealed):
-        notes.append(Paragraph(events.explanation(_, view.game.rules, outcome.call), Colour.FELT_DIM))
     standings = tuple(
         Standing(
             place=row.place,

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from engine.bots.company import Reaction
-from engine.game.events import Lifted
+from engine.game.events import Uncovered
 from engine.game.moves import Choices
 from engine.game.public import Outcome
 from engine.table.views import TableView
@@ -108,7 +108,7 @@ def without_secrets(view: TableView) -> TableView:
 
 def in_suspense(view: TableView, before: TableView) -> TableView:
     """`view` without what would spoil a lift before the cup is up: who pays, opens next, or has won."""
-    lifts = [index for index, event in enumerate(view.log) if isinstance(event, Lifted)]
+    lifts = [index for index, event in enumerate(view.log) if isinstance(event, Uncovered)]
     if not (lifts and view.game and view.game.outcome and before.game):
         return view
     lifter, number = view.game.outcome.call.by, before.game.round
@@ -117,7 +117,15 @@ def in_suspense(view: TableView, before: TableView) -> TableView:
         phase="playing",
         seats=before.seats,
         log=view.log[: lifts[-1] + 1],
-        game=replace(view.game, winners=(), turn=lifter, round=number, rolled=False, choices=Choices()),
+        game=replace(
+            view.game,
+            winners=(),
+            turn=lifter,
+            round=number,
+            rolled=False,
+            choices=Choices(),
+            direction=before.game.direction,
+        ),
         actions=view.actions & before.actions,
         deadline=None,
         finale=None,

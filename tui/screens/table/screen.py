@@ -72,12 +72,11 @@ class TableScreen(TableKeys):
         self._motion = Motion()
         self._last_view = view = conversation.table
         self._arranged: tuple[object, ...] = ()
-        invited = conversation.arrival.table is not None and not view.i_own
         known = conversation.arrival.code or any(
             s.name == view.you and s.record != Score() for s in view.seats
         )
         self.hidden = conversation.hidden
-        self.newcomer = invited and not known and not self.client.preferences.rules_offered
+        self.newcomer = not known and not self.client.preferences.rules_offered
 
     def compose(self) -> ComposeResult:
         self.before_frame()

@@ -1,7 +1,7 @@
 """What the felt shows: the invitation before a game, then the claim, the cup and each verdict."""
 
 from engine.game.dice import TOP, value_of
-from engine.game.events import Conceded, Passed, Rerolled, Rolled, Uncovered
+from engine.game.events import Conceded, Lifted, Passed, Rerolled, Rolled, Uncovered
 from engine.game.public import Outcome
 from engine.game.view import Chain, GameView
 from tui.art.palette import Colour, player_fill
@@ -27,24 +27,31 @@ def felt(scene: Scene) -> Round | FeltText:
 
 
 def _welcome(scene: Scene) -> FeltText:
-    _, view, address = scene.look.words, scene.view, scene.arrival.address
-    game, *details = table_summary(_, view)
-    rules = [Paragraph(game, Colour.WHITE, "bold"), Paragraph(" ".join(details), Colour.FELT_TEXT)]
-    invitation = [
-        Paragraph(_("Invite your friends:") * (scene.size != "tiny"), Colour.FELT_DIM),
-        *(Paragraph(way, Colour.GOLD, "bold") for way in status.invitations(scene.arrival, view)),
-        Paragraph(
-            _("New friends need an invitation from the host.") * scene.arrival.friends_only, Colour.FELT_DIM
-        ),
-    ] * (address is not None)
-    basics = [Paragraph(guide.for_newcomers(_), Colour.LIGHT_GREEN)] * scene.newcomer
-    way_back = (
-        status.way_back(_, scene.arrival, view, view.code) if view.code and address and scene.wide else ""
-    )
-    parts = [rules[:1] + basics, rules[1:], invitation] if scene.newcomer else [invitation, rules]
-    parts.append([Paragraph(way_back, Colour.FELT_DIM)])
-    said = tuple(tuple(each for each in part if each.text) for part in parts)
-    return FeltText(scene.look, game_name(_, view.rules), said)
+    """A newcomer reads the rules in brief. The others get one way to invite, and so does any owner."""
+    _, view = scene.look.words, scene.view
+    game, *house_rules = table_summary(_, view)
+    title = Paragraph(game, Colour.WHITE, "bold")
+    details = [Paragraph(" ".join(house_rules), Colour.FELT_TEXT)] * bool(house_rules)
+    invitation = _invitation(scene) if view.i_own or not scene.newcomer else ()
+    brief = Paragraph(guide.for_newcomers(_), Colour.LIGHT_GREEN)
+    if not scene.newcomer:
+        parts = [invitation, (title, *details)]
+    elif scene.cramped and invitation:
+        parts = [invitation, (title,)]
+    else:
+        parts = [(title, brief), invitation, tuple(details)]
+    return FeltText(scene.look, game_name(_, view.rules), tuple(parts))
+
+
+def _invitation(scene: Scene) -> tuple[Paragraph, ...]:
+    _, ways = scene.look.words, status.invitations(scene.arrival, scene.view)
+    if not ways:
+        return ()
+    lines = [Paragraph(_("Invite your friends:"), Colour.FELT_DIM)] * (scene.size != "tiny")
+    lines.append(Paragraph(ways[0], Colour.GOLD, "bold"))
+    if scene.arrival.friends_only:
+        lines.append(Paragraph(_("New friends need an invitation from the host."), Colour.FELT_DIM))
+    return tuple(lines)
 
 
 def _colour(scene: Scene, name: str | None) -> int:
@@ -128,20 +135,19 @@ def _about_the_cup(_: Words, game: GameView) -> str:
 def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
     _, call, rising = scene.look.words, outcome.call, scene.lifting
     value = call.value if isinstance(call, Uncovered) else TOP
-    claim_words = (
-        Paragraph(_("the claim: {value}", value=value), Colour.WHITE, "bold"),
-        _about(scene, _("said by {name}", name=call.claimant), call.claimant),
-    )
+    claim_words = (_about(scene, _("{name} said", name=call.claimant), call.claimant),)
     cup = Cup(_colour(scene, call.by), raised=scene.frame.progress if rising else 0)
     if isinstance(call, Conceded):
         cup_words: tuple[Paragraph, ...] = (Paragraph(_("never shown"), Colour.WHITE, "bold"),)
         colour = Colour.GOLD
     else:
-        shown = _("the dice: {value}", value=value_of(call.dice))
+        shown = Paragraph(_("the dice: {value}", value=value_of(call.dice)), Colour.WHITE, "bold")
         lifter = _about(scene, _("lifted by {name}", name=call.by), call.by)
-        cup_words = () if rising else (Paragraph(shown, Colour.WHITE, "bold"), lifter)
+        cup_words = () if rising else (shown, lifter) if isinstance(call, Lifted) else (shown,)
         colour = Colour.GREEN if call.truthful else Colour.RED
-    loss, why = events.losses(_, game.rules, outcome), events.explanation(_, game.rules, call)
+    loss, why = events.losses(_, game.rules, outcome), events.surprise(_, game.rules, call)
+    if game.rules.turns_direction(call):
+        why = _("The direction turns.")
     return Round(
         scene.look,
         ends=False,
@@ -150,7 +156,9 @@ def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
         dice=call.dice if isinstance(call, Uncovered) and (cup.raised or not rising) else None,
         cup=cup if rising or isinstance(call, Conceded) else None,
         cup_words=cup_words,
-        chain=_links(scene, scene.view.last_chain, call.by) if rising else (),
+        chain=_links(scene, scene.view.last_chain, call.by if isinstance(call, Lifted) else None)
+        if rising
+        else (),
         top=game_name(_, game.rules) if rising and value == TOP else "",
         lifted=True,
         verdict=None if rising else Verdict(events.verdict(_, call), colour, loss, why),
