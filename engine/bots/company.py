@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.game.dice import TOP
-from engine.game.events import Claimed, Conceded, GameEvent, Lifted, Lost
+from engine.game.events import Claimed, Conceded, GameEvent, Lifted, Lost, Shown
 from engine.game.view import GameView
 
 Reaction = Literal["laugh", "gasp", "doubt", "applause"]
@@ -79,6 +79,12 @@ def _occasions(after: GameView, events: Sequence[GameEvent]) -> Iterator[_Occasi
                 yield _Occasion(0.1, [event.claimant], ("worth_a_try", "miscounted"), ("applause",))
                 yield _Occasion(0.08, [event.by], ("thought_so", "nice_try"), ("laugh",))
                 yield _Occasion(0.05, everyone_but(event.by, event.claimant), reactions=("laugh", "applause"))
+            case Shown(truthful=True):
+                yield _Occasion(0.4, everyone_but(event.by), reactions=("gasp", "applause"))
+                return
+            case Shown():
+                yield _Occasion(0.2, [event.by], ("worth_a_try",))
+                return
             case Conceded():
                 yield _Occasion(0.15, [event.by], ("keep_it",))
             case Claimed() if event.value == TOP:

@@ -3,6 +3,7 @@
 from engine.bots.mix import LIFT, Mix, believing, either
 from engine.game.dice import DOUBLES, TOP, Value, value_of
 from engine.game.moves import Move
+from engine.game.rules import Rules
 from engine.game.view import GameView
 
 _LIFTS_A_DOUBLE = 0.5
@@ -15,8 +16,11 @@ def claim(view: GameView) -> Mix:
 
 
 def answer(view: GameView, value: Value) -> Mix:
+    return either(LIFT, lift_chance(view.rules, value), believing(view))
+
+
+def lift_chance(rules: Rules, value: Value) -> float:
     """Believes every plain value, doubts a double now and then, and must see a 21."""
     if value == TOP:
-        return {LIFT: 1.0}
-    is_high = view.rules.rank(value) >= min(map(view.rules.rank, DOUBLES))
-    return either(LIFT, _LIFTS_A_DOUBLE if is_high else 0, believing(view))
+        return 1
+    return _LIFTS_A_DOUBLE if rules.rank(value) >= min(map(rules.rank, DOUBLES)) else 0

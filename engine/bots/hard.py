@@ -1,7 +1,5 @@
 """`hard` plays the solver's strategies: those for the game at its score, or else the nearest solved round."""
 
-from typing import Literal
-
 from engine.bots import normal, odds, scores, strategies
 from engine.bots.mix import LIFT, REROLL, Mix, believing, weighted
 from engine.bots.scores import Score
@@ -10,9 +8,6 @@ from engine.game.dice import TOP, Value, value_of
 from engine.game.moves import Move
 from engine.game.rules import Rules
 from engine.game.view import GameView
-
-# What the moves rest on: the solution for two players, an equilibrium for this table, or an approximation.
-Basis = Literal["duel", "equilibrium", "estimate"]
 
 _PLAIN_SHARE = 0.1  # of the doubt about a claimant, since nobody plays quite as the solver does
 
@@ -60,26 +55,7 @@ def answer(view: GameView, value: Value) -> Mix:
     return weighted({LIFT: lift, Move("pass", value): hand_on, believing(view): believe})
 
 
-def basis(view: GameView) -> Basis:
-    now = score(view)
-    if strategies.find_duel(view.rules, now):
-        return "duel"
-    return "equilibrium" if scores.nearest(view.rules, now) == now else "estimate"
-
-
-def spares_a_neighbour(view: GameView) -> bool:
-    """Whether the viewer would rather lose this round than see the other player of the turn lose it."""
-    stored = scores.nearest(view.rules, score(view))
-    if stored is None:
-        return False
-    roller, answerer = scores.stored_payoffs(view.rules, stored)
-    mine = roller if view.rolled else answerer
-    swing = mine.doubted[-1] - mine.caught[-1]
-    other = stored[1 if view.rolled else 0]
-    return other <= view.rules.penalty and (swing < 0 if view.rolled else swing > 0)
-
-
-def suspicion(view: GameView) -> float:
+def _suspicion(view: GameView) -> float:
     """The chance that the standing claim is false, if its maker plays much as `hard` would."""
     rules, told = view.rules, odds.story(view)
     if not told.seen:
@@ -96,9 +72,7 @@ def suspicion(view: GameView) -> float:
 
 def score(view: GameView) -> Score:
     """From the seat of whoever has rolled, or is about to open."""
-    assert view.turn
-    players = scores.in_order_of_play(view.rules, view.players, view.turn)
-    left = tuple(scores.reserve(view.rules, player) for player in players)
+    left = tuple(scores.reserve(view.rules, player) for player in scores.in_order_of_play(view))
     return left if view.rolled or view.claim is None else (left[-1], *left[:-1])
 
 
@@ -119,8 +93,12 @@ def _knowing(view: GameView, value: Value, held: Value) -> Move:
 
 def _by_the_odds(view: GameView, value: Value) -> Move:
     """Somebody has raised the claim unseen, which the solver leaves out."""
-    lie, strategy = suspicion(view), turn_strategy(view.rules, score(view), value)
-    gains = {LIFT: odds.lift_gain(view, lie), believing(view): strategy.worth / strategy.whole}
+    lie, strategy = _suspicion(view), turn_strategy(view.rules, score(view), value)
+    seats = odds.still_in(view)
+    gains = {
+        LIFT: odds.lift_gain(view.rules, seats, value, lie),
+        believing(view): strategy.worth / strategy.whole,
+    }
     if value in view.choices.passes:
-        gains[Move("pass", value)] = odds.pass_gain(view, lie)
+        gains[Move("pass", value)] = odds.pass_gain(seats, lie)
     return max(gains, key=gains.__getitem__)

@@ -5,9 +5,10 @@ from typing import Literal
 
 from engine.bots import easy, hard, normal
 from engine.bots.memory import Memory
-from engine.bots.mix import LIFT, PEEK, ROLL, Mix, Strategy
+from engine.bots.mix import LIFT, PEEK, ROLL, Mix, Strategy, weighted
 from engine.bots.odds import still_in
 from engine.bots.shark import Shark
+from engine.game.dice import TOP, value_of
 from engine.game.moves import Move
 from engine.game.view import GameView
 
@@ -30,12 +31,19 @@ def chances(level: Level, view: GameView, memory: Memory | None = None) -> Mix:
     if "peek" in view.choices.moves:
         return {PEEK: 1.0}
     if view.rolled:
-        return strategy.claim(view)
+        return _without_a_doomed_lie(view, strategy.claim(view))
     if view.claim is None:
         return {ROLL: 1.0}
     if view.choices.moves == ("lift",) or has_stalled(view):
         return {LIFT: 1.0}
     return strategy.answer(view, view.claim.value)
+
+
+def _without_a_doomed_lie(view: GameView, mix: Mix) -> Mix:
+    """Where 21 is shown at once, it is claimed only with the dice for it, or when nothing else is left."""
+    if view.rules.on_top != "show" or (view.dice and value_of(view.dice) == TOP):
+        return mix
+    return weighted(mix | {Move("claim", TOP): 0}) or {view.choices.plainest: 1.0}
 
 
 def choose(level: Level, view: GameView, rng: Random, memory: Memory | None = None) -> Move:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from engine.bots import hard, odds
-from engine.bots.opponent import Forecast, Opponent
+from engine.bots import hard, odds, scores
+from engine.bots.opponent import Opponent
+from engine.bots.outlook import Forecast
 from engine.bots.turns import depth, turn_against
 from engine.game.dice import TOP, value_of
-from engine.game.events import Claimed, GameEvent, Lifted
+from engine.game.events import Claimed, GameEvent, Lifted, Lost
 from engine.game.view import GameView
 
 PLAYERS_KEPT = 24
@@ -18,6 +19,12 @@ class Memory:
 
     def forecast(self, name: str) -> Forecast | None:
         return self._opponents[name].forecast if name in self._opponents else None
+
+    def can_read(self, name: str) -> bool:
+        return name in self._opponents and self._opponents[name].readable
+
+    def plays_as_hard(self, name: str) -> bool:
+        return name in self._opponents and self._opponents[name].plays_as_hard
 
     def forget(self, name: str) -> None:
         self._opponents.pop(name, None)
@@ -35,6 +42,10 @@ class Memory:
             self._claimed(before, move)
         elif before.claim and not before.rolled:
             self._answered(before, move)
+        loser = next((event.by for event in events if isinstance(event, Lost)), None)
+        if loser and odds.still_in(before) == 2:
+            for player in scores.in_order_of_play(before):
+                self._opponent(player.name).duelled(won=player.name != loser)
 
     def _claimed(self, before: GameView, move: Claimed) -> None:
         rules, standing = before.rules, before.claim.value if before.claim else None

@@ -1,5 +1,6 @@
 """`normal` plays the odds one move ahead, and takes everyone else for a plain player like itself."""
 
+from functools import lru_cache
 from math import exp
 
 from engine.bots import odds
@@ -33,21 +34,23 @@ def claim(view: GameView) -> Mix:
 def answer(view: GameView, value: Value) -> Mix:
     told = odds.story(view)
     lie = odds.lie_chance(view, odds.plain_player(view.rules, told.over, told.said) if told.seen else None)
-    gains = {LIFT: odds.lift_gain(view, lie)}
-    if "concede" in view.choices.moves:
-        gains[CONCEDE] = -1
-    else:
-        gains[ROLL] = _roll_gain(view, value)
-    if value in view.choices.passes:
-        gains[Move("pass", value)] = odds.pass_gain(view, lie)
+    may_pass, checks = value in view.choices.passes, told.seen and not view.dice
+    return weigh(view.rules, odds.still_in(view), value, lie, may_pass=may_pass, checks=checks)
+
+
+def weigh(rules: Rules, seats: int, value: Value, lie: float, *, may_pass: bool, checks: bool) -> Mix:
+    """The answer to a claim of `value` that is false with the chance `lie`.
+
+    With `checks`, it now and then lifts a high claim that it believes, or anyone could win by making those.
+    """
+    believe, gain, spot_check = _believing(rules, seats, value)
+    gains = {LIFT: odds.lift_gain(rules, seats, value, lie), believe: gain}
+    if may_pass:
+        gains[Move("pass", value)] = odds.pass_gain(seats, lie)
     best = max(gains.values())
     close = {move: exp((gain - best) / _WAVER) for move, gain in gains.items() if best - gain < 4 * _WAVER}
     mix = weighted(close)
-    # Trusting every high claim would let anyone win by always making one.
-    spot_check = (
-        0 if view.dice or not told.seen else _SPOT_CHECKS * (1 - view.rules.rolls_above(value) / 36) ** 3
-    )
-    return weighted(mix | {LIFT: max(mix.get(LIFT, 0), spot_check / (odds.still_in(view) - 1))})
+    return weighted(mix | {LIFT: max(mix.get(LIFT, 0), spot_check * checks)})
 
 
 def _lies(rules: Rules, claims: tuple[Value, ...], share: float) -> Mix:
@@ -60,9 +63,13 @@ def _rolls_that_bear_out(rules: Rules, value: Value) -> int:
     return sum(ways(held) for held in rules.ladder if rules.is_true(value, held))
 
 
-def _roll_gain(view: GameView, standing: Value) -> float:
-    claims = view.rules.claimable(standing)
+@lru_cache(maxsize=512)
+def _believing(rules: Rules, seats: int, standing: Value) -> tuple[Move, float, float]:
+    """The move that believes `standing`, what it gains, and the least odds of a lift."""
+    spot_check = _SPOT_CHECKS * (1 - rules.rolls_above(standing) / 36) ** 3 / (seats - 1)
+    if standing == TOP and rules.on_top == "concede":
+        return CONCEDE, -1, spot_check
+    claims = rules.claimable(standing)
     good = sum(map(ways, claims)) / 36
-    only_top = claims == (TOP,)
-    lost = price(view.rules, TOP, truthful=False) / view.rules.penalty if only_top else _CAUGHT
-    return good * (1 - _CAUGHT) / (odds.still_in(view) - 1) - (1 - good) * lost
+    lost = price(rules, TOP, truthful=False) / rules.penalty if claims == (TOP,) else _CAUGHT
+    return ROLL, good * (1 - _CAUGHT) / (seats - 1) - (1 - good) * lost, spot_check

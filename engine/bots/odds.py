@@ -1,10 +1,11 @@
 """What anyone at the table can work out about the dice under the cup."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from msgspec import Struct
 
-from engine.game.dice import Value, value_of, ways
+from engine.game.dice import TOP, Value, value_of, ways
 from engine.game.events import Claimed, GameEvent, Passed, Peeked, Rolled
 from engine.game.rules import Rules
 from engine.game.stakes import price
@@ -19,6 +20,7 @@ _LIE_DECAY = 0.7
 class Story(Struct, frozen=True):
     """The last word of the player who rolled the dice that are under the cup."""
 
+    by: str
     said: Value
     over: Value | None  # what stood before
     seen: bool  # that player had looked
@@ -28,7 +30,7 @@ class Story(Struct, frozen=True):
 def story(view: GameView) -> Story:
     assert view.claim
     said, over, seen, passes = view.claim.value, None, False, 0
-    roller = standing = None
+    roller, standing = view.claim.by, None
     for event in view.round_events:
         if isinstance(event, Claimed | Passed):
             # A roller whose dice come back still knows them, so their raise says as much as a claim.
@@ -39,7 +41,7 @@ def story(view: GameView) -> Story:
             standing = event.value
         else:
             seen = has_looked(event)
-    return Story(said, over, seen, passes)
+    return Story(roller, said, over, seen, passes)
 
 
 def has_looked(last: GameEvent) -> bool:
@@ -51,12 +53,20 @@ def still_in(view: GameView) -> int:
     return sum(not player.out for player in view.players)
 
 
+def top_is_uncovered(rules: Rules, over: Value | None) -> bool:
+    """Whether a claim of 21 over `over` is sure to have its dice shown."""
+    return rules.on_top == "show" or (rules.on_top == "match" and over == TOP)
+
+
+@lru_cache(maxsize=512)
 def believable_lies(rules: Rules, claims: tuple[Value, ...]) -> dict[Value, float]:
     """Small steps more often than big ones, common rolls more often than doubles, and dear lies seldom."""
     weights = {
         value: ways(value) * _LIE_DECAY**step / price(rules, value, truthful=False) ** 2
         for step, value in enumerate(claims)
     }
+    if rules.on_top == "show" and len(claims) > 1 and TOP in weights:
+        weights[TOP] = 0
     total = sum(weights.values())
     return {value: weight / total for value, weight in weights.items()}
 
@@ -68,24 +78,31 @@ def plain_player(rules: Rules, over: Value | None, said: Value) -> Likelihood:
     return lambda held: WHIM * lie + (1 - WHIM) * (held == said) if held in lies else lie
 
 
-def lie_chance(view: GameView, likelihood: Likelihood | None) -> float:
-    """That the standing claim is false. `likelihood` is None if the claim says nothing about the dice."""
-    assert view.claim
-    rules, claimed = view.rules, view.claim.value
+def under_the_cup(view: GameView, likelihood: Likelihood | None) -> dict[Value, float]:
+    """The chance of each roll. `likelihood` is None if the claim says nothing about the dice."""
     if view.dice:  # the viewer's own roll, passed all the way round
-        return float(not rules.is_true(claimed, value_of(view.dice)))
-    weights = {held: ways(held) * (likelihood(held) if likelihood else 1) for held in rules.ladder}
-    false = sum(weight for held, weight in weights.items() if not rules.is_true(claimed, held))
-    return false / sum(weights.values())
+        return {value_of(view.dice): 1.0}
+    weights = {held: ways(held) * (likelihood(held) if likelihood else 1) for held in view.rules.ladder}
+    total = sum(weights.values())
+    return {held: weight / total for held, weight in weights.items()}
 
 
-def lift_gain(view: GameView, lie: float) -> float:
-    """What a lift gains on average, in ordinary losses. Another's loss is shared among all the rest."""
+def chance_false(rules: Rules, claimed: Value, cup: dict[Value, float]) -> float:
+    return sum(chance for held, chance in cup.items() if not rules.is_true(claimed, held))
+
+
+def lie_chance(view: GameView, likelihood: Likelihood | None) -> float:
+    """That the standing claim is false."""
     assert view.claim
-    if_false, if_true = (price(view.rules, view.claim.value, truthful=true) for true in (False, True))
-    return (lie * if_false / (still_in(view) - 1) - (1 - lie) * if_true) / view.rules.penalty
+    return chance_false(view.rules, view.claim.value, under_the_cup(view, likelihood))
 
 
-def pass_gain(view: GameView, lie: float) -> float:
+def lift_gain(rules: Rules, seats: int, claimed: Value, lie: float) -> float:
+    """What a lift gains on average, in ordinary losses. Another's loss is shared among all the rest."""
+    if_false, if_true = price(rules, claimed, truthful=False), price(rules, claimed, truthful=True)
+    return (lie * if_false / (seats - 1) - (1 - lie) * if_true) / rules.penalty
+
+
+def pass_gain(seats: int, lie: float) -> float:
     """Likewise for passing a claim on unchanged, if the next player lifts it."""
-    return (1 - lie) / (still_in(view) - 1) - lie
+    return (1 - lie) / (seats - 1) - lie

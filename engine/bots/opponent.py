@@ -5,28 +5,20 @@ from collections.abc import Sequence
 from heapq import nlargest
 from math import exp, log
 
-from msgspec import Struct
-
 from engine.bots import habits
 from engine.bots.habits import ANSWER_HABITS, CLAIM_HABITS, VALUES, with_slips
+from engine.bots.outlook import Forecast
 
 _FADING = 0.997  # what is left of the evidence after each new piece, since people change
 _MOVES_BEFORE_A_FORECAST = 10
-_ODDS_TO_BE_SURE = 200  # that habits explain a player better than `hard` does
+_ODDS_TO_BE_SURE = 200
 _CLAIM_HABITS_USED, _ANSWER_HABITS_USED = 3, 10
 # What was counted in the very same position corrects the habits, which weigh as much as this many cases.
 _CLAIMS_ASSUMED, _CUPS_ASSUMED, _ANSWERS_ASSUMED = 10, 4, 4
 _MOST_CASES = 60
+# Rounds lost on purpose buy little trust, and a lead that was luck is forgotten in a few games.
+_MOST_CREDIT, _SUSPICIOUS_LEAD, _LEAD_FADING = 6, 4, 0.99
 _COUNTS = range(len(VALUES) + 1)
-
-
-class Forecast(Struct, frozen=True):
-    """Each list runs by the turn's count of legal claims, and then by claim."""
-
-    sure: bool  # the player has habits, and does not play as `hard` does
-    claims: Sequence[Sequence[float]]  # the chance that the player makes the claim
-    lies: Sequence[Sequence[float]]  # that it is then false
-    lifts: Sequence[Sequence[float]]  # that the player lifts it
 
 
 class _Tally:
@@ -51,6 +43,8 @@ class Opponent:
 
     def __init__(self) -> None:
         self.forecast: Forecast | None = None
+        self._fit = 0.0  # the log odds that habits explain the player better than `hard` does
+        self._lead = -_MOST_CREDIT / 2  # in rounds between two players: those won less those lost
         # Log likelihoods. Those of the habits are counted from that of `hard`.
         self._claiming = array("f", [0] * len(CLAIM_HABITS))
         self._answering = array("f", [0] * len(ANSWER_HABITS))
@@ -61,6 +55,19 @@ class Opponent:
     @property
     def _lifts_the_top(self) -> float:
         return (self._tops_lifted + 1) / (self._tops + 2)
+
+    @property
+    def readable(self) -> bool:
+        """A player who shows habits and wins all the same may be showing them as bait."""
+        return self._fit > log(_ODDS_TO_BE_SURE) and self._lead < _SUSPICIOUS_LEAD
+
+    @property
+    def plays_as_hard(self) -> bool:
+        return self._fit < -log(_ODDS_TO_BE_SURE)
+
+    def duelled(self, *, won: bool) -> None:
+        lead = _LEAD_FADING * self._lead + (1 if won else -1)
+        self._lead = max(lead, -_MOST_CREDIT)
 
     def claimed(self, count: int, said: int, as_hard: float) -> None:
         self._claiming = _added(
@@ -113,7 +120,8 @@ class Opponent:
             claims.append(self._claims.corrected(count, made, _CLAIMS_ASSUMED))
             lies.append(self._lies.corrected(count, false, _CUPS_ASSUMED))
             lifts.append(self._lifts.corrected(count, lifted, _ANSWERS_ASSUMED))
-        self.forecast = Forecast(claim_fit + answer_fit > log(_ODDS_TO_BE_SURE), claims, lies, lifts)
+        self.forecast = Forecast(claims, lies, lifts)
+        self._fit = claim_fit + answer_fit
 
 
 def _added(fits: Sequence[float], evidence: Sequence[float], as_hard: float) -> "array[float]":

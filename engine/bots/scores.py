@@ -13,6 +13,7 @@ from engine.bots.turns import TurnStrategy, turn_against
 from engine.game.dice import Value
 from engine.game.public import Player
 from engine.game.rules import PRESETS, Preset, Rules
+from engine.game.view import GameView
 
 # What each player who is still in can lose, in the order of play, starting with the roller.
 Score = tuple[int, ...]
@@ -36,16 +37,17 @@ def reserve(rules: Rules, player: Player) -> int:
     return player.lives + rules.lives * (rules.glasses - player.glasses - 1)
 
 
-def in_order_of_play(rules: Rules, players: Sequence[Player], first: str) -> list[Player]:
-    seated = [player for player in players if not player.out]
-    if rules.direction != "clockwise":
+def in_order_of_play(view: GameView) -> list[Player]:
+    """The players who are still in, starting with the one on turn."""
+    seated = [player for player in view.players if not player.out]
+    if view.direction != "clockwise":
         seated.reverse()
-    seat = [player.name for player in seated].index(first)
+    seat = [player.name == view.turn for player in seated].index(True)
     return seated[seat:] + seated[:seat]
 
 
 def essence(rules: Rules) -> Rules:
-    """`rules` without what changes nothing once the score is given. The ending matters beyond two players."""
+    """`rules` without what changes nothing between two players, once the score is given."""
     return replace(
         rules,
         preset="mia",
@@ -54,6 +56,8 @@ def essence(rules: Rules) -> Rules:
         ending="first_out",
         ranking="standard" if rules.ranking == "reversed_doubles" else rules.ranking,
         blind=True,
+        top_hits="next",
+        top_reverses=False,
         direction="clockwise",
     )
 

@@ -47,8 +47,6 @@ def find_duel(rules: Rules, score: Score) -> str | None:
 @lru_cache(maxsize=64)
 def find_round(rules: Rules, seats: int) -> str:
     """The key for the nearest rules and size of table."""
-    if rules.on_top == "show":
-        rules = replace(rules, on_top="concede")
     if rules.top_stakes == "all" and rules.lives <= 2 * rules.penalty:
         rules = replace(rules, top_stakes="both")
     if files.holds(ROUNDS, key := preset_key(rules, seats)):

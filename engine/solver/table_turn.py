@@ -10,8 +10,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.bots.odds import top_is_uncovered
 from engine.bots.turns import REROLL_KEY, TurnStrategy, Weights
-from engine.game.dice import TOP, Value
+from engine.game.dice import Value
 from engine.game.rules import Rules
 from engine.game.stakes import price
 from engine.solver.regret import Learner
@@ -54,7 +55,7 @@ class TableTurn:
         self._may_say[:, :, -1] = [[rules.reroll] for rules in batch]
         self._may_answer = np.ones((len(batch), claims, 3))
         self._may_answer[:, 0, _BELIEVE] = [
-            rules.on_top != "match" or _standing(rules, depth) != TOP for rules in batch
+            not top_is_uncovered(rules, _standing(rules, depth)) for rules in batch
         ]
         self._may_answer[:, 0 if batch[0].pass_on else slice(None), _PASS] = 0
         lifts = np.where(self._may_answer[..., _BELIEVE], [turn.plain_lifts**_TRUST for turn in turns], 1)

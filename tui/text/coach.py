@@ -1,14 +1,12 @@
 """The coach's odds and advice in words."""
 
-from engine.bots.coach import Reason, advise
-from engine.bots.hard import Basis
+from engine.advice.coach import Advice, Option, Reason, advise
+from engine.game.dice import value_of
 from engine.game.moves import Move, MoveKind
 from engine.game.view import GameView
 from engine.refusal import Code, Refused
 from engine.table.views import TableView
 from tui.text.language import N_, Words
-
-OPTIONS_SHOWN = 4
 
 MOVE_NAMES: dict[MoveKind, str] = {
     "roll": N_("roll"),
@@ -24,26 +22,27 @@ MOVE_NAMES: dict[MoveKind, str] = {
 REASONS: dict[Reason, str] = {
     "opening": N_("No claim stands, so there is nothing to doubt."),
     "forced": N_("There is only one move."),
-    "stalled": N_("Nobody has raised for two laps."),
+    "toss_up": N_("It is close. Vary your choice, so that nobody can read you."),
     "likely_lie": N_("The claim is more likely false than true."),
-    "hard_to_beat": N_("The claim may be true, but trying to beat it costs more."),
-    "prolong": N_("Your neighbour is nearly out, and you are better off if the game goes on."),
-    "toss_up": N_("Lifting and believing are worth about the same. Vary them, so that nobody can read you."),
+    "hard_to_beat": N_("The claim may well be true, but trying to beat it is riskier than lifting."),
+    "nothing_to_lose": N_("A wrong lift would cost you no more than giving up."),
+    "cheaper": N_("Giving up is a sure loss, but a wrong lift would cost more."),
     "likely_true": N_("The claim is more likely true than false."),
-    "safer_to_believe": N_("The claim may be false, but lifting risks more."),
+    "easy_to_beat": N_("The claim may well be false, but lifting is riskier than trying to beat it."),
+    "hand_on": N_("Passing gives the problem to the next player."),
     "look": N_("Knowing your dice helps you choose a claim."),
     "second_chance": N_("New dice, even unseen, promise more than these."),
     "truth": N_("The truth is good enough, and punishes a lift."),
-    "undersell": N_("Claiming less than you have is still true, and invites a wrong lift."),
-    "must_bluff": N_("No true claim is left, so tell a lie that an honest player might have rolled."),
-    "bluff": N_("You could tell the truth, but a higher claim gains more."),
+    "undersell": N_("Claiming less than you have is still true, and is safer here."),
+    "must_bluff": N_("No true claim is left. This lie is the least likely to cost you."),
+    "bluff": N_("The truth is easy to beat, and the cup would come back to you. A higher claim is safer."),
     "unseen": N_("You do not know the dice, so claim what they may well be."),
-}
-
-BASES: dict[Basis, str] = {
-    "duel": N_("This is best play: the game is solved for this table."),
-    "equilibrium": N_("This is solved for this score: it is best play if the others play their best too."),
-    "estimate": N_("This is an estimate: the game is not solved for this table."),
+    "top_stakes": N_("This is not the safest move, but the other costs more when it goes wrong on 21."),
+    "top_prize": N_("This is not the safest move, but 21 makes the next player pay more."),
+    "prolong": N_(
+        "This is not the safest move, but your neighbour is nearly out and you need the game to go on."
+    ),
+    "finish": N_("This is not the safest move, but your neighbour is nearly out and this may end the game."),
 }
 
 
@@ -66,8 +65,60 @@ def odds(_: Words, game: GameView) -> str:
     )
 
 
-def _move(_: Words, move: Move) -> str:
+def move_name(_: Words, move: Move) -> str:
     return f"{_(MOVE_NAMES[move.kind])} {move.value or ''}".strip()
+
+
+def _worth_listing(advised: Advice, game: GameView) -> list[Option]:
+    """Of many claims: the advised one, the safest, the best lie, and the truth or else the smallest lie."""
+    held, claims = value_of(game.dice) if game.dice else None, game.choices.claims
+    if not claims:
+        return list(advised.options)
+    by_risk = [each.move.value for each in sorted(advised.options, key=lambda each: each.risk)]
+    lies = [value for value in by_risk if value and not (held and game.rules.is_true(value, held))]
+    values = {
+        None,
+        advised.options[0].move.value,
+        by_risk[0],
+        *lies[:1],
+        held if held in claims else claims[0],
+    }
+    return [option for option in advised.options if option.move.value in values]
+
+
+def told(_: Words, advised: Advice, game: GameView) -> list[str]:
+    """Paragraphs. The first is the advice, and the second has a line for each choice."""
+    best, *others = _worth_listing(advised, game)
+    figures = [
+        _.plural(
+            "{move}: you pay {n} time in 100.",
+            "{move}: you pay {n} times in 100.",
+            round(100 * best.risk),
+            move=move_name(_, best.move),
+        ),
+        *(
+            _("{move}: {times}.", move=move_name(_, each.move), times=round(100 * each.risk))
+            for each in others
+        ),
+    ]
+    why = [_(REASONS[advised.reason])]
+    if advised.lie_chance is not None:
+        why += [
+            _("The chance of a lie is about {chance}.", chance=percent(_, advised.lie_chance)),
+            odds(_, game),
+        ]
+    if advised.people:
+        basis = [_("These are estimates for this round, against ordinary players.")]
+    else:
+        basis = [_("These are estimates for this round, against bots of these levels.")]
+    if advised.rough:
+        basis.append(_("They leave out the others' passes and second rolls."))
+    return [
+        _("Advice: {move}.", move=move_name(_, best.move)),
+        "\n".join(figures),
+        " ".join(why),
+        " ".join(basis),
+    ]
 
 
 def advice(_: Words, view: TableView, *, hidden: bool) -> list[str]:
@@ -76,18 +127,9 @@ def advice(_: Words, view: TableView, *, hidden: bool) -> list[str]:
         raise Refused(Code.NOT_ALLOWED, "Advice would give your dice away. Show them first.")
     if not view.settings.coach:
         raise Refused(Code.NOT_ALLOWED, "This table does not allow the coach.")
-    advised = advise(view.game) if view.game else None
+    advised = (
+        advise(view.game, {seat.name: seat.bot for seat in view.seats if seat.bot}) if view.game else None
+    )
     if view.game is None or advised is None:
         raise Refused(Code.NOT_YOUR_TURN, "Ask the coach on your turn.")
-    moves = ", ".join(
-        f"{_move(_, move)} {percent(_, chance)}" for move, chance in advised.options[:OPTIONS_SHOWN]
-    )
-    paragraphs = [
-        _("The solver's choice: {moves}.", moves=moves),
-        _(REASONS[advised.reason]),
-        odds(_, view.game),
-    ]
-    if advised.lie_chance is not None:
-        paragraphs.append(_("The chance of a lie is about {chance}.", chance=percent(_, advised.lie_chance)))
-    paragraphs.append(_(BASES[advised.basis]))
-    return [paragraph for paragraph in paragraphs if paragraph]
+    return "\n".join(told(_, advised, view.game)).splitlines()

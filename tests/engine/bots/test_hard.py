@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 from engine import options
-from engine.bots import hard, strategies
+from engine.bots import hard, scores, strategies
 from engine.bots.levels import chances
 from engine.bots.mix import CONCEDE, LIFT, ROLL
 from engine.bots.turns import REROLL_KEY
@@ -89,15 +89,27 @@ def test_a_blind_claim_is_judged_by_the_bare_odds_unless_its_maker_peeked():
         ("meyer", 2, {}, "estimate"),
     ],
 )
-def test_only_solved_games_are_called_solved(preset, seats, house_rules, basis):
-    assert hard.basis(facing("", preset, seats, **house_rules)) == basis
+def test_only_solved_games_are_played_as_solved(preset, seats, house_rules, basis):
+    assert basis_of(facing("", preset, seats, **house_rules)) == basis
+
+
+def basis_of(seen):
+    now = hard.score(seen)
+    if strategies.find_duel(seen.rules, now):
+        return "duel"
+    return "equilibrium" if scores.nearest(seen.rules, now) == now else "estimate"
+
+
+def test_the_score_is_read_in_the_direction_that_the_cup_goes_now():
+    seen = replace(facing("", seats=3), players=(Player("a", 1), Player("b", 2), Player("c", 3)))
+    assert hard.score(seen) == (1, 2, 3)
+    assert hard.score(replace(seen, direction="counterclockwise")) == (1, 3, 2)
 
 
 def test_the_last_two_standing_play_the_solved_game():
     seen = facing("", "mia", 3, ending="last_standing")
     assert (
-        hard.basis(replace(seen, players=(Player("a", 2), Player("b", 0, out=True), Player("c", 5))))
-        == "duel"
+        basis_of(replace(seen, players=(Player("a", 2), Player("b", 0, out=True), Player("c", 5)))) == "duel"
     )
 
 

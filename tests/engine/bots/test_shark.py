@@ -1,10 +1,11 @@
+from collections import Counter
 from random import Random
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from engine.arena import Match, player_at, results, score
-from engine.bots import Memory, habits
+from engine.bots import Memory, habits, opponent
 from engine.bots.levels import chances
 from engine.bots.memory import PLAYERS_KEPT
 from engine.bots.mix import LIFT, ROLL
@@ -13,6 +14,7 @@ from engine.game.dice import ways
 from engine.game.moves import Move
 from engine.game.rules import PRESETS
 from engine.game.view import view
+from tests.engine.bots import baiter
 from tests.engine.bots.positions import facing, wander
 from tests.engine.bots.rivals import net_and_wins
 from tests.engine.game.playing import legal_moves, random_rules
@@ -30,13 +32,39 @@ def watch(memory, script, times=1, names="ab"):
     return memory
 
 
-def test_it_plays_as_hard_until_it_has_seen_enough():
+def test_between_two_it_plays_as_hard_until_it_has_seen_enough():
     memory = watch(Memory(), "roll 31, claim 66, lift", 5)
     for seen in (facing("roll 31, claim 66"), facing("roll 31, claim 43, roll 31")):
         assert chances("shark", seen, memory) == chances("shark", seen) == chances("hard", seen)
 
 
-def test_it_lifts_a_known_liar_and_believes_a_player_who_is_known_to_be_honest():
+@pytest.mark.parametrize("preset", PRESETS)
+def test_it_has_no_ritual_opening_at_any_table(preset):
+    for seats in (2, 3, 4, 5, 6, 12):
+        openings = Counter()
+        for held in PRESETS[preset].ladder:
+            for move, chance in chances("shark", facing(f"roll {held}", preset, seats)).items():
+                openings[move] += chance * ways(held) / 36
+        assert max(openings.values()) < 0.5
+
+
+def test_among_three_it_does_not_lift_a_low_claim_as_a_matter_of_course():
+    seen = facing("roll 31, claim 42, roll 31, claim 43", seats=3)
+    assert chances("hard", seen) == {LIFT: 1}
+    assert chances("shark", seen)[ROLL] > 0.5
+
+
+def test_a_rival_who_knows_its_forecasts_cannot_bait_it_for_long():
+    assert baiter.wins(tables=1, games=40).mean < 0.8
+
+
+@pytest.fixture
+def trusting(monkeypatch):
+    """In these scripts one player wins round after round, which would otherwise look like bait."""
+    monkeypatch.setattr(opponent, "_SUSPICIOUS_LEAD", 1000)
+
+
+def test_it_lifts_a_known_liar_and_believes_a_player_who_is_known_to_be_honest(trusting):
     seen = facing("roll 31, claim 61")
     assert chances("shark", seen, watch(Memory(), "roll 31, claim 61, lift", 20)) == {LIFT: 1}
     memory = Memory()
@@ -45,20 +73,21 @@ def test_it_lifts_a_known_liar_and_believes_a_player_who_is_known_to_be_honest()
     assert chances("shark", seen, memory) == {ROLL: 1} != chances("hard", seen)
 
 
-def test_it_bluffs_a_player_who_always_gives_up_and_not_one_who_always_looks():
+def test_it_bluffs_a_player_who_always_gives_up_and_not_one_who_always_looks(trusting):
     seen, top = facing("roll 31"), Move("claim", "21")
-    assert chances("shark", seen, watch(Memory(), "roll 31, claim 21, concede", 20)).get(top) == 1
+    memory = watch(Memory(), "roll 31, claim 21, concede", 20)
+    assert chances("shark", seen, memory).get(top) == 1
     assert top not in chances("shark", seen, watch(Memory(), "roll 31, claim 21, lift", 20))
 
 
-def test_it_notices_when_a_player_changes():
+def test_it_notices_when_a_player_changes(trusting):
     memory = watch(watch(Memory(), "roll 31, claim 61, lift", 100), "roll 61, claim 61, lift", 100)
     assert chances("shark", facing("roll 31, claim 61"), memory) == {ROLL: 1}
 
 
 def test_a_roll_that_was_never_lifted_leaves_no_trace():
     first, second = (watch(Memory(), f"roll {dice}, claim 21, concede", 20) for dice in ("31", "21"))
-    assert first.forecast("a") == second.forecast("a") is not None
+    assert astuple(first.forecast("a")) == astuple(second.forecast("a"))
 
 
 def test_the_memory_is_bounded_and_follows_names():

@@ -1,0 +1,205 @@
+"""The viewer's choices, compared by one figure: the chance that the viewer pays for this round.
+
+The coach takes a person for an ordinary player, and a bot for what its level is. It remembers nothing.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.bots import Level, hard, odds, scores, styles
+from engine.bots.mix import CONCEDE, LIFT
+from engine.bots.outlook import Forecast, Outlook
+from engine.bots.prospects import Prospects
+from engine.bots.styles import Style
+from engine.bots.turns import depth
+from engine.game.dice import TOP, Value, value_of
+from engine.game.moves import Move
+from engine.game.public import Player
+from engine.game.rules import Rules
+from engine.game.view import GameView
+
+Levels = Mapping[str, Level]  # of the seats that bots play, by their names in the game's view
+
+# Why the first of the options comes first.
+Reason = Literal[
+    "opening",  # no claim stands, so roll
+    "forced",  # there is one legal move
+    "toss_up",  # lifting and believing carry about the same risk
+    "likely_lie",  # lift: the claim is more likely false than true
+    "hard_to_beat",  # lift: the claim may well be true, but believing it risks more
+    "nothing_to_lose",  # lift: giving up would cost as much as a wrong lift
+    "cheaper",  # concede: a wrong lift costs more, and the claim is probably true
+    "likely_true",  # roll: the claim is more likely true than false
+    "easy_to_beat",  # roll: the claim may well be false, but a lift risks more
+    "hand_on",  # pass: the next player gets the problem
+    "look",  # peek: knowing the dice helps
+    "second_chance",  # reroll: new dice, unseen, promise more than these
+    "truth",  # claim what the dice show
+    "undersell",  # claim less than the dice show, which is still true
+    "must_bluff",  # no legal claim is true, so tell the lie that does best
+    "bluff",  # a true claim is possible, but a lie does better
+    "unseen",  # claim without knowing the dice
+    # With these, the advised move is not the one with the least risk:
+    "top_stakes",  # the safer move would cost more if it went wrong, because of what 21 costs
+    "top_prize",  # this move makes another player pay more, because of what 21 costs
+    "prolong",  # a neighbour is nearly out, and the viewer is better off if the game goes on
+    "finish",  # a neighbour is nearly out, and the viewer is better off if the game ends so
+]
+
+_TOSS_UP = 0.07
+_WORTH_MORE_RISK = 0.08  # of what a round is played for
+_WORTH_A_LIE = 0.03  # a claim other than the truth must save this much risk to be listed at all
+
+
+class Option(Struct, frozen=True):
+    move: Move
+    risk: float  # the chance that the viewer pays for this round, to two places
+
+
+class Advice(Struct, frozen=True, kw_only=True):
+    options: tuple[Option, ...]  # the advised one first, and then by risk
+    lie_chance: float | None  # that the standing claim is false; None unless the viewer may lift it
+    reason: Reason
+    people: bool  # some of the others are taken for ordinary players
+    rough: bool  # the rules allow moves that the figures do not expect of the others
+
+    def __repr__(self) -> str:
+        return "Advice(hidden)"  # it gives the viewer's dice away
+
+
+def advise(view: GameView, levels: Levels) -> Advice | None:
+    """None unless it is the viewer's turn."""
+    if not view.choices.moves:
+        return None
+    rules, players = view.rules, scores.in_order_of_play(view)
+    forecasts, lies = _forecasts(view, players, levels), _lie_chances(view, levels)
+    by_risk = _risks(view, _caution(rules, forecasts), lies)
+    safest = min(by_risk, key=by_risk.__getitem__)
+    prospects = Prospects(rules, players)
+    worths = _worths(view, Outlook(rules, (None, *forecasts), prospects.net), lies)
+    best = max(by_risk, key=lambda move: (worths[move], -by_risk[move]))
+    lie_chance = lies[view.claim.value] if view.claim and lies else None
+    gain = worths[best] - worths[safest]
+    worth_the_risk = best == CONCEDE or gain > _WORTH_MORE_RISK * prospects.at_stake
+    why = _reason_from_the_score(view, players, prospects, safest, best) if worth_the_risk else None
+    advised = best if why else safest
+    reason = why if why and by_risk[best] > by_risk[safest] else _reason(view, advised, by_risk, lie_chance)
+    moves = sorted(by_risk, key=lambda move: (move != advised, by_risk[move]))
+    return Advice(
+        options=tuple(Option(move, by_risk[move]) for move in moves),
+        lie_chance=lie_chance,
+        reason=reason,
+        people=any(player.name not in levels for player in players[1:]),
+        rough=rules.pass_on or rules.reroll,
+    )
+
+
+def risks_among_people(view: GameView) -> dict[Move, float]:
+    """The coach's figures if nobody were a bot. They take a few microseconds, where advice takes hundreds."""
+    seats = odds.still_in(view)
+    forecasts = (styles.forecast("ordinary", view.rules, seats),) * (seats - 1)
+    return _risks(view, _caution(view.rules, forecasts), _lie_chances(view, {}))
+
+
+def _style_of(level: Level | None, seats: int) -> Style:
+    """What a shark has learned is its own secret, so it counts as the level that it starts from."""
+    if level == "shark":
+        return "hard" if seats == 2 else "normal"
+    return level or "ordinary"
+
+
+def _forecasts(view: GameView, players: Sequence[Player], levels: Levels) -> tuple[Forecast, ...]:
+    """For the others, in the order of play. The answer of a `hard` bot to this turn is known exactly."""
+    rules, seats = view.rules, len(players)
+    others = [_style_of(levels.get(player.name), seats) for player in players[1:]]
+    forecasts = [styles.forecast(style, rules, seats) for style in others]
+    if others[0] == "hard":
+        score = tuple(scores.reserve(rules, player) for player in players)
+        strategy = hard.turn_strategy(rules, score, view.claim.value if view.claim else None)
+        forecasts[0] = styles.answering_as(strategy, forecasts[0])
+    return tuple(forecasts)
+
+
+@lru_cache(maxsize=64)
+def _caution(rules: Rules, forecasts: tuple[Forecast, ...]) -> Outlook:
+    """The round for a viewer who only wants not to pay, which is the same at every score."""
+    return Outlook(rules, (None, *forecasts), lambda losers, _owed: -(0 in losers))
+
+
+def _lie_chances(view: GameView, levels: Levels) -> dict[Value, float]:
+    """For the standing claim, and for the viewer's own roll if it has come back to them."""
+    if view.rolled or view.claim is None:
+        return {}
+    rules, told, seats = view.rules, odds.story(view), odds.still_in(view)
+    style = _style_of(levels.get(told.by), seats)
+    if style == "hard" and not told.passes:
+        claims, _ = styles.solved(hard.turn_strategy(rules, hard.score(view), told.over))
+    else:
+        claims, _ = styles.turn(style, rules, seats, len(rules.claimable(told.over)))
+    likelihood = styles.likelihood(rules, claims, depth(rules, told.said)) if told.seen else None
+    own = {value_of(view.dice): 0.0} if view.dice else {}
+    return own | {view.claim.value: odds.lie_chance(view, likelihood)}
+
+
+def _worths(view: GameView, outlook: Outlook, lies: Mapping[Value, float]) -> dict[Move, float]:
+    return outlook.claims(view) if view.rolled else outlook.answers(view, lies)
+
+
+def _risks(view: GameView, caution: Outlook, lies: Mapping[Value, float]) -> dict[Move, float]:
+    """Leaves out claims that beat the truth by a hair: the figures are not exact enough to advise those."""
+    risks = {move: round(abs(worth), 2) for move, worth in _worths(view, caution, lies).items()}
+    truth = risks.get(Move("claim", value_of(view.dice))) if view.dice else None
+    return {
+        move: risk for move, risk in risks.items() if truth is None or not 0 < truth - risk < _WORTH_A_LIE
+    }
+
+
+def _reason(view: GameView, move: Move, risks: Mapping[Move, float], lie_chance: float | None) -> Reason:
+    if len(risks) == 1 and view.claim:
+        return "forced"
+    if view.rolled:
+        return _after_rolling(view, move)
+    if lie_chance is None:
+        return "opening"
+    if move == LIFT and view.costs and view.costs.concede == view.costs.wrong_lift:
+        return "nothing_to_lose"
+    if move == CONCEDE:
+        return "cheaper"
+    if sum(abs(risk - risks[move]) < _TOSS_UP for risk in risks.values()) > 1:
+        return "toss_up"
+    if move == LIFT:
+        return "likely_lie" if lie_chance > 0.5 else "hard_to_beat"
+    if move.kind == "pass":
+        return "hand_on"
+    return "easy_to_beat" if lie_chance > 0.5 else "likely_true"
+
+
+def _after_rolling(view: GameView, move: Move) -> Reason:
+    if move.value is None:
+        return "look" if move.kind == "peek" else "second_chance"
+    if view.dice is None:
+        return "unseen"
+    held = value_of(view.dice)
+    if view.rules.is_true(move.value, held):
+        return "truth" if move.value == held else "undersell"
+    return "bluff" if held in view.choices.claims else "must_bluff"
+
+
+def _reason_from_the_score(
+    view: GameView, players: Sequence[Player], prospects: Prospects, safest: Move, best: Move
+) -> Reason | None:
+    """Why `best` is worth more than the safest move, if that can be said in a sentence."""
+    rules = view.rules
+    if best == CONCEDE:
+        return "cheaper"
+    if len(players) > 2 and rules.ending == "first_out" and not rules.endless:
+        for seat in (1, len(players) - 1):
+            if scores.reserve(rules, players[seat]) <= rules.penalty:
+                return "finish" if prospects.net((seat,), rules.penalty) > prospects.net((), 0) else "prolong"
+    only_top = view.claim is not None and rules.claimable(view.claim.value) == (TOP,)
+    if safest.value == TOP or (only_top and not view.rolled):
+        return "top_stakes"
+    return "top_prize" if best.value == TOP else None
