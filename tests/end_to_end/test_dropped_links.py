@@ -25,7 +25,7 @@ async def dropped(start_server, stage, *, owner, guest):
         await friend.ask("join", table="kitchen")
     ana = await server.terminal("ana+kitchen", key=key)
     text = await ana.until("ana sits down")
-    login = re.search(r"ana\+kitchen\+\w+", text)[0] if guest else "ana+kitchen"
+    login = "ana+kitchen+" + re.search(r"(?:code: |ana\+kitchen\+)(\w+)", text)[1] if guest else "ana+kitchen"
     await friend.ask("join", table="kitchen")
     table = server.host.lobby.find("kitchen")
     table.rules = table.rules.changed({"reroll": True})

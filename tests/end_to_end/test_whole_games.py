@@ -5,15 +5,15 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from engine.game.length import length_of
 from engine.game.rules import PRESETS
 from tests.support.programs import environment
 from tests.support.servers import MIA, ROOT, new_key
 from tests.support.terminals import ESCAPE, ProgramTerminal
 from tests.support.waiting import eventually
-from tui.text.settings import SETTINGS
 
 NAMES = ("ana", "ben", "cem")
-TO_LIVES = "\x1b[B" * (len(SETTINGS) + 2)
+SHORT_GAME = "\x1b[B\x1b[C"  # in the options
 
 
 def latest_play(text):
@@ -39,10 +39,10 @@ async def play_to_the_end(terminals):
     lifts = 0
     while name := await next_up(terminals):
         me, before = terminals[name], terminals[name].text
-        if re.search(r"believe (6|(\d)\2|M)|must lift", before):
+        if re.search(r"believe (6|(\d)\2|M)|must lift|or give up", before):
             lifts += 1
             me.type("l")
-            round_line = re.search(r"round \d+ ", before)[0]
+            round_line = re.search(r"round \d+\s", before)[0]
             for each in terminals.values():
                 await each.until(
                     lambda text, old=round_line: old not in text and f"{name} lifts the cup:" in text
@@ -74,12 +74,11 @@ async def test_three_openssh_clients_play_a_whole_game_and_start_another(server,
     ana = terminals["ana"]
     ana.type("o" + "\x1b[C" * list(PRESETS).index(preset))
     await terminals["ben"].until(f"{preset.replace('ae', 'ä').title()}, ")
-    # Fewer lives, for a short game.
-    ana.type(TO_LIVES + "\x1b[D" * (PRESETS[preset].lives - 2) + ESCAPE + "s")
+    ana.type(SHORT_GAME + ESCAPE + "s")
     await ana.until("opens")
     assert await play_to_the_end(terminals) >= 1
     table = server.host.lobby.find("kitchen")
-    assert (table.rules.preset, table.rules.lives) == (preset, 2)
+    assert (table.rules.preset, length_of(table.rules)) == (preset, "short")
     for winner in table.match.game.winners:
         assert re.search(f" 1 {winner} .* 1-0", terminals["cem"].text)
     ana.type("s")
@@ -91,7 +90,7 @@ async def test_three_openssh_clients_play_a_whole_game_and_start_another(server,
 
 async def test_openssh_plink_and_dbclient_play_together(server):
     terminals = await sit_down(server, [["plink", "-t"], ["dbclient", "-t"], ["openssh"]])
-    terminals["ana"].type("o" + TO_LIVES + "\x1b[D" * 4 + ESCAPE + "s")
+    terminals["ana"].type("o" + SHORT_GAME + ESCAPE + "s")
     await terminals["ana"].until("opens")
     assert await play_to_the_end(terminals) >= 1
 
@@ -107,9 +106,9 @@ async def test_without_a_terminal_a_whole_game_is_lines_of_text(server, program)
     ana.type("roll\n45\n")
     await ben.until(turn="ben")
     await ben.move("lift")
-    text = await ana.until("Game over. ben wins!")
-    assert "ana claims 54" in text
-    assert "ben lifts the cup" in text
+    await eventually(lambda: b"Game over. ben wins!" in ana.output, lambda: ana.text)
+    assert b"ana claims 54" in ana.output
+    assert b"ben lifts the cup" in ana.output
     assert b"\x1b" not in ana.output
 
 
@@ -125,6 +124,8 @@ async def mia_play(home, *flags):
 
 async def test_mia_play_gives_the_log_the_place_of_the_chat(tmp_path):
     async with mia_play(tmp_path) as terminal:
+        await terminal.until("New here?")
+        terminal.type(ESCAPE)
         await terminal.until(lambda text: re.search("Play log ─{60}", text))
 
 
