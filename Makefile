@@ -2,9 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
-FIRST_RELEASE = c8b9256
 
-.PHONY: run test test-installed test-vps lint bench catalogues snapshots pictures pins
+.PHONY: run test test-installed test-vps test-docker lint bench catalogues snapshots pictures pins
 
 run: $(VENV)/.run
 	$(BIN)/mia serve --home . $(ARGS)
@@ -17,13 +16,15 @@ test: $(VENV)/.test
 test-installed: $(VENV)/.test
 	$(BIN)/pytest tests/end_to_end/installed.py $(ARGS)
 
-# Needs root, debootstrap and qemu-system-x86. The disks are built once, and kept in build/vps.
-test-vps: $(VENV)/.test build/vps/by-hand.img
-	$(BIN)/pytest -sv tests/vps/installer.py $(ARGS)
+# These two need root. The Debian that they run on is built once, and kept in build/vps.
+test-vps: $(VENV)/.test build/vps/debian
+	$(BIN)/pytest -n 3 --dist worksteal tests/vps/installer.py $(ARGS)
 
-build/vps/by-hand.img: tests/vps/build-images | $(BIN)/pip
-	mkdir -p $(@D)
-	PYTHON=$(BIN)/python tests/vps/build-images $(@D) $(FIRST_RELEASE)
+test-docker: $(VENV)/.test build/vps/debian
+	$(BIN)/pytest tests/vps/docker.py $(ARGS)
+
+build/vps/debian: tests/vps/build-image
+	tests/vps/build-image $(CURDIR)/$@ && touch $@
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -47,11 +48,13 @@ pictures: $(VENV)/.test
 	$(BIN)/python -m tests.end_to_end.portrait docs/table.gif
 
 # The last NumPy and SciPy for Python 3.11 have no wheels for 3.15, which takes their newest instead.
+# On Intel Macs, pyproject.toml pins cryptography.
 pins:
 	rm -rf .venv-pins && $(PYTHON) -m venv .venv-pins
 	.venv-pins/bin/pip install --quiet -e '.[test,lint]'
 	{ head -1 constraints.txt; .venv-pins/bin/pip freeze --exclude-editable; } | \
-		sed -E 's/^(numpy|scipy)==.*/&; python_version < "3.15"/' > .venv-pins/constraints.txt
+		sed -E 's/^(numpy|scipy)==.*/&; python_version < "3.15"/' | \
+		sed -E 's/^cryptography==.*/&; sys_platform != "darwin" or platform_machine != "x86_64"/' > .venv-pins/constraints.txt
 	mv .venv-pins/constraints.txt constraints.txt && rm -rf .venv-pins
 
 $(BIN)/pip:

@@ -3,7 +3,6 @@
 import logging
 import os
 import random
-import socket
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
@@ -14,6 +13,7 @@ from engine.refusal import Code, Refused
 from engine.table.protocols import Clock
 from server.admin.listener import AdminSocket
 from server.clock import SystemClock
+from server.entry import own_name
 from server.home import HostError
 from server.session.context import ServerContext
 from server.session.registry import Registry
@@ -71,14 +71,15 @@ class Host:
     def connections(self) -> Registry:
         return self.context.registry
 
+    @property
+    def instance(self) -> str:
+        return self.context.instance
+
     def describe_access(self) -> str:
         return self.context.access.describe()
 
     def public_address(self) -> PublicAddress:
-        settings = self.settings
-        return self.context.public_address(
-            socket.gethostname() if settings.everywhere else str(settings.host)
-        )
+        return self.context.public_address(own_name(self.settings))
 
     async def start(self) -> None:
         """Raises HostError or StorageError, and then leaves nothing open."""

@@ -62,7 +62,7 @@ def parse_public_address(text: str, default_port: int) -> PublicAddress:
     return PublicAddress(found["name"] or str(ip_address(found["ip"])), int(found["port"] or default_port))
 
 
-def _in_ascii(address: str) -> str:
+def in_ascii(address: str) -> str:
     """mäxchen.example becomes xn--mxchen-bua.example, which is all that ssh and Caddy understand."""
     name, colon, port = address.partition(":")
     if not name.isascii():
@@ -153,7 +153,7 @@ class Settings(BaseSettings):
         if value is None:
             return None
         parse_public_address(value, 22)
-        return _in_ascii(value)
+        return in_ascii(value)
 
     @field_validator("public_url")
     @classmethod
@@ -166,7 +166,7 @@ class Settings(BaseSettings):
         scheme, _, address = url.partition("://")
         parse_public_address(address, 80)
         # As a browser writes it in Origin.
-        return f"{scheme}://{_in_ascii(address).removesuffix(_DEFAULT_PORTS[scheme])}"
+        return f"{scheme}://{in_ascii(address).removesuffix(_DEFAULT_PORTS[scheme])}"
 
     @field_validator("motd")
     @classmethod

@@ -21,14 +21,14 @@ log = logging.getLogger("mia.settings")
 _FILE_KEYS = [key for key in Settings.model_fields if key != "home"]
 
 
-def load_settings(flags: Mapping[str, Any]) -> Settings:
-    """`flags` holds None for those that were not given."""
+def load_settings(flags: Mapping[str, Any], instead: Mapping[Path, Path] = {}) -> Settings:
+    """`flags` holds None for those that were not given. `instead` names files to read in place of others."""
     home = resolve_home(flags.get("home"))
     path = home / "mia.toml"
     given = {key: value for key, value in flags.items() if value is not None}
     variables = _read_variables()
     try:
-        in_file = _read_file(path)
+        in_file = _read_file(path, instead.get(path, path))
         settings = Settings(**{**in_file, **variables, **given, "home": home})
     except ValidationError as error:
         key = str(error.errors()[0]["loc"][0])
@@ -38,20 +38,21 @@ def load_settings(flags: Mapping[str, Any]) -> Settings:
             source = f"MIA_{key.upper()}" if key in variables else f"{path}: {key}"
         raise HostError(f"{source} must be {Settings.model_fields[key].description}.") from None
     if "password" in in_file:
-        _warn_if_shared(path)
+        _warn_if_shared(instead.get(path, path))
     if settings.web_port and settings.web_port == settings.port:
         raise HostError(f"port and web_port are both {settings.port}. Give each its own.")
     if settings.password_file is None:
         return settings
     if settings.password:
         raise HostError("Both password and password_file are set. Remove one.")
-    password = _read_password(home / settings.password_file.expanduser())
+    password_file = home / settings.password_file.expanduser()
+    password = _read_password(instead.get(password_file, password_file))
     return settings.model_copy(update={"password": SecretStr(password)})
 
 
 def file_settings(home: Path) -> dict[str, Any]:
     """What mia.toml itself says."""
-    return _read_file(home / "mia.toml")
+    return _read_file(home / "mia.toml", home / "mia.toml")
 
 
 def _read_password(path: Path) -> str:
@@ -74,9 +75,10 @@ def _warn_if_shared(path: Path) -> None:
         log.warning("others on this machine can read the password: chmod 600 %s", path)
 
 
-def _read_file(path: Path) -> dict[str, Any]:
+def _read_file(path: Path, source: Path) -> dict[str, Any]:
+    """Reads `source`, and calls it `path`."""
     try:
-        values = tomllib.loads(read_text(path))
+        values = tomllib.loads(read_text(source))
     except OSError as error:
         if not os.path.lexists(path):
             return {}

@@ -53,7 +53,7 @@ def test_systemd_accepts_the_backup_units(tmp_path):
 
 
 def test_shellcheck_accepts_the_scripts():
-    scripts = ["deploy/install", "deploy/mia-admin", ".ci/run", "tests/vps/build-images"]
+    scripts = ["deploy/install", "deploy/mia", "deploy/mia-admin", ".ci/run", "tests/vps/build-image"]
     result = subprocess.run(
         [installed("shellcheck"), "-x", "-a", *scripts], cwd=ROOT, capture_output=True, text=True, check=False
     )

@@ -1,10 +1,10 @@
-# The host's three answers, from flags or from the terminal. An empty answer leaves its settings as they are.
+# The host's answers, from flags or from the terminal. An empty answer leaves its settings as they are.
 
-address='' access='' web='' domain='' password='' uninstalling=''
+address='' access='' web='' domain='' port='' web_port='' password='' uninstalling=''
 
 usage() {
     cat <<END
-Usage: deploy/install [--address HOST] [--access WHO] [--web WHERE]
+Usage: deploy/install [--address HOST] [--access WHO] [--web WHERE] [--port N] [--web-port N]
        deploy/install --uninstall
 
 Sets Mia up as a service on Debian or Ubuntu, or upgrades it to the version in this clone. The first time, it
@@ -16,9 +16,14 @@ asks for what the flags leave open. Later, it changes only the settings that a f
   --access open         anybody may enter
   --password-file FILE  a file with the password on its first line
   --web DOMAIN          browsers can play too, at https://DOMAIN, through Caddy
+  --web NEW,OLD         the same after a move: links name the first domain, and the others keep working
   --web http            the same without encryption, for a home network
   --web no              SSH only (the default)
+  --port N              the port for SSH (default: 2222)
+  --web-port N          Mia's own port for browsers (default: 8080)
   --uninstall           removes Mia, and keeps its home and backups
+
+The exit status is 3 if Mia runs, but the link that --web DOMAIN asked for does not work yet.
 END
 }
 
@@ -26,10 +31,12 @@ read_flags() {
     while (($#)); do
         case $1 in
         --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
-        --address | --access | --web | --password-file)
+        --address | --access | --web | --port | --web-port | --password-file)
             [[ ${2:-} && $2 != --* ]] || fail "$1 needs a value. See deploy/install --help."
             case $1 in
             --password-file) read_password "$2" ;;
+            --web-port) take_port "$2" web_port || exit 1 ;;
+            --port) take_port "$2" port || exit 1 ;;
             *) "take_${1#--}" "$2" || exit 1 ;;
             esac
             shift 2
@@ -40,7 +47,8 @@ read_flags() {
         esac
     done
     [[ -z $password || ${access:=password} == password ]] || fail "--password-file goes with --access password."
-    [[ -z $uninstalling || -z $address$access$web ]] || fail "--uninstall takes no other flag."
+    [[ -z $web_port || $web != no ]] || fail "--web-port does not go with --web no."
+    [[ -z $uninstalling || -z $address$access$web$port$web_port ]] || fail "--uninstall takes no other flag."
 }
 
 read_password() {
@@ -67,10 +75,16 @@ take_access() {
 }
 
 take_web() {
-    [[ $1 =~ ^(no|http|([[:alnum:]-]+\.)+[[:alpha:]][[:alnum:]-]*)$ ]] ||
+    local name='([[:alnum:]-]+\.)+[[:alpha:]][[:alnum:]-]*'
+    [[ $1 =~ ^(no|http|$name(,$name)*)$ ]] ||
         refuse "For browsers, give a domain such as dice.example, or http, or no." || return
     web=$1
     [[ $web != *.* ]] || domain=$web
+}
+
+take_port() {
+    [[ $1 =~ ^[1-9][0-9]{0,4}$ ]] && (($1 < 65536)) || refuse "A port is a number from 1 to 65535." || return
+    printf -v "$2" %s "$1"
 }
 
 # ask TAKE QUESTION [DEFAULT] repeats the question until the function TAKE accepts the answer.
@@ -82,16 +96,29 @@ ask() {
     done
 }
 
+# Asks those of address, access and web that no flag has answered. Nobody gets an open server by default.
 ask_questions() {
-    if [[ ! -e $UNIT_FOLDER/mia.service && ! -e $HOME_FOLDER/mia.toml ]]; then
-        if [[ -t 0 ]]; then
-            [[ $address ]] || ask take_address "At which name or IP address do friends reach this machine?"
-            [[ $access ]] || ask take_access "Who may enter: by invitation, with a password, or anybody? Type invite, password or open." invite
-            [[ $web ]] || ask take_web "Can browsers play too? Type a domain that points here, http for a home network, or no." no
+    local question
+    for question; do
+        [[ -z ${!question} ]] || continue
+        if [[ ! -t 0 ]]; then
+            [[ $question != access ]] || access=invite
+        elif [[ $question == address ]]; then
+            ask take_address "At which name or IP address do friends reach this machine?"
+        elif [[ $question == access ]]; then
+            ask take_access "Who may enter: by invitation, with a password, or anybody? Type invite, password or open." invite
+        else
+            ask take_web "Can browsers play too? Type a domain that points here, http for a home network, or no." no
         fi
-        [[ $address ]] || fail "say where friends reach this machine, such as --address dice.example."
-        : "${access:=invite}"
-    fi
+    done
+}
+
+ask_first_questions() {
+    ask_questions address access web
+    [[ $address ]] || fail "say where friends reach this machine, such as --address dice.example."
+}
+
+ask_password() {
     while [[ $access == password && -z $password ]]; do
         [[ -t 0 ]] || fail "without a terminal, --access password needs --password-file."
         IFS= read -r -s -p "The password (it is not shown): " password || fail "no password was given."

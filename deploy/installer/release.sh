@@ -31,19 +31,21 @@ build_release() {
     [[ ! -f $release/built ]] || return 0
     say "Building Mia in $release."
     rm -rf "$release"
+    remove_old_releases
     if ! { /usr/bin/python3 -m venv "$release" &&
         "$release/bin/pip" install --quiet --no-cache-dir --disable-pip-version-check \
             -c "$SOURCE/constraints.txt" "$SOURCE"; }; then
         rm -rf "$release"
-        fail "the build failed, so nothing has changed."
+        fail "the build failed."
     fi
     sync --file-system "$release"
     touch "$release/built"
 }
 
+# All but the new one, and the one that runs.
 remove_old_releases() {
     local folder
     for folder in "$RELEASES"/*; do
-        [[ $folder == "$release" ]] || rm -rf "$folder"
+        [[ $folder == "$release" || $folder -ef $PROGRAM ]] || rm -rf "$folder"
     done
 }

@@ -23,9 +23,11 @@ remember() {
     done
 }
 
+# In reverse order, so that a unit never outlasts the settings that were written for it.
 put_files_back() {
-    local path status=0
-    for path in "${remembered[@]}"; do
+    local index path status=0
+    for ((index = ${#remembered[@]} - 1; index >= 0; index--)); do
+        path=${remembered[index]}
         if [[ -e $saved$path || -L $saved$path ]]; then
             mv -T "$saved$path" "$path" || status=1
         else
@@ -39,18 +41,34 @@ roll_back() {
     # This has to finish even if the host's terminal has gone.
     set +e
     trap '' HUP INT TERM PIPE
-    [[ -z $swapping ]] || systemctl stop mia.service
-    put_files_back || fail "could not put everything back. The earlier files are in $saved."
-    rm -rf "$saved"
-    [[ -z $caddy_changed ]] || systemctl try-reload-or-restart caddy.service
-    [[ $swapping ]] || fail "nothing has changed."
-    systemctl daemon-reload
-    [[ $was_running ]] || fail "the new version was taken off again."
-    started=$(date +@%s)
-    if systemctl start mia.service && wait_for_server; then
-        fail "the upgrade was undone, and the earlier version is running again."
+    undo >&2
+    say_who_may_enter >&2
+    exit 1
+}
+
+undo() {
+    [[ -z $swapping ]] || systemctl stop --quiet mia.service 2>/dev/null
+    if ! put_files_back; then
+        say "Not everything could be put back. The earlier files are in $saved."
+        return
     fi
-    fail_with_log "the upgrade was undone, but the earlier version does not start either."
+    rm -rf "$saved"
+    put_caddy_back
+    if [[ -z $swapping ]]; then
+        say "No setting has changed."
+        return
+    fi
+    systemctl daemon-reload
+    systemctl reset-failed mia.service 2>/dev/null
+    started=$(date +@%s)
+    if [[ -z $was_running ]]; then
+        say "The new version was taken off again, and no answer was kept."
+    elif systemctl start mia.service && wait_for_server; then
+        say "The upgrade was undone, and the earlier version is running again."
+    else
+        show_log
+        say "The upgrade was undone, but the earlier version does not start either."
+    fi
 }
 
 # The unit of version 0.1.0 does not wait until the server is ready.

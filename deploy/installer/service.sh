@@ -1,4 +1,4 @@
-# The user, the settings and the units, and the swap from the old server to the new.
+# The user, the commands and the units, and the swap from the old server to the new.
 
 NOTICE_SECONDS=5
 
@@ -8,41 +8,18 @@ make_user_and_folders() {
     install -d -o mia -g mia -m 700 "$HOME_FOLDER" "$BACKUPS"
 }
 
-# Runs a command as the service would: as its user, with the variables of its drop-ins, and none of root's.
-as_service() {
-    local variables=() files=()
-    eval "variables=($(systemctl show --value --property=Environment mia.service))" # quoted for a shell
-    mapfile -t files < <(systemctl show --value --property=EnvironmentFiles mia.service | sed -n 's/ (ignore.*//p')
-    systemd-run --quiet --wait --pipe --collect --uid=mia --gid=mia --property=UMask=0077 \
-        --setenv=MIA_HOME="$HOME_FOLDER" "${variables[@]/#/--setenv=}" \
-        "${files[@]/#/--property=EnvironmentFile=-}" -- "$@"
-}
-
-write_settings() {
-    [[ $address$access$web ]] || return 0
-    remember "$HOME_FOLDER/mia.toml" "$HOME_FOLDER/password"
-    install -m 644 "$SOURCE/deploy/installer/configure.py" "$release" # the user mia may not get into the clone
-    printf %s "$password" | as_service "$release/bin/python" -I "$release/configure.py" \
-        "$HOME_FOLDER" "$address" "$access" "$web"
-}
-
-check_settings() {
-    say "Checking the settings."
-    settings=$(as_service "$release/bin/mia" check --json </dev/null) ||
-        fail "put that right, and run this again."
-}
-
-setting() {
-    "$release/bin/python" -I -S -c 'import json, sys; print(json.load(sys.stdin)[sys.argv[1]] or "")' "$1" <<<"$settings"
+# Another program may be called mia too.
+is_our_command() {
+    [[ ! -e $COMMANDS/mia ]] || grep -qF "$PROGRAM/bin/mia" "$COMMANDS/mia"
 }
 
 stop_old_server() {
+    local told
     if systemctl is-active --quiet mia.service; then
         was_running=yes
         say "Telling the players, and stopping the server."
-        if "$ADMIN" announce "The server restarts in a moment for an upgrade. Your seat is kept." >/dev/null; then
-            sleep $NOTICE_SECONDS
-        fi
+        told=$("$ADMIN" announce "The server restarts in a moment for an upgrade. Your seat is kept.") || true
+        [[ $told != "Told "[1-9]* ]] || sleep $NOTICE_SECONDS
     fi
     swapping=yes
     [[ ! -f $UNIT_FOLDER/mia.service ]] || systemctl stop mia.service
@@ -58,6 +35,10 @@ start_new_server() {
     remember "$HOME_FOLDER"/mia.db{,-wal,-shm} "$PROGRAM" "$ADMIN" "${UNITS[@]/#/$UNIT_FOLDER/}"
     ln -sfn "$release" "$PROGRAM"
     install "$SOURCE/deploy/mia-admin" "$ADMIN"
+    if is_our_command; then
+        remember "$COMMANDS/mia"
+        install "$SOURCE/deploy/mia" "$COMMANDS"
+    fi
     install -m 644 "${UNITS[@]/#/$SOURCE/deploy/}" "$UNIT_FOLDER"
     systemctl daemon-reload
     say "Starting the server."
@@ -67,12 +48,18 @@ start_new_server() {
 
 check_health() {
     "$ADMIN" health || fail_with_log "the new version is not healthy."
+    remember "$UNIT_FOLDER/multi-user.target.wants/mia.service" "$UNIT_FOLDER/timers.target.wants/mia-backup.timer"
     systemctl enable --quiet mia.service mia-backup.timer
     systemctl start mia-backup.timer
 }
 
+show_log() {
+    journalctl --sync
+    journalctl --identifier=mia --since="$started" --lines=20 --output=cat --no-pager >&2
+}
+
 fail_with_log() {
-    journalctl --unit=mia.service --since="$started" --lines=20 --output=cat --no-pager >&2
+    show_log
     fail "$1"
 }
 

@@ -1,28 +1,21 @@
-"""`mia admin backup` and `restore`. They run in the command's own process, so no game waits for them.
+"""`mia admin backup`. It runs in the command's own process, so no game waits for it.
 
 A backup is a copy of the database with one more table, `home_files`, for the keys and settings.
 """
 
 import os
-import shutil
 import sqlite3
-import tempfile
 import tomllib
-from contextlib import closing, nullcontext, suppress
-from datetime import UTC, datetime
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from server.admin.client import home_nearby
 from server.admin.messages import AdminError
 from server.admin.owner import as_owner_of
 from server.home import read_text
-from server.storage.errors import StorageError, cause
-from server.storage.files import DATABASE_NAME, PRIVATE, back_up, backup_name, connect, is_sound, lock_home
-from server.storage.schema import APPLICATION_ID, MIGRATIONS, version_of
+from server.storage.files import DATABASE_NAME, back_up, backup_name
 
 LARGEST_FILE = 16 * 2**20
-_DATABASE_FILES = (DATABASE_NAME, f"{DATABASE_NAME}-wal", f"{DATABASE_NAME}-shm")
 
 
 def make_backup(home: Path, file: str | None) -> str:
@@ -63,87 +56,3 @@ def _content(path: Path) -> bytes:
     if path.stat().st_size > LARGEST_FILE:
         raise AdminError(f"{path} is too large to be a key or a setting. Move it out of the home.")
     return path.read_bytes()
-
-
-def restore_backup(home: Path, file: Path, *, replace: bool) -> str:
-    """Deletes nothing. Raises AdminError, StorageError or OSError."""
-    wal = Path(f"{file}-wal")
-    if wal.exists() and wal.stat().st_size:
-        raise AdminError(f"{file} is a database in use, not a backup. Make one with `mia admin backup`.")
-    with (
-        file.open("rb") as source,
-        as_owner_of(home),
-        _locked(home),
-        tempfile.TemporaryDirectory(dir=home, prefix="restoring-") as folder,
-    ):
-        names = _unpack(source, Path(folder), file)
-        in_the_way = [name for name in {*names, *_DATABASE_FILES} if os.path.lexists(home / name)]
-        if in_the_way and not replace:
-            raise AdminError(
-                f"{home} has {', '.join(sorted(in_the_way))} already. "
-                "Add --replace to move them into a folder in the home."
-            )
-        aside = home / f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
-        # The database first: a server refuses to start on a -wal alone, but not the other way round.
-        for name in sorted(in_the_way):
-            _move(home / name, aside / name)
-        for name in names:
-            _move(Path(folder, name), home / name)
-    done = f"Restored {', '.join(names)} in {home}."
-    return f"{done} What they replaced is in {aside}." if in_the_way else done
-
-
-def _locked(home: Path) -> BinaryIO:
-    return lock_home(home, advice="Stop it first.")
-
-
-def _unpack(source: BinaryIO, folder: Path, file: Path) -> list[str]:
-    """Returns the names of the files that it has made."""
-    database = folder / DATABASE_NAME
-    database.touch(PRIVATE)
-    with database.open("wb") as copy:
-        shutil.copyfileobj(source, copy)
-        copy.flush()
-        os.fsync(copy)
-    try:
-        with closing(connect(database)) as connection:
-            files = _take_files(connection, file)
-    except sqlite3.Error as error:
-        raise StorageError(f"Cannot restore {file}: {cause(error)}. Nothing was changed.") from None
-    for name, content in files.items():
-        path = Path(os.path.normpath(folder / name))
-        if not path.is_relative_to(folder) or path.exists():
-            raise AdminError(f"{file} holds a file that has no place in a home. Nothing was changed.")
-        _make_folder(path.parent)
-        path.touch(PRIVATE)
-        with path.open("wb") as copy:
-            copy.write(content)
-            copy.flush()
-            os.fsync(copy)
-    return [DATABASE_NAME, *files]
-
-
-def _take_files(connection: sqlite3.Connection, file: Path) -> dict[str, bytes]:
-    if connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
-        raise AdminError(f"{file} is not a backup of Mia's. Nothing was changed.")
-    if version_of(connection) > len(MIGRATIONS):
-        raise AdminError(f"{file} is from a newer Mia. Upgrade first. Nothing was changed.")
-    if not is_sound(connection):
-        raise AdminError(f"{file} is damaged. Try an earlier backup. Nothing was changed.")
-    if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'home_files'").fetchone():
-        return {}
-    files = dict(connection.execute("SELECT name, content FROM home_files ORDER BY name"))
-    connection.execute("PRAGMA secure_delete = ON")
-    connection.execute("DROP TABLE home_files")
-    return files
-
-
-def _make_folder(folder: Path) -> None:
-    if not folder.exists():
-        _make_folder(folder.parent)
-        folder.mkdir(mode=0o700)
-
-
-def _move(source: Path, target: Path) -> None:
-    _make_folder(target.parent)
-    shutil.move(source, target)

@@ -16,6 +16,7 @@ from server.admin.messages import AdminError, Answer, Request, Row
 from server.admin.server import Server
 from server.admin.tables import table_rows
 from server.admin.wording import counted
+from server.entry import entry_lines
 
 log = logging.getLogger("mia.admin")
 
@@ -84,9 +85,10 @@ class Controls:
         return "Players can enter, and moves are stored."
 
     async def _reload(self) -> str:
-        if waiting := await self._server.reload():
-            return f"Reloaded the settings. These change only at a restart: {', '.join(waiting)}."
-        return "Reloaded the settings."
+        server, lines = self._server, ["Reloaded the settings."]
+        if waiting := await server.reload():
+            lines[0] += f" These change only at a restart: {', '.join(waiting)}."
+        return "\n".join(lines + entry_lines(server.describe_access(), server.public_address()))
 
     def _status(self, lags: list[float]) -> Row:
         server, store = self._server, self._server.store
@@ -98,9 +100,12 @@ class Controls:
         return {
             "version": self._version,
             "pid": os.getpid(),
+            "instance": server.instance,
             "port": server.port,
             "web_port": server.web_port,
             "who_may_enter": server.describe_access(),
+            "ssh": server.public_address().command("NAME"),
+            "url": server.public_address().url,
             "uptime_seconds": round(time.monotonic() - self._started),
             "connections": len(server.connections),
             "players": len(server.lobby.clients),

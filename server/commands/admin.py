@@ -10,7 +10,7 @@ from typing import get_args
 from rich.cells import cell_len, set_cell_size
 
 from server.admin import messages
-from server.admin.backup import make_backup, restore_backup
+from server.admin.backup import make_backup
 from server.admin.client import ask
 from server.admin.messages import AdminError, Answer, Request, Row
 from server.home import resolve_home
@@ -101,19 +101,23 @@ def _add_server_actions(action: _AddAction) -> None:
         default=messages.Status().seconds,
         help="for how long to measure the lag (default: %(default)g)",
     )
-    action("health", "succeed only if players can enter and moves are stored").add_argument(
+    add = action("health", "succeed only if players can enter and moves are stored").add_argument
+    add("--link", action="store_true", help="also try the link for browsers, by its public name")
+    add(
         "--seconds",
         type=_number(messages.LONGEST_CHECK),
         default=messages.Health().seconds,
         help="for how long to wait for a login (default: %(default)g)",
     )
-    action("reload", "read the settings again")
+    action("reload", "read the settings again, and say who may enter")
     action(
         "backup", "copy the database, keys and settings, whether or not the server is running"
     ).add_argument("file", nargs="?", metavar="FILE", help="a new file, or a folder (default: the home)")
     add = action("restore", "put a backup into the home, while the server is stopped").add_argument
     add("file", type=Path, metavar="FILE", help="made by `backup`")
     add("--replace", action="store_true", help="move the files that are in the way into a folder in the home")
+    add("--keep-settings", action="store_true", help="restore only the database and the host key")
+    add("--widen", action="store_true", help="restore even if that lets in people who cannot enter now")
 
 
 def _add_shared_options(parser: argparse.ArgumentParser) -> None:
@@ -164,7 +168,13 @@ def _answer(home: Path, args: argparse.Namespace) -> Answer:
         case "backup":
             return make_backup(home, args.file)
         case "restore":
-            return restore_backup(home, args.file, replace=args.replace)
+            from server.admin.restore import restore_backup  # asyncssh is slow to import
+
+            return restore_backup(
+                home, args.file, replace=args.replace, keep_settings=args.keep_settings, widen=args.widen
+            )
+        case "health" if args.link:
+            return f"{ask(home, _request(args))} {_check_link(home, args.seconds)}"
         case "allow":
             from server.admin.allow import allow  # asyncssh is slow to import
 
@@ -174,6 +184,17 @@ def _answer(home: Path, args: argparse.Namespace) -> Answer:
             return rows
         case _:
             return ask(home, _request(args))
+
+
+def _check_link(home: Path, seconds: float) -> str:
+    from server.admin.link_check import check_link  # aiohttp is slow to import
+
+    status = ask(home, messages.Status(0.01))
+    assert isinstance(status, dict)
+    if not status["url"]:
+        return "There is no link to try, because web_port is not set."
+    check_link(str(status["url"]), str(status["instance"]), seconds)
+    return f"The link {status['url']} works."
 
 
 def _request(args: argparse.Namespace) -> Request:

@@ -6,7 +6,9 @@ import logging
 import os
 import sys
 
-from server.home import HostError
+from server.admin.owner import as_owner_of
+from server.entry import entry_lines, planned_address
+from server.home import HostError, resolve_home
 from server.listening import check_address
 from server.session.access import describe_access
 from server.settings import Settings
@@ -24,10 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.WARNING, format="mia: warning: %(message)s")
+    with as_owner_of(resolve_home(args.home)):  # root can read files that the server cannot
+        return _check(args)
+
+
+def _check(args: argparse.Namespace) -> int:
     try:
         settings = load_settings({"home": args.home})
         _check_home(settings)
         check_address(settings.host)
+        check_address(settings.web_host)
         key_path = settings.home / "keys" / FILE_NAME
         fingerprint = read_host_key(key_path).get_fingerprint() if os.path.lexists(key_path) else None
     except HostError as error:
@@ -42,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         print(f"The settings and keys in {settings.home} would start a server on port {settings.port}.")
         print(f"  Host key:      {fingerprint or 'none yet; the first start makes one'}")
-        print(f"  Who may enter: {access}")
+        print(*entry_lines(access, planned_address(settings)), sep="\n")
     return 0
 
 
@@ -53,5 +61,5 @@ def _check_home(settings: Settings) -> None:
         nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
         if not nearest.is_dir():
             raise HostError(f"{nearest} is not a folder. Move it away, or choose another home.")
-        if not os.access(nearest, os.W_OK | os.X_OK):
+        if not os.access(nearest, os.W_OK | os.X_OK, effective_ids=True):
             raise HostError(f"Cannot write to {nearest}. Give it to the user who runs Mia, with chown.")

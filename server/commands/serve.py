@@ -19,6 +19,7 @@ from server.logs import log_loop_error, log_to_stderr
 from server.memory import Collector
 from server.settings import Settings
 from server.settings_sources import load_settings
+from server.settings_template import write_template
 from server.ssh.listener import LINGERING_KEPT
 from server.storage import StorageError
 from server.welcome import welcome
@@ -98,6 +99,8 @@ async def _serve(host: Host) -> None:
     for language in LANGUAGES:
         catalogue(language)  # now, and not while games are running
     await host.start()
+    if host.is_new_key:
+        write_template(host.settings.home)
     collector = Collector(lambda: len(host.lobby.clients))
     collector.start()
     watchdog = asyncio.create_task(systemd.feed_watchdog())

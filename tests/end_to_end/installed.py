@@ -8,16 +8,21 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.support.duel import Duel
 from tests.support.servers import LOOPBACK, ROOT
 from tests.web.chromium import PHONE, needs_chromium
 
 PYTHON = os.environ.get("INSTALL_PYTHON") or sys.executable
+DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+
+once = pytest.mark.skipif("INSTALL_PYTHON" in os.environ, reason="the default Python covers this")
 
 
 def run(*words, cwd=None):
@@ -41,9 +46,9 @@ def wheel(tmp_path_factory):
     return next(folder.glob("*.whl"))
 
 
-def with_pip(package):
+def with_pip(*packages):
     run(PYTHON, "-m", "venv", "venv")
-    run("venv/bin/pip", "install", package)
+    run("venv/bin/pip", "install", *packages)
     return Path("venv/bin/mia").absolute()
 
 
@@ -79,6 +84,41 @@ async def test_an_installed_mia_hosts_a_whole_game(mia, spawn_server):
     await duel.play_to_the_end()
     run(mia, "admin", "health", "--home", server.home)
     assert "Traceback" not in server.log
+
+
+@once
+async def test_the_lowest_versions_that_are_allowed_host_a_whole_game(wheel, spawn_server):
+    if sys.version_info >= (3, 12):
+        pytest.skip("some of the lowest versions have wheels for Python 3.11 alone")
+    mia = with_pip(wheel, *(each.replace(">=", "==") for each in DEPENDENCIES))
+    assert "Pasch" in run(mia, "rules", "--language", "de")
+    server = await spawn_server("--web-port", 0, mia=[mia])
+    duel = Duel(server)
+    await duel.sit_down()
+    await duel.start()
+    await duel.play_to_the_end()
+    run(mia, "admin", "health", "--link", "--home", server.home)
+    assert "Traceback" not in server.log
+
+
+@once
+@pytest.mark.parametrize(("machine", "platform"), [("x86_64", "macosx_13_0"), ("arm64", "macosx_14_0")])
+def test_the_pins_have_wheels_for_a_mac(machine, platform):
+    """pip would judge the markers by this machine, so they are judged here."""
+
+    def on_the_mac(lines):
+        mac = {"sys_platform": "darwin", "platform_machine": machine, "python_version": "3.13"}
+        wanted = [Requirement(line) for line in lines if not line.startswith("#")]
+        return [
+            f"{each.name}{each.specifier}" for each in wanted if not each.marker or each.marker.evaluate(mac)
+        ]
+
+    Path("pins.txt").write_text("\n".join(on_the_mac((ROOT / "constraints.txt").read_text().splitlines())))
+    run(
+        *(sys.executable, "-m", "pip", "download", "--only-binary", ":all:", "--python-version", "3.13"),
+        *("--platform", f"{platform}_{machine}", "-c", "pins.txt", *on_the_mac(DEPENDENCIES)),
+    )
+    assert list(Path().glob("cryptography-*macosx*.whl"))
 
 
 @needs_chromium

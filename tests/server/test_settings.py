@@ -7,6 +7,7 @@ from engine.lobby.limits import Limits
 from server.home import HostError, resolve_home
 from server.settings import RELOADABLE, Settings, parse_public_address
 from server.settings_sources import load_settings
+from server.settings_template import write_template
 from tests.support.servers import ROOT
 
 
@@ -182,3 +183,12 @@ def test_the_manual_marks_the_settings_that_a_reload_applies():
 )
 def test_the_public_url_is_spelled_as_browsers_spell_it(home, written, meant):
     assert load(home, f'public_url = "{written}"').public_url == meant
+
+
+def test_a_new_file_changes_nothing_and_each_of_its_examples_is_valid(home):
+    write_template(home)
+    assert load_settings({"home": home}) == Settings(home=home)
+    examples = re.findall(r"^# (\w+ = .*)", (home / "mia.toml").read_text(), re.MULTILINE)
+    assert load(home, "\n".join(examples)).player_invitations == 5
+    write_template(home)
+    assert load_settings({"home": home}).invite_only

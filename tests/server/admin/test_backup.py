@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from server.admin.restore_plan import Setup
 from tests.support.servers import new_key
 
 NOBODY = 65534
@@ -61,9 +62,10 @@ async def test_a_restore_replaces_nothing_unasked_and_deletes_nothing(backup, ho
     before = files_in(home)
     assert "--replace" in await admin.refused("restore", backup)
     assert files_in(home).keys() == before.keys()
-    await admin("restore", backup, "--replace")
+    await admin("restore", backup, "--replace", "--widen")
     (aside,) = home.glob("replaced-*")
-    assert files_in(aside) == {name: data for name, data in before.items() if name != "mia.lock"}
+    kept = {name: data for name, data in before.items() if name not in ("mia.lock", "mia.db-shm")}
+    assert kept.items() <= files_in(aside).items()
     assert "secret" in (home / "mia.toml").read_text()
     assert not (home / "mia.db-wal").exists()
 
@@ -131,3 +133,88 @@ async def test_root_leaves_only_the_owners_files_and_reads_no_more_than_the_owne
         (admin.home / "keys" / "roots").touch(0o600)
         assert "roots: Permission denied" in await admin.refused("backup", tmp_path)
     assert os.geteuid() == 0
+
+
+@pytest.fixture
+def back_up_with(start_server, home, admin, tmp_path):
+    """A backup of a home with these files. The home is then left with other ones."""
+
+    def write(files):
+        for name in ("mia.toml", "secret", "keys/authorized_keys"):
+            (home / name).unlink(missing_ok=True)
+        for name, text in files.items():
+            (home / name).write_text(text)
+
+    async def make(then, now):
+        await (await start_server()).close()
+        write(then)
+        made = await admin.json("backup", tmp_path)
+        write(now)
+        return made
+
+    return make
+
+
+INVITE_ONLY = {"mia.toml": "invite_only = true"}
+LIST = {"mia.toml": "", "keys/authorized_keys": new_key().export_public_key().decode()}
+PASSWORD = {"mia.toml": 'password_file = "secret"', "secret": "sesame"}
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "let_in"),
+    [
+        ({"mia.toml": ""}, INVITE_ONLY, "anybody."),
+        ({"mia.toml": ""}, {"mia.toml": "broken"}, "anybody."),
+        (PASSWORD, INVITE_ONLY, "anybody with the backup's password"),
+        (PASSWORD, {**PASSWORD, "secret": "changed"}, "anybody with the backup's password"),
+        (LIST, INVITE_ONLY, "1 key that"),
+    ],
+)
+async def test_a_restore_lets_more_people_in_only_if_the_host_says_so(
+    back_up_with, home, admin, then, now, let_in
+):
+    backup = await back_up_with(then, now)
+    refusal = await admin.refused("restore", backup, "--replace")
+    assert f"would let in {let_in}" in refusal and "sesame" not in refusal
+    await admin("restore", backup, "--replace", "--keep-settings")
+    assert {name: (home / name).read_text() for name in now} == now
+    assert not (home / "keys/authorized_keys").exists()
+    await admin("restore", backup, "--replace", "--widen")
+    assert {name: (home / name).read_text() for name in then} == then
+
+
+async def test_a_restore_names_each_setting_that_changes_and_says_who_may_enter(back_up_with, admin):
+    old = 'invite_only = true\npublic_address = "old.example"\nweb_port = 8080'
+    backup = await back_up_with({"mia.toml": old}, {"mia.toml": 'public_address = "new.example"'})
+    changes = 'public_address from "new.example" to "old.example"; invite_only from false to true; web_port'
+    assert f"would change {changes}" in await admin.refused("restore", backup)
+    said = await admin("restore", backup, "--replace")
+    for words in (changes, "those whom you invite", "NAME@old.example", "http://old.example:8080"):
+        assert words in said
+
+
+async def test_a_restore_does_not_quietly_undo_a_ban_or_a_revocation(server, admin, tmp_path):
+    await admin("invite")
+    backup = await admin.json("backup", tmp_path)
+    await admin("ban", "203.0.113.7")
+    await admin("revoke", 1)
+    await server.close()
+    refusal = await admin.refused("restore", backup, "--replace")
+    assert "1 ban" in refusal and "1 revoked invitation" in refusal
+    await admin("restore", backup, "--replace", "--widen")
+
+
+@pytest.mark.parametrize(("then", "now"), [(LIST, INVITE_ONLY), (INVITE_ONLY, PASSWORD)])
+async def test_the_home_is_closed_at_every_moment_of_a_restore(
+    back_up_with, home, admin, monkeypatch, then, now
+):
+    backup, was_open = await back_up_with(then, now), []
+    for name in ("rename", "replace"):
+
+        def move(source, target, really=getattr(Path, name)):  # noqa: B008
+            really(source, target)
+            was_open.append(Setup.read(home, {}).is_open)
+
+        monkeypatch.setattr(Path, name, move)
+    await admin("restore", backup, "--replace", "--widen")
+    assert set(was_open) == {False}
