@@ -18,7 +18,6 @@ from tui.arrival import PublicAddress
 
 _ENGINE = Limits()
 _HOST_AND_PORT = re.compile(r"(?:(?P<name>\w[\w.-]{0,252})|\[(?P<ip>[0-9a-fA-F:.]+)\])(?::(?P<port>[0-9]+))?")
-_URL = re.compile(rf"https?://{_HOST_AND_PORT.pattern}")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 PASSWORD_LENGTH = 256
 MOTD_LENGTH = 400
@@ -152,21 +151,23 @@ class Settings(BaseSettings):
     def _check_public_address(cls, value: str | None) -> str | None:
         if value is None:
             return None
-        parse_public_address(value, 22)
-        return in_ascii(value)
+        address = in_ascii(value)
+        parse_public_address(address, 22)
+        return address
 
     @field_validator("public_url")
     @classmethod
     def _check_public_url(cls, value: str | None) -> str | None:
         if value is None:
             return None
-        url = value.removesuffix("/").lower()
-        if not _URL.fullmatch(url):
+        scheme, _, address = value.removesuffix("/").lower().partition("://")
+        address = in_ascii(address)
+        if scheme not in _DEFAULT_PORTS or not _HOST_AND_PORT.fullmatch(address):
             raise ValueError("not a bare http or https address")
-        scheme, _, address = url.partition("://")
         parse_public_address(address, 80)
-        # As a browser writes it in Origin.
-        return f"{scheme}://{in_ascii(address).removesuffix(_DEFAULT_PORTS[scheme])}"
+        return (
+            f"{scheme}://{address.removesuffix(_DEFAULT_PORTS[scheme])}"  # as a browser writes it in Origin
+        )
 
     @field_validator("motd")
     @classmethod

@@ -176,6 +176,7 @@ def test_the_manual_marks_the_settings_that_a_reload_applies():
     ("written", "meant"),
     [
         ("https://Mäxchen.example/", "https://xn--mxchen-bua.example"),
+        ("https://ma\u0308xchen.example", "https://xn--mxchen-bua.example"),
         ("https://spaß.example:8443", "https://xn--spa-7ka.example:8443"),
         ("https://dice.example:443", "https://dice.example"),
         ("http://[::1]:8080", "http://[::1]:8080"),
