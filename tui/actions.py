@@ -152,6 +152,11 @@ def offered(view: TableView) -> list[Action]:
     return [action for action in ACTIONS if action.offered(view)]
 
 
+def for_key(view: TableView, key: str) -> Action | None:
+    """What that key would do now."""
+    return next((action for action in ACTIONS if key and action.key == key and action.offered(view)), None)
+
+
 def with_keys(rules: Rules) -> list[Action]:
     """For the help: the keys that can ever apply under `rules`."""
     return [action for action in ACTIONS if action.key and action.in_rules(rules)]

@@ -15,8 +15,11 @@ from engine.refusal import Refused
 from engine.table import inbox
 from engine.table.client_info import Preferences
 from tui.conversation import Conversation
+from tui.input.app import GatedApp
+from tui.input.gate import Dropped, Focus, Word
+from tui.input.pauses import Pause
 from tui.news import LobbyChanged, PreferencesChanged, TableChanged
-from tui.runtime import RemoteApp, Terminal, TerminalModes
+from tui.runtime import Terminal, TerminalModes
 from tui.screen import MiaScreen
 from tui.screens.lobby import LobbyScreen
 from tui.screens.table import TableScreen
@@ -27,7 +30,7 @@ from tui.themes import THEMES, fading, theme_name
 ANNOUNCEMENT_SECONDS = 20
 
 
-class MiaApp(RemoteApp):
+class MiaApp(GatedApp):
     CSS_PATH: ClassVar = ["mia.tcss", "table.tcss"]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "disconnect", priority=True),
@@ -56,6 +59,8 @@ class MiaApp(RemoteApp):
 
     def on_mount(self) -> None:
         self._follow_inbox()
+        if (view := self.conversation.view) and view.phase == "playing":
+            self.expect_blind_input()
         self.announcement = " ".join(self.conversation.arrival.notices(self.conversation.look.words))
 
     # Input
@@ -63,16 +68,37 @@ class MiaApp(RemoteApp):
     def admit(self, event: Message) -> Sequence[Message]:
         if isinstance(event, events.MouseEvent) and not self.conversation.look.mouse:
             return ()
-        if handle := self.conversation.client.handle:
+        if (handle := self.conversation.client.handle) and not isinstance(event, Pause):
             handle.touch()
-        if isinstance(event, events.Key | events.Paste | events.MouseUp):
+        if isinstance(event, events.Key) and event.key == "escape":
+            self.announcement = ""
+        meant = self.meant(event, beat=True)
+        if any(isinstance(each, events.Key | events.Paste | events.MouseUp | Word) for each in meant):
             self._notice("")
-        if isinstance(event, events.Key):
-            if event.key == "escape":
-                self.announcement = ""
-            elif len(event.key) == 1 and event.key.isupper() and not self.is_typing:
-                return (events.Key(event.key.lower(), None),)
-        return (event,)
+        if isinstance(table := self.screen_stack[0], TableScreen):
+            table.held = self.gate.held
+        return meant
+
+    def input_focus(self) -> Focus:
+        top, view = self.screen, self.conversation.view
+        taker = "text" if self.is_typing else top.TAKES_KEYS_AS if isinstance(top, MiaScreen) else "menu"
+        if view is None:
+            return Focus(taker, id(top))
+        return Focus(
+            taker, id(top), view.name, view.step, top.submenu if isinstance(top, TableScreen) else None
+        )
+
+    async def on_word(self, word: Word) -> None:
+        """Closes whatever the word's first letter has opened."""
+        if isinstance(table := self.screen_stack[0], TableScreen):
+            while len(self.screen_stack) > 1:
+                await self.pop_screen()
+            await table.take_word(word)
+
+    def on_dropped(self, dropped: Dropped) -> None:
+        if dropped.digit and isinstance(table := self.screen, TableScreen):
+            table.doubt_the_pick()
+        self._notice(self.conversation.look.words("That came too quickly to count. Try again."))
 
     def recover(self, error: Exception) -> bool:
         if isinstance(error, Refused) and self.screen_stack:

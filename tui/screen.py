@@ -1,12 +1,14 @@
 """What every screen and dialog has."""
 
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 from textual import events
 
 from engine.lobby.client import Client
 from tui.conversation import Conversation
-from tui.runtime import LineInput, RemoteApp, RemoteScreen
+from tui.input.app import GatedApp
+from tui.input.gate import Taker
+from tui.runtime import LineInput, RemoteScreen
 from tui.terminal import Look
 from tui.text.language import Words
 
@@ -16,13 +18,15 @@ Result = TypeVar("Result")
 class MiaScreen(RemoteScreen[Result]):
     """Whatever an action or a handler is refused, the app gives to `notice`. News comes as in `news.py`."""
 
+    TAKES_KEYS_AS: ClassVar[Taker] = "menu"
+
     def __init__(self, conversation: Conversation, **options: Any) -> None:
         super().__init__(**options)
         self.conversation = conversation
 
     @property
-    def remote(self) -> RemoteApp:
-        return cast(RemoteApp, self.app)
+    def remote(self) -> GatedApp:
+        return cast(GatedApp, self.app)
 
     @property
     def client(self) -> Client:

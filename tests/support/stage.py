@@ -26,6 +26,7 @@ from tests.support.waiting import PATIENCE, patiently
 from tui.arrival import Arrival, PublicAddress
 
 ADDRESS = PublicAddress("dice.example", 2222)
+PAUSE = 1  # seconds that end a burst of input
 NAMED_KEYS = {"\b": "\x7f", "←": "\x1b[D", "→": "\x1b[C", "↓": "\x1b[B", "↑": "\x1b[A"}
 
 
@@ -42,6 +43,8 @@ class Player(Emulator):
         self.front_end = context.run(ScreenFrontEnd, client, self, arrival)
         self.app = self.front_end.app
         self.conversation = self.app.conversation
+        self.key_clock = FakeClock()
+        self.app.pauses.call_later = self.key_clock.call_later
         self.task = asyncio.create_task(self.front_end.run(), context=context)
 
     def write(self, data):
@@ -55,19 +58,28 @@ class Player(Emulator):
     def is_settled(self):
         return self.task.done() or bool(self.front_end.app and self.app.is_settled)
 
-    async def type(self, keys):
-        """Arrows are ←↑→↓, and \\x1b is the Esc key. Returns the screen's text once all have settled."""
+    async def type(self, keys, gap=PAUSE):
+        """Arrows are ←↑→↓, and \\x1b is the Esc key. Returns the screen's text once all have settled.
+
+        Each key comes by itself, unless the seconds of `gap` are less than a beat.
+        """
+        self.key_clock.advance(PAUSE)
         for key in keys:
             self.front_end.feed(NAMED_KEYS.get(key, key).encode())
             self.front_end._keyboard.give_up()
-            await self._stage.settle()
+            await self.pause(gap)
+        return await self.pause()
+
+    async def pause(self, seconds=PAUSE):
+        self.key_clock.advance(seconds)
+        await self._stage.settle()
         return self.text
 
     async def send(self, data):
         """Bytes as a terminal sends them, in one packet."""
+        self.key_clock.advance(PAUSE)
         self.front_end.feed(data.encode() if isinstance(data, str) else data)
-        await self._stage.settle()
-        return self.text
+        return await self.pause()
 
     async def click(self, words):
         """On the last place that shows `words`."""

@@ -3,7 +3,7 @@
 _ENGLISH = """
 lol | really | brb | hey | hi | hello | liar | lies | no way | nope | yes | yeah right | ok | okay | oh no
 wow | what | why | wait | well played | gg | good game | good luck | go on | g2g | gr8 | l8r | b4 you lift
-as if | aaah | aaa | argh | ah | and now? | are you sure | again | a good one | bluff | bye | back
+as if | aaah | aaargh | argh | ah | and now? | are you sure | again | a good one | bluff | bye | back
 bold move | come on | cheater | can't be | damn | do it | don't | easy | eh | end of story | ey | fine
 for real | fair enough | haha | hmm | i think not | I doubt it | I'm out | just roll | jk | kk | k thx
 let me think | lucky | LOL | maybe | my turn? | nice | never | omg | oops | please | pfff | quick

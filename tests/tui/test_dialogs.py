@@ -72,7 +72,8 @@ async def test_a_dialog_says_when_my_turn_comes_and_the_table_goes_on_around_it(
 async def test_text_typed_into_a_list_goes_nowhere(stage):
     ana, ben = await stage.table("ana", "ben")
     await stage.turn(ana, "66", "54")
-    assert "Press Esc to close this first" in await ben.send("mhello there\r\r")
+    await ben.type("m")
+    assert "Press Esc to close this first" in await ben.send("hello there\r\r")
     assert ben.client.preferences.language == "auto"
 
 

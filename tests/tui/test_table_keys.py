@@ -159,10 +159,11 @@ async def test_half_typed_chat_makes_no_move_and_survives_the_turn_arriving(stag
 
 
 async def test_pasted_text_is_never_keys(facing):
-    assert "Press t to talk, then paste." in await facing.send("\x1b[200~r54\rq\x1b[201~")
+    await facing.send("\x1b[200~r54\rq\x1b[201~\r")
+    assert facing.view.chat[-1].text == "r54 q"
     assert not facing.view.game.rolled
     assert "The limit is 200 characters." in await facing.send(
-        f"t\x1b[200~[/b]one\r\ntwo {'x' * 300}\x1b[201~"
+        f"\x1b[200~[/b]one\r\ntwo {'x' * 300}\x1b[201~"
     )
     assert "<ben> [/b]one" in await facing.type("\r")
 

@@ -272,7 +272,7 @@ async def test_a_guest_without_her_code_is_offered_the_way_back_and_the_owner_an
     await again.type("ja")
     assert "chloé2 says they are chloé" in ana.text
     assert "says they are" not in ben.text
-    assert "says they are" not in await ana.type("f")
+    assert "says they are" not in await ana.type("fy")
     assert "chloé (you)" in again.text
 
 

@@ -64,7 +64,7 @@ class Dialog(FramedScreen[Result], ModalScreen[Result], inherit_bindings=False):
 
     def unbound_key(self, event: events.Key) -> None:
         if event.is_printable:
-            self.remote.drop_typeahead()
+            self.remote.gate.ignore_rest()
         self.notice(self._("Press Esc to close this first."))
 
 

@@ -15,6 +15,7 @@ class Coach(TextDialog[str]):
     """A key that makes a move closes it too, and is the result."""
 
     WIDTH = 58
+    TAKES_KEYS_AS = "table"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q,c", "close"),
         *(Binding(key, f"pass_on('{key}')") for key in "rblgp123456"),

@@ -11,9 +11,10 @@ from tui.screen import MiaScreen
 
 
 class Confirm(MenuDialog[bool]):
-    """The cursor starts on the harmless answer."""
+    """The cursor starts on the harmless answer, and the burst of keys that asked cannot answer."""
 
     WIDTH = 48
+    TAKES_KEYS_AS = "question"
 
     def __init__(self, conversation: Conversation, title: str, question: str) -> None:
         super().__init__(conversation)

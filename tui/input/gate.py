@@ -18,7 +18,6 @@ from tui.input import words
 from tui.input.pauses import Pause
 
 SAME_PLACE = Offset(4, 2)  # cells that a thumb strays between two taps
-ONE_PACKET_SECONDS = 0.02  # quicker than any fingers
 
 Taker = Literal["table", "text", "question", "menu"]
 
@@ -42,15 +41,10 @@ class Word(Message):
 
 
 @dataclass
-class Held(Message):
-    """This key is going to be pressed, unless a word follows."""
-
-    key: str
-
-
-@dataclass
 class Dropped(Message):
     """A key came before the player could have seen what it would act on."""
+
+    digit: bool = False
 
 
 def _printed(key: events.Key) -> str:
@@ -70,6 +64,11 @@ class Gate:
         self._unseen = self._ignoring = self._second_tap = False
         self._tap: tuple[Offset, Focus] | None = None
 
+    @property
+    def held(self) -> str:
+        """The key that is going to be pressed, unless a word follows."""
+        return _printed(self._held[0]).lower() if self._held and not self._unseen else ""
+
     def expect_blind_input(self) -> None:
         """The player has only just connected, and may be in the middle of a sentence."""
         self._end_burst()
@@ -77,7 +76,7 @@ class Gate:
 
     def ignore_rest(self) -> None:
         """A letter meant nothing to a menu, so those that follow it are not meant for it either."""
-        self._ignoring = not self._typed
+        self._ignoring = self._focus is not None and not self._typed  # unless the burst is over
 
     def take(self, event: Message, focus: Focus, *, beat: bool = True) -> list[Message]:
         """Returns what the app is to handle, in order. Without the `beat`, a word is a row of keys."""
@@ -104,6 +103,8 @@ class Gate:
 
     def _follow(self, focus: Focus) -> None:
         before, self._focus = self._focus, focus
+        if before and before.buttons != focus.buttons and self._typed.isdigit():
+            self._typed = ""  # the digit has chosen from a submenu
         if before is None or before[:3] == focus[:3]:
             return
         self._held = []
@@ -127,13 +128,11 @@ class Gate:
         if not self._held:
             self._held_at_step = focus.step
         self._held.append(key)
-        if reading == "keys":
-            return self._release(focus)
-        return [Held(character.lower())] if len(self._typed) == 1 and not self._unseen else []
+        return self._release(focus) if reading == "keys" else []
 
     def _is_scripted_end(self, key: events.Key) -> bool:
         """Programs end a game with `ey` in one packet, which has been promised to keep working."""
-        return self._typed + _printed(key) == "ey" and key.time - self._held[0].time < ONE_PACKET_SECONDS
+        return self._typed + _printed(key) == "ey" and key.time == self._held[0].time
 
     def _end_typing(self, key: events.Key, focus: Focus, *, beat: bool) -> list[Message]:
         typed = self._typed if beat else ""
@@ -158,7 +157,7 @@ class Gate:
 
     def _checked(self, keys: list[events.Key]) -> list[Message]:
         if self._unseen and keys and (keys[0].key == "enter" or words.is_move(_printed(keys[0]))):
-            return [Dropped()]
+            return [Dropped(digit=any(_printed(key) in set(words.DIGITS) for key in keys))]
         return list(keys)
 
     def _as_chat(self, ending: str) -> list[Message]:

@@ -21,21 +21,21 @@ _MOVING = {action.key for action in (*MOVES, BY_NAME["call_true"], BY_NAME["call
 _DIGIT, _ROLL = f"[{re.escape(DIGITS)}]", "(?:r|b|p|rb|br)"
 _BOT = f"(?:a{_DIGIT}?)"
 _KEYS = re.compile(rf"{_DIGIT}+|r[0-9]|{_ROLL}{_DIGIT}{{2,}}")
-_UNSURE = re.compile(rf".|{_ROLL}{_DIGIT}?|{_BOT}+s?", re.DOTALL)
+_UNSURE = re.compile(rf".|qq|{_ROLL}{_DIGIT}?|{_BOT}+s?", re.DOTALL)
 _BOTS = re.compile(rf"{_BOT}{{2,}}s|a[1-4]s?")
 
 # `t` opens the chat line, so "thello" says "hello". In these words it is the first letter too.
 _T_WORDS = frozenset(
     re.split(
         r"\s+",
-        """take taking talk tell terrible test thank thanks thanx that thats the them then there these think
+        """take taking talk tell terrible test thank thanks thanx that thats the them then these think
         thinking this those though thought three thx time to today told tonight too totally tough tricky true
         truly trust truth try turn twice two ty
         tag tja toll top trau traue traurig traust trink trotzdem tschau tschuldigung tschüss tut typisch
         tais tant tiens tkt toi ton toujours tous tout toute très triche tricheur tricheuse trois trop tu""",
     )
 )
-_T_OPENINGS = ("they ", "they'", "t'")  # alone, these are "hey" and nothing
+_T_OPENINGS = ("they ", "they'", "there ", "there'", "t'")  # alone, "they" is a t and "hey"
 
 
 def read(typed: str) -> Reading:

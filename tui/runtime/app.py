@@ -115,12 +115,6 @@ class RemoteApp(App[None], inherit_bindings=False):
     def is_typing(self) -> bool:
         return isinstance(self.focused, Input)
 
-    def drop_typeahead(self) -> None:
-        """For text that was not meant for keys: what has been typed behind it goes with it."""
-        self._input = deque(
-            each for each in self._input if isinstance(each[0], events.Key) and "ctrl+" in each[0].key
-        )
-
     def bell(self) -> None:
         self.terminal.ring()
 

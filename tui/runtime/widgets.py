@@ -121,7 +121,13 @@ class LineInput(Input):
         """Textual would keep the first line alone, and drop all of a paste that is too long."""
         event.stop()
         event.prevent_default()
-        text, (start, end) = self._clean(event.text.strip("\r\n")), sorted(self.selection)
+        self._put(event.text, *sorted(self.selection))
+
+    def extend(self, text: str, *, instead_of: str = "") -> None:
+        self._put(text, len(self.value.removesuffix(instead_of)), len(self.value))
+
+    def _put(self, text: str, start: int, end: int) -> None:
+        text = self._clean(text.strip("\r\n"))
         room = self._limit - len(self.value) + end - start
         self.replace(text[:room], start, end)
         if len(text) > room:

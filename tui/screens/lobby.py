@@ -135,7 +135,7 @@ class LobbyScreen(FramedScreen[None]):
 
     def unbound_key(self, event: events.Key) -> None:
         if event.is_printable:
-            self.remote.drop_typeahead()
+            self.remote.gate.ignore_rest()
         if event.key != "escape":
             self.notice(self._("Choose with the arrows and Enter."))
 

@@ -101,7 +101,7 @@ async def test_a_crash_stays_on_one_screen_keeps_the_seat_and_logs_no_dice(
     server.dice.load("21", "31", "64")
     with monkeypatch.context() as patch:
         patch.setattr(TableScreen, "on_table_changed", fragile)
-        ana.type("sr5")
+        ana.type("s\rr5")
         assert await ana.exit_status() == 1
     assert "Sorry, your screen has crashed" in ana.text
     assert b"\x1b[?1049l" in ana.output

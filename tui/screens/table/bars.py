@@ -83,9 +83,11 @@ def countdown(view: TableView, now: float, *, sparing: bool) -> tuple[int | None
     return ceil(left), left % step or step
 
 
-def status_line(scene: Scene, notice: str) -> StatusValue:
+def status_line(scene: Scene, notice: str, held: str) -> StatusValue:
     _, view = scene.look.words, scene.view
-    if scene.new_bot:
+    if action := actions.for_key(view, held):
+        text = f"{_worded(scene, _hint(_, action.name)).label}..."
+    elif scene.new_bot:
         text = _("How well should {name} play?", name=scene.new_bot)
     elif scene.frame.kind in ("lift", "verdict"):
         text = ""

@@ -26,6 +26,7 @@ from tui.dialogs.qr_code import invitation_dialog
 from tui.dialogs.recap import RecapDialog
 from tui.dialogs.standings import StandingsDialog
 from tui.dialogs.way_back import WayBack
+from tui.input.words import DIE_DIGITS, OTHER_DIGITS
 from tui.screen import MiaScreen
 from tui.screens.table.bars import KeyPage, is_offered, latecomer
 from tui.screens.table.picker import Picker
@@ -34,10 +35,6 @@ from tui.text import finale
 
 _KEY_NAMES = {"Enter": "enter", "Tab": "tab", "PgUp": "pageup", ",": "comma"}
 _STEPS = {"left,down": -1, "right,up": 1, "home": -99, "end": 99}
-# Without Shift, the row of digits on a French or Belgian keyboard gives these.
-_DIGITS = {"1": "1,&", "2": "2,é", "3": '3,"', "4": "4,'", "5": "5,(", "6": "6,-,§"}
-DIGIT_KEYS = {key for keys in _DIGITS.values() for key in keys.split(",")}
-_OTHER_DIGITS = "7890è_çà"
 _WHILE_CHATTING = ("cancel", "send", "chat")
 
 
@@ -48,9 +45,10 @@ def _key(action: actions.Action) -> str:
 class TableKeys(MiaScreen[None]):
     """A key that is not on offer still asks the table, which says why not."""
 
+    TAKES_KEYS_AS = "table"
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(_key(action), action.name, action.label) for action in actions.ACTIONS if action.key),
-        *(Binding(keys, f"digit('{digit}')") for digit, keys in _DIGITS.items()),
+        *(Binding(",".join(keys), f"digit('{digit}')") for digit, keys in DIE_DIGITS.items()),
         *(Binding(keys, f"step({step})") for keys, step in _STEPS.items()),
         Binding("backspace", "erase"),
         Binding("escape", "cancel"),
@@ -67,6 +65,11 @@ class TableKeys(MiaScreen[None]):
         return (
             without_secrets(self.conversation.table) if self.conversation.hidden else self.conversation.table
         )
+
+    @property
+    def submenu(self) -> object:
+        """Differs when other buttons have taken the place of the usual ones."""
+        return self.key_page == "reactions", self.new_bot, self.picker.passing
 
     @property
     def handle(self) -> TableHandle:
@@ -95,16 +98,18 @@ class TableKeys(MiaScreen[None]):
             getattr(self, f"action_{'reroll' if again else meant[-1] if 'sit' in meant else meant[0]}")()
             return
         self.picker.unsure = True
-        if event.character and event.character in _OTHER_DIGITS:
+        if event.character and event.character in OTHER_DIGITS:
+            self.doubt_the_pick()
             self._picking()
             raise Refused(Code.BAD_VALUE, "Dice show 1 to 6.")
         if event.is_printable:
-            self.remote.drop_typeahead()
+            self.remote.gate.ignore_rest()
         raise Refused(Code.BAD_REQUEST, "That key does nothing here. Press ? for help.")
 
-    def on_paste(self) -> None:
-        self.picker.unsure = True
-        raise Refused(Code.BAD_REQUEST, "Press t to talk, then paste.")
+    def doubt_the_pick(self) -> None:
+        """After input that was not taken as it came, Enter claims nothing until a value is picked."""
+        self.picker.doubt()
+        self.mutate_reactive(TableKeys.picker)
 
     # Moves
 
@@ -230,7 +235,16 @@ class TableKeys(MiaScreen[None]):
         self.handle.deal_in(latecomer(self.view))
 
     def action_answer(self) -> None:
-        self.handle.answer(next((request.by for request in self.view.requests), ""), True)
+        if not self.view.requests:
+            self.handle.answer("", True)
+            return
+        _, request = self._, self.view.requests[0]
+        question = _(
+            "Is {asker} really {name}? They get that seat and its standings.",
+            asker=request.by,
+            name=request.name,
+        )
+        confirm(self, _("Give the seat back"), question, lambda: self.handle.answer(request.by, True))
 
     def action_call_stand_in(self) -> None:
         self.handle.call_stand_in()
@@ -244,7 +258,13 @@ class TableKeys(MiaScreen[None]):
         self.client.take_seat()
 
     def action_leave(self) -> None:
-        self.handle.leave()
+        _, view = self._, self.view
+        staying = [seat.name for seat in view.seats if not (seat.bot or seat.left)]
+        if view.phase == "playing" and staying == [view.you]:
+            question = _("Nobody else is playing, so this game would be lost. Leave it?")
+            confirm(self, _("Leave the table"), question, self.handle.leave)
+        else:
+            self.handle.leave()
 
     def action_hide(self) -> None:
         self.hidden = self.conversation.hidden = not self.conversation.hidden
@@ -290,4 +310,9 @@ class TableKeys(MiaScreen[None]):
         self.app.push_screen(RecapDialog(self.conversation, self.handle.recap()))
 
     def action_coach(self) -> None:
-        self.app.push_screen(Coach(self.conversation), lambda key: self.press(key) if key else None)
+        self.app.push_screen(Coach(self.conversation), self._pass_on)
+
+    def _pass_on(self, key: str | None) -> None:
+        """At once, so that it comes before the keys that were typed after it."""
+        if key:
+            self.app.post_message(events.Key(key, key).set_sender(self.app))

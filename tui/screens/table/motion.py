@@ -24,6 +24,7 @@ class Frame(NamedTuple):
 
 STILL = Frame(0)
 _SHAKE = tuple(Frame(0.08, "shake", shake) for shake in (1, -1, 1))
+_STIR = tuple(Frame(0.09, "shake", shake) for shake in (-1, 1, -1, 1))
 _GLIDE = tuple(Frame(0.05, "glide", progress=part) for part in (0.2, 0.5, 0.8))
 _FLASH = (Frame(0.12, "flash"), Frame(0.12), Frame(0.12, "flash"))
 _LIFT = (
@@ -84,6 +85,11 @@ class Motion:
                 case Opened(round=1):
                     return ()
         return None if view.game else ()
+
+    def anticipate(self) -> None:
+        """The cup stirs while my move waits for its beat, unless it is busy showing a lift."""
+        if self.current()[0].kind not in _HOLDING_BACK:
+            self.before, self._frames, self._began = None, _STIR, monotonic()
 
     def stop(self) -> None:
         self.before, self._frames = None, ()

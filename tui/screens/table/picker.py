@@ -36,6 +36,9 @@ class Picker:
         self.typed = self.typed + digit if len(self.typed) == 1 and not self._submitted else digit
         self._submitted = False
 
+    def doubt(self) -> None:
+        self.typed, self.unsure, self._stepped_to = "", True, None
+
     def erase(self) -> None:
         self.typed = self.typed[:-1]
 

@@ -12,11 +12,14 @@ from engine.bots.company import Reaction
 from engine.refusal import Refused
 from engine.table.score import Score
 from engine.text import CHAT_LENGTH, printable
+from tui import actions
 from tui.conversation import Conversation
+from tui.input.gate import Word
+from tui.input.words import DIGITS
 from tui.news import PreferencesChanged, TableChanged
 from tui.runtime import Group, LineInput
 from tui.screens.table import bars, log, people, story
-from tui.screens.table.keys import DIGIT_KEYS, TableKeys
+from tui.screens.table.keys import TableKeys
 from tui.screens.table.motion import STILL, Frame, Motion
 from tui.screens.table.scene import Scene, in_suspense, size_class
 from tui.widgets.bars import Header, Status, notice_rows
@@ -58,6 +61,7 @@ class TableScreen(TableKeys):
     reactions: var[dict[str, Reaction]] = var(dict, init=False)
     seconds_left: var[int | None] = var(None, init=False)
     refusal = var("", init=False)
+    held = var("", init=False)  # a key that waits for its beat
     announcement = var("", init=False)
     newcomer = var(False, init=False)
     keys_scene: Scene  # from which the keys on offer were last worked out
@@ -155,6 +159,12 @@ class TableScreen(TableKeys):
         """A refused key may also have put the pick in doubt."""
         self._outdate(Part.LAYOUT | Part.STATUS | Part.LADDER | Part.KEYS)
 
+    def watch_held(self, key: str) -> None:
+        action = actions.for_key(self.view, key)
+        if action in actions.MOVES and self.client.preferences.animation:
+            self._motion.anticipate()
+        self._outdate(Part.TIME | Part.STATUS)
+
     def watch_announcement(self) -> None:
         self._outdate(Part.TALK)
 
@@ -165,7 +175,7 @@ class TableScreen(TableKeys):
 
     def on_key(self, event: events.Key) -> None:
         """Before the key's own action, which may open them again."""
-        self._close_submenus(more=event.key == "tab", digit=event.character in DIGIT_KEYS)
+        self._close_submenus(more=event.key == "tab", digit=(event.character or " ") in DIGITS)
 
     async def on_key_bar_pressed(self, event: KeyBar.Pressed) -> None:
         self._close_submenus(more=event.action == "more", digit=event.action.startswith("digit"))
@@ -205,6 +215,14 @@ class TableScreen(TableKeys):
         self.before_frame()  # a line that is not displayed cannot have the focus
         self.set_focus(self._chat_line, scroll_visible=False)
 
+    async def take_word(self, word: Word) -> None:
+        if word.text[:1] in DIGITS:
+            self.doubt_the_pick()
+        self._close_submenus(more=False, digit=False)
+        await self.action_talk()
+        assert self._chat_line
+        self._chat_line.extend(word.text, instead_of=word.replaces)
+
     def action_send(self) -> None:
         assert self._chat_line
         if self._chat_line.value.strip():
@@ -242,7 +260,7 @@ class TableScreen(TableKeys):
         if Part.TALK in stale:
             self._talk.show(log.talk(scene))
         if Part.STATUS in stale:
-            self._status.show(bars.status_line(scene, self.refusal))
+            self._status.show(bars.status_line(scene, self.refusal, self.held))
         if Part.KEYS in stale:
             self.keys_scene = scene
             self._keys.show(bars.key_bar(scene, self.key_page))
