@@ -47,7 +47,7 @@ async def test_a_player_who_returns_has_their_seat_and_their_roll(start_server, 
     _server, friend, seats, reconnect = await dropped(start_server, stage, owner=owner, guest=guest)
     ana = await reconnect()
     await ana.until(STAGES[stage][2])
-    ana.type(STAGES[stage][3])
+    await ana.type_after_a_pause(STAGES[stage][3])
     state = await friend.until(
         lambda state: state["turn"] == "ben" and not any(s["away"] for s in state["seats"])
     )

@@ -3,8 +3,10 @@
 MONKEY_SEEDS=20 runs it at length.
 """
 
+import asyncio
 import os
 import random
+import re
 from itertools import count
 
 import pytest
@@ -25,11 +27,12 @@ KEYS = [
     *[ESCAPE, "\x1bb", "é", "界"],
 ]
 SIZES = [(80, 24), (40, 10), (43, 39), (120, 36), (50, 12), (40, 16), (200, 50), (7, 3)]
+BEAT = 0.005  # seconds, so that keys can come both alone and in bursts
 UP, DOWN = "\x1b[A", "\x1b[B"
 # The keys that lead there from a table whose game is over, or running.
 ROUTES = {
-    "over": ["", "?", "o", f"o{DOWN * 4}\r", "k", f"k{DOWN}\r", "m", f"m{UP}\r", f"m{UP}\r\r", "v", "w", "we",
-             "we\r", "wk", "+", "t", "\x1b[5~", "q", "qp", "qo", "qj", "qn", "qb", "qr"],
+    "over": ["", "?", "o", f"o{UP}\r", f"o{DOWN * 4}\r", "k", f"k{DOWN}\r", "m", f"m{UP}\r", f"m{UP}\r\r",
+             "v", "w", "we", "we\r", "wk", "+", "t", "\x1b[5~", "q", "qp", "qo", "qj", "qn", "qb", "qr"],
     "playing": ["", "r", "c", "e", "t", "w"],
 }  # fmt: skip
 
@@ -57,10 +60,16 @@ async def drawn(terminal):
     await eventually(lambda: b"\x1b[2J" in terminal.output or terminal.channel.is_closing())
 
 
+async def pause(terminal):
+    await drawn(terminal)
+    await asyncio.sleep(2 * BEAT)
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_SEEDS", 1))))
 async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("server.terminal.screen.RESIZE_SECONDS", 0)
+    monkeypatch.setattr("tui.input.pauses.BEAT_SECONDS", BEAT)
     opened, mount = set(), Dialog.update_content
     monkeypatch.setattr(Dialog, "update_content", lambda self: (opened.add(type(self)), mount(self)))
     server = await start_server(clock=FakeClock(), public_url="https://dice.example")
@@ -90,7 +99,9 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
             await ana_leaves(ana)
             ana, route = await server.terminal(f"ana+{table}"), "jk"
             await eventually(lambda: table.encode() in ana.output)
-        ana.type(route)
+        for key in re.findall(r"\x1b\[\d*.|.", route):
+            await pause(ana)
+            ana.type(key)
         for _ in range(3):
             await drawn(ana)
             if ana.channel.is_closing():  # the keys may have quit, which must end with status 0 too
@@ -98,6 +109,7 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
             ana.channel.change_terminal_size(*rng.choice(SIZES))
             for _ in range(8):
                 misbehave(rng, ana)
+                await asyncio.sleep(rng.choice([0, 2 * BEAT]))
         await ana_leaves(ana)
         assert "crashed" not in caplog.text, (phase, route)
 

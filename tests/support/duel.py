@@ -53,7 +53,7 @@ class Duel:
         await terminal.until(
             lambda text: "Your turn" in text and ("lift" in _keys(text)) == bool(before["claim"])
         )
-        terminal.type("l" if before["claim"] else "r21\r")
+        await terminal.type_after_a_pause("l" if before["claim"] else "r21\r")
         await self._until(
             lambda state: bool(state["claim"]) != bool(before["claim"]) or state["phase"] == "over"
         )

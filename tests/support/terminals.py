@@ -11,6 +11,7 @@ import asyncssh
 import pyte
 
 from tests.support.waiting import eventually, patiently
+from tui.input.pauses import BEAT_SECONDS
 
 ESCAPE = "\x1b[27u"  # Esc in a form that the next key cannot turn into Alt
 
@@ -58,6 +59,11 @@ class Emulator:
 
     def type(self, keys):
         self._write(keys.encode() if isinstance(keys, str) else keys)
+
+    async def type_after_a_pause(self, keys):
+        """Keys make no move, and answer no question, that come on the heels of what brought it into view."""
+        await asyncio.sleep(BEAT_SECONDS + 0.1)
+        self.type(keys)
 
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)
