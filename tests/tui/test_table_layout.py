@@ -33,7 +33,7 @@ def overflows(player):
             if widget.region.area and widget in player.app.screen._compositor.visible_widgets:
                 width, height = widget.size
                 drawn = widget.draw(widget.value, width, height)
-                assert [sum(cell_len(part.text) for part in line) for line in drawn] == [width] * height
+                assert [len(line.pens) for line in drawn] == [width] * height
                 assert widget.region.bottom <= player.app.size.height
     return found
 

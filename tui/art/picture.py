@@ -1,8 +1,8 @@
 """A drawing surface: square pixels, two to a cell, with text on top. Text is never parsed as markup."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import groupby
+from functools import cache, lru_cache
+from itertools import groupby, repeat
 from typing import Literal, NamedTuple
 
 from rich.segment import Segment
@@ -11,10 +11,12 @@ from textual.geometry import Region
 from engine.table.client_info import Colours
 from tui.art.palette import Colour, Effect, style
 from tui.art.text import Line, Run, cut, cut_line, line_width, width_of
+from tui.runtime import lines as terminal
 from tui.terminal import Look
 
 Align = Literal["left", "centre", "right"]
 Pixels = Sequence[Sequence[int | None]]
+_Palette = tuple[str, Colours]  # with the theme
 _Text = tuple[int, int, str, int, int | None, Effect]  # from, to, text, colour, background, effect
 
 
@@ -138,35 +140,37 @@ class Picture:
         for index, line in enumerate(lines[:height]):
             self.line(Region(box.x, top + index, box.width, 1), line, align)
 
-    def lines(self) -> list[tuple[Segment, ...]]:
-        pixels, theme, colours = self._pixels, self.look.theme, self.look.colours
-        return [
-            _segments(pixels[2 * y], pixels[2 * y + 1], texts, theme, colours)
-            for y, texts in enumerate(self._texts)
-        ]
+    def lines(self) -> list[terminal.Line]:
+        pixels = self._pixels
+        return list(
+            map(_line, pixels[::2], pixels[1::2], self._texts, repeat((self.look.theme, self.look.colours)))
+        )
 
 
 @lru_cache(maxsize=2048)
-def _segments(
-    upper: bytes, lower: bytes, texts: tuple[_Text, ...], theme: str, colours: Colours
-) -> tuple[Segment, ...]:
-    segments: list[Segment] = []
-    x = 0
-    for start, stop, text, colour, on, effect in sorted(texts):
-        if start > x:
-            segments += _blocks(upper[x:start], lower[x:start], theme, colours)
+def _line(upper: bytes, lower: bytes, texts: tuple[_Text, ...], palette: _Palette) -> terminal.Line:
+    line = _blocks(upper, lower, palette)
+    for start, stop, text, colour, on, effect in texts:
         ground = upper[(start + stop) // 2] if on is None else on
-        segments.append(Segment(text, style(theme, colours, colour, ground, effect)))
-        x = stop
-    return (*segments, *_blocks(upper[x:], lower[x:], theme, colours))
+        line = line.overlaid(start, _letters(text, stop - start, colour, ground, effect, palette))
+    return line
 
 
 @lru_cache(maxsize=2048)
-def _blocks(upper: bytes, lower: bytes, theme: str, colours: Colours) -> tuple[Segment, ...]:
+def _letters(
+    text: str, width: int, colour: int, ground: int, effect: Effect, palette: _Palette
+) -> terminal.Line:
+    return terminal.line_of([Segment(text, style(*palette, colour, ground, effect))], width)
+
+
+@lru_cache(maxsize=1024)
+def _blocks(upper: bytes, lower: bytes, palette: _Palette) -> terminal.Line:
+    cells, pens = zip(*map(_block, upper, lower, repeat(palette)), strict=True) if upper else ((), ())
+    return terminal.Line("".join(cells), "".join(pens))
+
+
+@cache
+def _block(above: int, below: int, palette: _Palette) -> terminal.Line:
     """The earlier colour of the palette is the background, so that a shape's outline needs one style."""
-    segments = []
-    for (above, below), cells in groupby(zip(upper, lower, strict=True)):
-        char = " " if above == below else "▀" if above > below else "▄"
-        pen = style(theme, colours, max(above, below), min(above, below), "")
-        segments.append(Segment(char * len(list(cells)), pen))
-    return tuple(segments)
+    char = " " if above == below else "▀" if above > below else "▄"
+    return terminal.styled(char, style(*palette, max(above, below), min(above, below), ""))

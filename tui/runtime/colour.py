@@ -3,9 +3,8 @@
 Rich and Textual cache these codes on styles that all apps share, so that one client would get another's.
 """
 
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
 
 from rich.color import Color, ColorSystem
 from rich.style import Style
@@ -19,19 +18,29 @@ _EFFECTS = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse":
 _SEEN_ON_A_BLANK = {"4", "7", "9"}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Pen:
-    """What a terminal shows of a style. Equal pens are as a rule one object, and are compared as such."""
+Pen = str  # one character that stands for a style, so that a line's styles are a string like its text
+
+
+class _Ink(NamedTuple):
+    """What a terminal shows of a style."""
 
     colour: Color | None
     background: Color | None
     effects: tuple[str, ...]
-    marks_blanks: bool
+
+    @property
+    def marks_blanks(self) -> bool:
+        return not _SEEN_ON_A_BLANK.isdisjoint(self.effects)
 
 
-@lru_cache(maxsize=2048)
+# Styles come from the palettes and stylesheets, never from a player, so there are a few thousand at most.
+_inks: list[_Ink] = []
+
+
+@cache
 def _pen(colour: Color | None, background: Color | None, effects: tuple[str, ...]) -> Pen:
-    return Pen(colour, background, effects, not _SEEN_ON_A_BLANK.isdisjoint(effects))
+    _inks.append(_Ink(colour, background, effects))
+    return chr(len(_inks) - 1)
 
 
 @lru_cache(maxsize=2048)
@@ -41,7 +50,14 @@ def pens_of(style: Style | None) -> tuple[Pen, Pen]:
     pen = _pen(
         style.color, style.bgcolor, tuple(code for name, code in _EFFECTS.items() if getattr(style, name))
     )
-    return pen, pen if pen.marks_blanks else _pen(None, style.bgcolor, ())
+    return pen, pen if _inks[ord(pen)].marks_blanks else _pen(None, style.bgcolor, ())
+
+
+@cache
+def style_of(pen: Pen) -> Style:
+    colour, background, effects = _inks[ord(pen)]
+    shown = Style.parse(" ".join(name for name, code in _EFFECTS.items() if code in effects))
+    return Style(color=colour, bgcolor=background) + shown
 
 
 def _code(colour: Color | None, depth: Depth, *, foreground: bool) -> str:
@@ -53,13 +69,14 @@ def _code(colour: Color | None, depth: Depth, *, foreground: bool) -> str:
 
 
 @lru_cache(maxsize=8192)
-def change(old: Pen | None, new: Pen, depth: Depth, blank: bool) -> tuple[str, Pen]:
-    """The code that prepares for text in `new`, and the pen that the terminal then holds."""
+def change(held: Pen | None, wanted: Pen, depth: Depth, blank: bool) -> tuple[str, Pen]:
+    """The code that prepares for text in `wanted`, and the pen that the terminal then holds."""
+    old, new = _inks[ord(held)] if held else None, _inks[ord(wanted)]
     if old and blank and not (old.marks_blanks or new.marks_blanks):
-        new = _pen(old.colour, new.background, old.effects)
+        new = _Ink(old.colour, new.background, old.effects)
     codes: list[str] = []
     if old is None or not set(old.effects) <= set(new.effects):
-        codes, old = ["0"], _pen(None, None, ())
+        codes, old = ["0"], _Ink(None, None, ())
     codes += [effect for effect in new.effects if effect not in old.effects]
     for before, after, foreground in (
         (old.colour, new.colour, True),
@@ -69,4 +86,4 @@ def change(old: Pen | None, new: Pen, depth: Depth, blank: bool) -> tuple[str, P
             before, depth, foreground=foreground
         ):
             codes.append(code)
-    return f"\x1b[{';'.join(codes)}m" if codes else "", new
+    return f"\x1b[{';'.join(codes)}m" if codes else "", _pen(*new)

@@ -1,140 +1,107 @@
-"""Turns one frame into the next on a terminal, by sending only the cells that changed."""
+"""Turns one frame into the next on a terminal, by sending only the cells that changed.
 
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import compress, count, groupby
-from operator import is_not, ne, or_
-from typing import NamedTuple
+The screens of a table mostly make the same changes, one after the other, so each change is worked out once.
+"""
 
-from textual.cache import FIFOCache
+import re
+from codecs import utf_32_le_decode, utf_32_le_encode
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from tui.runtime.colour import Depth, Pen, change
-from tui.runtime.lines import RIGHT_HALF, Cells, Row, in_ascii, is_doubtful, joined
+from tui.runtime.lines import RIGHT_HALF, Line, in_ascii
 
-_CHEAPER_THAN_A_JUMP = 4  # unchanged cells
-_CHANGES_KEPT = 256
+# Changed cells, with gaps of up to three unchanged ones, which cost less than a jump.
+_CHANGED = re.compile("[^\0]+(?:\0{1,3}[^\0]+)*")
 
-
-class _Change(NamedTuple):
-    text: str
-    pen: Pen | None  # afterwards
-    rows: tuple[Row, Row]  # held, so that no other lines can get their ids
-
-
-_recent_changes: FIFOCache[Hashable, _Change] = FIFOCache(_CHANGES_KEPT)
-
-
-def _changed(old: Cells, new: Cells) -> Iterator[tuple[int, int]]:
-    start = stop = -1
-    for x in compress(count(), map(or_, map(ne, old.texts, new.texts), map(is_not, old.pens, new.pens))):
-        if start < 0:
-            start = x
-        elif x - stop > _CHEAPER_THAN_A_JUMP:
-            yield start, stop
-            start = x
-        stop = x + 1
-    if start >= 0:
-        yield start, stop
+Piece = tuple[int, Line]  # and its column
+Encoding = tuple[Depth, bool]  # and whether it is ASCII only
 
 
 class Diff:
     """Remembers what one terminal shows."""
 
     def __init__(self, depth: Depth, *, ascii_only: bool) -> None:
-        self.depth, self.ascii_only = depth, ascii_only
-        self._shown: list[Row] = []
+        self.encoding: Encoding = depth, ascii_only
+        self._shown: Sequence[Line | None] = ()
         self._pen: Pen | None = None
-        self._cursor = (-1, -1)
-        self._out: list[str] = []
 
-    def update(self, rows: Sequence[Row]) -> str:
+    def update(self, rows: Sequence[Line]) -> str:
         """The text that makes the terminal show `rows`. A new size needs a new Diff."""
-        shown, self._shown, self._cursor = self._shown, list(rows), (-1, -1)
-        if not shown:
+        out, pen, encoding = "", self._pen, self.encoding
+        if not self._shown:
             # The frame may be smaller than the window. Not every terminal erases in colour, so all is drawn.
-            code, self._pen = change(None, rows[0][0].cells.pens[0], self.depth, True)
-            self._out.append(code + "\x1b[2J")
-        for y, row in enumerate(rows):
-            if not shown:
-                self._whole(y, joined(row))
-            elif row is not shown[y]:
-                self._row(y, shown[y], row)
-        text, self._out = "".join(self._out), []
-        return text
-
-    def _row(self, y: int, old: Row, new: Row) -> None:
-        """The screens of one table mostly make the same change, one after the other."""
-        key = (y, self._pen, self.depth, self.ascii_only, len(old), *map(id, old), *map(id, new))
-        if known := _recent_changes.get(key):
-            self._out.append(known.text)
-            self._pen = known.pen
-            return
-        begun = len(self._out)
-        self._change_row(y, old, new)
-        _recent_changes[key] = _Change("".join(self._out[begun:]), self._pen, (old, new))
-
-    def _change_row(self, y: int, old: Row, new: Row) -> None:
-        before, after = [line.cells for line in old], [line.cells for line in new]
-        if any(cells.doubtful for cells in before + after):
-            if joined(old) != joined(new):
-                self._whole(y, joined(new))
-            return
-        if [len(cells.pens) for cells in before] != [len(cells.pens) for cells in after]:
-            before, after = [joined(old)], [joined(new)]
-        x = 0
-        for was, now in zip(before, after, strict=True):
-            if was is not now:
-                for start, stop in _changed(was, now):
-                    self._put(x, y, now, start, stop)
-            x += len(now.pens)
-
-    def _whole(self, y: int, cells: Cells) -> None:
-        if not cells.doubtful:
-            self._put(0, y, cells, 0, len(cells.pens))
-        elif self.ascii_only:
-            texts = [in_ascii(text[:1]) or " " for text in cells.texts]
-            self._put(0, y, Cells(texts, cells.pens, False), 0, len(texts))
-        else:
-            self._confined(y, cells)
-
-    def _confined(self, y: int, cells: Cells) -> None:
-        """Each phrase starts at its own column, on a blank row. A wrong width then moves only that phrase."""
-        texts, pens, _ = cells
-        self._put(0, y, Cells(" " * len(pens), pens, False), 0, len(pens))
-        start = 0
-        while start < len(texts):
-            if texts[start] == " ":
-                start += 1
-                continue
-            stop = start + 1
-            while stop < len(texts) and _continues(cells, start, stop):
-                stop += 1
-            self._put(0, y, cells, start, stop)
-            if is_doubtful("".join(texts[start:stop])):
-                self._cursor = (-1, -1)
-            start = stop
-
-    def _put(self, left: int, y: int, cells: Cells, start: int, stop: int) -> None:
-        out, (column, row), x = self._out, self._cursor, left + start
-        if row != y or column > x:
-            out.append(f"\x1b[{y + 1};{x + 1}H")
-        elif column < x:
-            out.append(f"\x1b[{x - column}C")
-        texts, held = cells.texts, self._pen
-        for pen, run in groupby(cells.pens[start:stop]):
-            end = start + len(list(run))
-            text = texts[start:end] if isinstance(texts, str) else "".join(texts[start:end])
-            if pen is not held:
-                code, held = change(held, pen, self.depth, text.isspace())
-                out.append(code)
-            out.append(in_ascii(text) if self.ascii_only else text)
-            start = end
-        self._cursor, self._pen = (left + stop, y), held
+            code, pen = change(None, rows[0].pens[0], encoding[0], True)
+            out, self._shown = code + "\x1b[2J", [None] * len(rows)
+        for y, (old, new) in enumerate(zip(self._shown, rows, strict=True)):
+            if old is not new and old != new:
+                text, pen = _change_row(y, old, new, pen, encoding)
+                out += text
+        self._shown, self._pen = tuple(rows), pen
+        return out
 
 
-def _continues(cells: Cells, start: int, x: int) -> bool:
+@lru_cache(maxsize=1024)
+def _change_row(
+    y: int, old: Line | None, new: Line, pen: Pen | None, encoding: Encoding
+) -> tuple[str, Pen | None]:
+    """Returns the text to send, and the pen that the terminal holds afterwards."""
+    out, cursor = "", None
+    for x, piece in _pieces(old, new, ascii_only=encoding[1]):
+        if cursor is None or cursor > x:
+            out += f"\x1b[{y + 1};{x + 1}H"
+        elif cursor < x:
+            out += f"\x1b[{x - cursor}C"
+        text, pen = _spelled(piece, pen, encoding)
+        out += text
+        cursor = x + len(piece.pens) if isinstance(piece.cells, str) else None
+    return out, pen
+
+
+@lru_cache(maxsize=2048)
+def _spelled(line: Line, held: Pen | None, encoding: Encoding) -> tuple[str, Pen | None]:
+    out, (depth, ascii_only) = "", encoding
+    for text, pen in line.runs():
+        if pen != held:
+            code, held = change(held, pen, depth, text.isspace())
+            out += code
+        out += in_ascii(text) if ascii_only else text
+    return out, held
+
+
+def _pieces(old: Line | None, new: Line, *, ascii_only: bool) -> list[Piece]:
+    """What has to be written, from left to right."""
+    cells, pens = new
+    if not isinstance(cells, str):
+        if ascii_only:
+            return [(0, Line("".join(in_ascii(cell[:1]) or " " for cell in cells), pens))]
+        # Each phrase starts at its own column, on a blank row. A wrong width then moves only that phrase.
+        return [(0, Line(" " * len(pens), pens)), *_phrases(new)]
+    if old is None or not isinstance(old.cells, str):
+        return [(0, new)]
+    # Comparing the lines as large numbers leaves a zero for each cell that is the same in both.
+    differences = (_number(old.cells) ^ _number(cells)) | (_number(old.pens) ^ _number(pens))
+    marks = utf_32_le_decode(differences.to_bytes(4 * len(pens), "little"), "surrogatepass", True)[0]
+    spans = (found.span() for found in _CHANGED.finditer(marks))
+    return [(start, Line(cells[start:stop], pens[start:stop])) for start, stop in spans]
+
+
+def _number(text: str) -> int:
+    return int.from_bytes(utf_32_le_encode(text, "surrogatepass")[0], "little")
+
+
+def _phrases(line: Line) -> Iterator[Piece]:
     """A phrase is words of one style with single spaces between them."""
-    texts, pens, _ = cells
-    if texts[x] == RIGHT_HALF:
-        return True
-    letter = x + (texts[x] == " ")
-    return letter < len(texts) and texts[letter] != " " and pens[letter] is pens[start]
+    cells, pens = line
+    start = 0
+    while start < len(cells):
+        stop = start + 1
+        if cells[start] != " ":
+            while stop < len(cells):
+                letter = stop + (cells[stop] == " ")
+                goes_on = letter < len(cells) and cells[letter] != " " and pens[letter] == pens[start]
+                if not (goes_on or cells[stop] == RIGHT_HALF):
+                    break
+                stop += 1
+            yield start, line.crop(start, stop)
+        start = stop

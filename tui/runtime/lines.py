@@ -1,16 +1,18 @@
-"""The lines that screens share, and their terminal cells, which is the form in which frames are compared."""
+"""A line of the screen as terminal cells, which is the form in which frames are built and compared."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import NamedTuple
-from weakref import WeakValueDictionary
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from rich.cells import split_graphemes
 from rich.segment import Segment
-from textual.strip import Strip
+from rich.style import Style
 
-from tui.runtime.colour import Pen, pens_of
+from tui.runtime.colour import Pen, pens_of, style_of
+
+Restyle = Callable[[Segment], Segment]
 
 RIGHT_HALF = ""  # the cell after a wide character
 
@@ -19,6 +21,7 @@ _OF_DOUBTFUL_WIDTH = re.compile(
     "[^ -~\xa0-\xac\xae-\u02af\u0370-\u0482\u2010-\u2027\u2190-\u21ff\u2500-\u25fc♥]"
 )
 _CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_RUN = re.compile(r"(.)\1*", re.DOTALL)
 _ASCII = (
     dict(zip("♥●○·•►◄←→↑↓▲▼─━│┃║═…–’", "*o..*><<>^v^v--|||=~-'", strict=True))
     | dict.fromkeys("┌┐└┘├┤┬┴┼╔╗╚╝╭╮╰╯", "+")
@@ -34,12 +37,6 @@ def in_ascii(text: str) -> str:
     return "".join(char if char.isascii() else "?" for char in nearest)
 
 
-class Cells(NamedTuple):
-    texts: Sequence[str]
-    pens: list[Pen]
-    doubtful: bool  # terminals disagree on how wide some of it is
-
-
 def is_doubtful(text: str) -> bool:
     return _OF_DOUBTFUL_WIDTH.search(text) is not None
 
@@ -52,77 +49,73 @@ def _split(text: str) -> list[str]:
     return cells
 
 
-def _cells(segments: Iterable[Segment], width: int) -> Cells:
-    texts: list[str] = []
-    pens: list[Pen] = []
-    doubtful = False
-    for text, style, _control in segments:
-        cells: Sequence[str] = text
-        if is_doubtful(text):
-            cells, doubtful = _split(text), True
-        pen, blank = pens_of(style)
-        texts += cells
-        pens += [blank if cell == " " else pen for cell in cells]
-    if not doubtful:
-        return Cells("".join(texts), pens, False)
-    # Rich can measure a cut emoji differently from its pieces, and the next line starts at `width`.
-    missing = width - len(pens)
-    return Cells((texts + [" "] * missing)[:width], (pens + [blank] * missing)[:width], True)
+class Line(NamedTuple):
+    """Two strings, which Python cuts, joins, compares and hashes at the speed of C."""
 
+    cells: str | tuple[str, ...]  # a tuple if terminals disagree on how wide some of the text is
+    pens: str  # one for each cell
 
-class Line:
-    """One row of one widget. It never changes, so what is worked out from it serves every screen."""
+    def runs(self) -> Iterator[tuple[str, Pen]]:
+        for run in _RUN.finditer(self.pens):
+            text = self.cells[run.start() : run.end()]
+            yield text if isinstance(text, str) else "".join(text), run[1]
 
-    __slots__ = ("__weakref__", "_cells", "_restyled", "segments", "width")
-
-    def __init__(self, segments: Sequence[Segment], width: int) -> None:
-        self.segments, self.width = segments, width
-        self._cells: Cells | None = None
-        self._restyled: tuple[Restyle, Line] | None = None
-
-    @property
-    def cells(self) -> Cells:
-        if self._cells is None:
-            self._cells = _cells(self.segments, self.width)
-        return self._cells
+    def segments(self) -> list[Segment]:
+        return [Segment(text, style_of(pen)) for text, pen in self.runs()]
 
     def crop(self, start: int, stop: int) -> "Line":
-        if start <= 0 and stop >= self.width:
-            return self
-        return line_of(Strip(self.segments, self.width).crop(start, stop))
+        """Half of a wide character becomes a blank."""
+        cells, pens = self
+        if isinstance(cells, str):
+            return Line(cells[start:stop], pens[start:stop])
+        kept = list(cells[start:stop])
+        if kept and kept[0] == RIGHT_HALF:
+            kept[0] = " "
+        if kept and cells[stop : stop + 1] == (RIGHT_HALF,):
+            kept[-1] = " "
+        text = "".join(kept)
+        return Line(tuple(kept) if is_doubtful(text) else text, pens[start:stop])
 
-    def restyled(self, restyle: "Restyle") -> "Line":
-        if self._restyled is None or self._restyled[0] is not restyle:
-            self._restyled = restyle, Line(list(map(restyle, self.segments)), self.width)
-        return self._restyled[1]
-
-
-Restyle = Callable[[Segment], Segment]
-Row = tuple[Line, ...]  # side by side, across the screen
-
-# A line is found by its whole content, so no screen can get anything that it would not have drawn itself.
-_lines: WeakValueDictionary[Hashable, Line] = WeakValueDictionary()
-
-
-def shared_line(segments: Sequence[Segment], width: int) -> Line:
-    # Styles are slow to hash. The line holds them, so no other style can get their ids while it lives.
-    texts, styles, _controls = zip(*segments, strict=True) if segments else ((), (), ())
-    key = texts, tuple(map(id, styles))
-    if (line := _lines.get(key)) is None:
-        line = _lines[key] = Line(segments, width)
-    return line
+    def overlaid(self, x: int, top: "Line") -> "Line":
+        """With `top` in the place of the cells from column `x` on."""
+        cells, pens = self
+        stop = x + len(top.pens)
+        if stop - x == len(pens):
+            return top
+        if isinstance(cells, str) and isinstance(top.cells, str):
+            return Line(cells[:x] + top.cells + cells[stop:], pens[:x] + top.pens + pens[stop:])
+        return joined((self.crop(0, x), top, self.crop(stop, len(pens))))
 
 
-def line_of(strip: Strip) -> Line:
-    return shared_line(tuple(strip), strip.cell_length)
+def joined(lines: Iterable[Line]) -> Line:
+    parts: list[Any] = []
+    pens = ""
+    for line in lines:
+        parts.append(line.cells)
+        pens += line.pens
+    if all(isinstance(part, str) for part in parts):
+        return Line("".join(parts), pens)
+    return Line(tuple(cell for part in parts for cell in part), pens)
 
 
-def joined(row: Row) -> Cells:
-    parts = [line.cells for line in row]
-    if len(parts) == 1:
-        return parts[0]
-    return Cells(
-        [text for part in parts for text in part.texts],
-        [pen for part in parts for pen in part.pens],
-        any(part.doubtful for part in parts),
-    )
+@lru_cache(maxsize=4096)
+def styled(text: str, style: Style | None) -> Line:
+    cells = tuple(_split(text)) if is_doubtful(text) else text
+    pen, blank = pens_of(style)
+    return Line(cells, "".join([blank if cell == " " else pen for cell in cells]))
+
+
+def line_of(segments: Iterable[Segment], width: int) -> Line:
+    line = joined(styled(text, style) for text, style, _control in segments)
+    return line if len(line.pens) == width else fitted(line, width)
+
+
+def fitted(line: Line, width: int) -> Line:
+    """Rich can measure a cut emoji differently from its pieces, and what follows must not move."""
+    last = style_of(line.pens[-1]) if line.pens else None
+    return joined((line, styled(" " * (width - len(line.pens)), last))).crop(0, width)
+
+
+@lru_cache(maxsize=512)
+def restyled(line: Line, restyle: Restyle) -> Line:
+    return line_of(map(restyle, line.segments()), len(line.pens))

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from tui.runtime.colour import Depth
 from tui.runtime.diff import Diff
-from tui.runtime.lines import Row
+from tui.runtime.lines import Line
 
 # The alternate screen, a hidden cursor, no wrapping, bracketed paste. All are harmless if a dead link
 # leaves them on, which mouse reports are not. No query is sent, because some terminals print them.
@@ -65,9 +65,9 @@ class Terminal:
         """The next frame is sent whole."""
         self._diff = None
 
-    def show(self, rows: Sequence[Row], modes: TerminalModes, cursor: tuple[int, int] | None) -> None:
+    def show(self, rows: Sequence[Line], modes: TerminalModes, cursor: tuple[int, int] | None) -> None:
         """One frame, in one write."""
-        if self._diff is None or (self._diff.depth, self._diff.ascii_only) != modes[:2]:
+        if self._diff is None or self._diff.encoding != modes[:2]:
             self._diff = Diff(modes.depth, ascii_only=modes.ascii_only)
         text = ("" if self._entered else _ENTER) + self._diff.update(rows)
         if cursor and (text or cursor != self._cursor):

@@ -15,10 +15,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
-from tui.runtime.lines import Line, line_of, shared_line
+from tui.runtime.lines import Line, line_of
 
 Value = TypeVar("Value", bound=Hashable)
-Lines = Sequence[Sequence[Segment]]
+Lines = Sequence[Line] | Sequence[Sequence[Segment]]
 
 RECENT_PICTURES = 256  # kept beyond those on screens, for animations and newcomers
 
@@ -35,7 +35,9 @@ _recent: deque[_Picture] = deque(maxlen=RECENT_PICTURES)
 def _picture(draw: Callable[[Value, int, int], Lines], value: Value, size: Size) -> _Picture:
     key = draw, value, size
     if (picture := _pictures.get(key)) is None:
-        picture = _pictures[key] = _Picture(shared_line(line, size.width) for line in draw(value, *size))
+        picture = _pictures[key] = _Picture(
+            [line if isinstance(line, Line) else line_of(line, size.width) for line in draw(value, *size)]
+        )
         _recent.append(picture)
     return picture
 
@@ -80,7 +82,7 @@ class ValueWidget(Group, Generic[Value]):
 
     def lines(self, size: Size) -> Sequence[Line]:
         if self.value is None:
-            return list(map(line_of, super().render_lines(size.region)))
+            return [line_of(strip, size.width) for strip in super().render_lines(size.region)]
         if size != self._picture_size:
             self._picture, self._picture_size = _picture(self.draw, self.value, size), size
         return self._picture
@@ -88,7 +90,7 @@ class ValueWidget(Group, Generic[Value]):
     def render_lines(self, crop: Region) -> list[Strip]:
         """For Textual's own uses, such as finding what is under the mouse."""
         lines = self.lines(self.outer_size)[crop.y : crop.bottom]
-        return [Strip(line.segments, line.width).crop(crop.x, crop.right) for line in lines]
+        return [Strip(line.crop(crop.x, crop.right).segments()) for line in lines]
 
 
 class LineInput(Input):

@@ -204,7 +204,7 @@ async def test_a_second_app_parses_no_stylesheet_not_even_for_a_known_theme(stag
 
 async def test_screens_that_show_the_same_share_their_lines(stage):
     ana, ben = await stage.player("ana"), await stage.player("ben")
-    assert rows(ana.app.screen, ana)[3][0] is rows(ben.app.screen, ben)[3][0]
+    assert rows(ana.app.screen, ana)[3] is rows(ben.app.screen, ben)[3]
 
 
 async def test_a_key_or_a_burst_of_keys_is_one_write(stage, monkeypatch):
@@ -348,7 +348,7 @@ async def test_the_table_goes_on_behind_two_dialogs(stage):
     table, *dialogs = ana.app.screen_stack
     await ben.type("l")
     assert len(dialogs) == 2
-    assert "ben wins!" in "".join(line.cells.texts for row in rows(table, ana) for line in row)
+    assert "ben wins!" in "".join(row.cells for row in rows(table, ana))
     assert table.query_one("FinaleBoard").size.height
 
 

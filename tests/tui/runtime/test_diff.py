@@ -5,11 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.segment import Segment
 from rich.style import Style
-from textual.strip import Strip
 
 from tests.support.terminals import Emulator
 from tui.runtime.diff import Diff
-from tui.runtime.lines import line_of
+from tui.runtime.lines import joined, line_of
 
 WIDTH, HEIGHT = 16, 2
 STYLES = [Style.parse(each) for each in ("red on blue", "bold green on blue", "reverse red on black", "none")]
@@ -17,8 +16,9 @@ SEGMENTS = st.builds(Segment, st.text("ab ─界é", max_size=7), st.sampled_fro
 
 
 def row(*segments, cut=0):
-    whole = Strip(segments).adjust_cell_length(WIDTH, STYLES[0])
-    return tuple(map(line_of, whole.divide([cut, WIDTH]) if cut else [whole]))
+    """With a `cut`, the line has been put together from two widgets."""
+    whole = line_of(Segment.adjust_line_length(list(segments), WIDTH, STYLES[0]), WIDTH)
+    return whole.overlaid(cut, whole.crop(cut, WIDTH))
 
 
 ROWS = st.builds(
@@ -79,8 +79,7 @@ def test_a_colour_of_the_256_keeps_its_number():
 
 
 def test_a_cut_emoji_does_not_move_the_next_widget():
-    cut = Strip([Segment("\u200d❤❤a", STYLES[0])])
-    text = Diff("none", ascii_only=False).update(
-        [(line_of(cut), line_of(Strip([Segment(" 42", STYLES[1])])))]
-    )
+    cut = Segment("\u200d❤❤a", STYLES[0])
+    line = joined([line_of([cut], cut.cell_length), line_of([Segment(" 42", STYLES[1])], 3)])
+    text = Diff("none", ascii_only=False).update([line])
     assert f"\x1b[1;{cut.cell_length + 2}H\x1b[1m42" in text
