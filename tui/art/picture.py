@@ -69,15 +69,6 @@ class Picture:
         twin.overflows, twin._pixels, twin._texts = self.overflows[:], self._pixels[:], self._texts[:]
         return twin
 
-    def paste(self, x: int, y: int, part: "Picture") -> None:
-        """`part` must lie inside, where there is no text yet."""
-        stop = x + part.area.width
-        for index, row in enumerate(part._pixels, 2 * y):
-            self._pixels[index] = self._pixels[index][:x] + row + self._pixels[index][stop:]
-        for index, texts in enumerate(part._texts, y):
-            self._texts[index] += tuple((text[0] + x, text[1] + x, *text[2:]) for text in texts)
-        self.overflows += part.overflows
-
     def fill(self, box: Region, colour: int) -> None:
         self.fill_pixels(box.x, 2 * box.y, box.width, 2 * box.height, colour)
 

@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from tui.art.palette import Effect
+
+_MARK = "\x1f"  # a control character, which no name, chat line or message can hold
 
 
 class Run(NamedTuple):
@@ -62,24 +65,45 @@ def wrap(text: str, width: int, indent: int = 0) -> tuple[str, ...]:
     return (*lines, text) if text.strip() or not lines else tuple(lines)
 
 
-class Paragraph(NamedTuple):
+class Paragraph(Struct, frozen=True, cache_hash=True, gc=False):
     """A sentence of one colour, in which a player's name may have its own."""
 
     text: str
     colour: int
     effect: Effect = ""
-    name: str = ""
+    name_at: tuple[int, int] = (0, 0)  # from one index of `text` up to another
     name_colour: int = 0
 
-    def lines(self, width: int, indent: int = 0) -> list[Line]:
-        lines: list[Line] = []
-        name = self.name
-        for text in wrap(self.text, width, indent):
-            before, found, after = text.partition(name) if name else (text, "", "")
-            runs = (before, self.colour), (found, self.name_colour), (after, self.colour)
-            lines.append(tuple(Run(part, colour, self.effect) for part, colour in runs if part))
-            name = "" if found else name
-        return lines
+    def lines(self, width: int, indent: int = 0) -> tuple[Line, ...]:
+        return _lines(self, width, indent)
+
+
+def marked(name: str) -> str:
+    """Goes into a message in the name's place, so that `naming` finds it wherever a language puts it."""
+    return _MARK + name + _MARK
+
+
+def naming(text: str, colour: int, name_colour: int) -> Paragraph:
+    """The first name that was `marked` gets its colour. The same letters elsewhere do not."""
+    before, _mark, rest = text.partition(_MARK)
+    name = rest.partition(_MARK)[0]
+    return Paragraph(text.replace(_MARK, ""), colour, "", (len(before), len(before + name)), name_colour)
+
+
+@lru_cache(maxsize=1024)
+def _lines(paragraph: Paragraph, width: int, indent: int) -> tuple[Line, ...]:
+    lines, done = [], 0
+    for text in wrap(paragraph.text, width, indent):
+        words = text.lstrip(" ")
+        done = paragraph.text.index(words, done) + len(words)
+        start, stop = (max(len(text) - len(words), at - done + len(text)) for at in paragraph.name_at)
+        parts = text[:start], text[start:stop], text[stop:]
+        if not parts[1]:
+            parts = text, "", ""
+        colours = paragraph.colour, paragraph.name_colour, paragraph.colour
+        runs = zip(parts, colours, strict=True)
+        lines.append(tuple(Run(part, colour, paragraph.effect) for part, colour in runs if part))
+    return tuple(lines)
 
 
 def lines_of(paragraphs: Iterable[Paragraph], width: int) -> list[Line]:

@@ -71,7 +71,7 @@ def _spelled(line: Line, held: Pen | None, encoding: Encoding) -> tuple[str, Pen
 
 def _pieces(old: Line | None, new: Line, *, ascii_only: bool) -> list[Piece]:
     """What has to be written, from left to right."""
-    cells, pens = new
+    cells, pens = new.cells, new.pens
     if not isinstance(cells, str):
         if ascii_only:
             return [(0, Line("".join(in_ascii(cell[:1]) or " " for cell in cells), pens))]
@@ -92,7 +92,7 @@ def _number(text: str) -> int:
 
 def _phrases(line: Line) -> Iterator[Piece]:
     """A phrase is words of one style with single spaces between them."""
-    cells, pens = line
+    cells, pens = line.cells, line.pens
     start = 0
     while start < len(cells):
         stop = start + 1

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from rich.cells import split_graphemes
 from rich.segment import Segment
 from rich.style import Style
@@ -49,7 +50,7 @@ def _split(text: str) -> list[str]:
     return cells
 
 
-class Line(NamedTuple):
+class Line(Struct, frozen=True, gc=False):
     """Two strings, which Python cuts, joins, compares and hashes at the speed of C."""
 
     cells: str | tuple[str, ...]  # a tuple if terminals disagree on how wide some of the text is
@@ -65,7 +66,7 @@ class Line(NamedTuple):
 
     def crop(self, start: int, stop: int) -> "Line":
         """Half of a wide character becomes a blank."""
-        cells, pens = self
+        cells, pens = self.cells, self.pens
         if isinstance(cells, str):
             return Line(cells[start:stop], pens[start:stop])
         kept = list(cells[start:stop])
@@ -78,7 +79,7 @@ class Line(NamedTuple):
 
     def overlaid(self, x: int, top: "Line") -> "Line":
         """With `top` in the place of the cells from column `x` on."""
-        cells, pens = self
+        cells, pens = self.cells, self.pens
         stop = x + len(top.pens)
         if stop - x == len(pens):
             return top

@@ -1,9 +1,8 @@
 """Widgets that cost little when a thousand screens show them."""
 
-from collections import deque
 from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar, Generic, TypeVar
-from weakref import WeakValueDictionary
 
 from rich.segment import Segment
 from textual import events
@@ -20,26 +19,13 @@ from tui.runtime.lines import Line, line_of
 Value = TypeVar("Value", bound=Hashable)
 Lines = Sequence[Line] | Sequence[Sequence[Segment]]
 
-RECENT_PICTURES = 256  # kept beyond those on screens, for animations and newcomers
+PICTURES_KEPT = 1024  # for the other screens of a table, for motion and for newcomers
 
 
-class _Picture(list[Line]):
-    __slots__ = ("__weakref__",)
-
-
-# A picture is found by all that it depends on, so it can hold nothing of another player's.
-_pictures: WeakValueDictionary[Hashable, _Picture] = WeakValueDictionary()
-_recent: deque[_Picture] = deque(maxlen=RECENT_PICTURES)
-
-
-def _picture(draw: Callable[[Value, int, int], Lines], value: Value, size: Size) -> _Picture:
-    key = draw, value, size
-    if (picture := _pictures.get(key)) is None:
-        picture = _pictures[key] = _Picture(
-            [line if isinstance(line, Line) else line_of(line, size.width) for line in draw(value, *size)]
-        )
-        _recent.append(picture)
-    return picture
+@lru_cache(maxsize=PICTURES_KEPT)
+def _picture(draw: Callable[[Any, int, int], Lines], value: Hashable, size: Size) -> Sequence[Line]:
+    """A picture is found by all that it depends on, so it can hold nothing of another player's."""
+    return [line if isinstance(line, Line) else line_of(line, size.width) for line in draw(value, *size)]
 
 
 class Group(Widget):

@@ -4,7 +4,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from gettext import GNUTranslations, NullTranslations
@@ -14,6 +13,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from babel.dates import format_date
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
+from msgspec import Struct
 
 from engine.refusal import Refused
 
@@ -65,23 +65,18 @@ def _in_ascii(message: str) -> str:
     return "".join(char for char in decomposed if not unicodedata.combining(char))
 
 
-@dataclass(frozen=True, slots=True)
-class Words:
+class Words(Struct, frozen=True, cache_hash=True, gc=False):
     """Called `_` where it is used. Players' text goes into the details, which are never interpreted."""
 
     language: str = "en"
-    ascii_only: bool = field(default=False, kw_only=True)
-    zone: str | None = field(default=None, kw_only=True)  # from `zone_of`; without one, dates are in UTC
-    _catalogue: NullTranslations = field(init=False, repr=False)
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_catalogue", catalogue(self.language))
+    ascii_only: bool = False
+    zone: str | None = None  # from `zone_of`; without one, dates are in UTC
 
     def __call__(self, message: str, /, **details: object) -> str:
-        return self._filled(self._catalogue.gettext(message), details)
+        return _translated(self, message).format_map(details)
 
     def plural(self, one: str, many: str, n: int, /, **details: object) -> str:
-        return self._filled(self._catalogue.ngettext(one, many, n), {"n": n, **details})
+        return self.spelled(catalogue(self.language).ngettext(one, many, n)).format_map({"n": n, **details})
 
     def refusal(self, refused: Refused) -> str:
         return self(refused.template, **refused.details)
@@ -95,5 +90,7 @@ class Words:
         """Text of this language, such as a date, in the letters that the terminal has."""
         return _in_ascii(text) if self.ascii_only else text
 
-    def _filled(self, template: str, details: Mapping[str, object]) -> str:
-        return self.spelled(template).format_map(details)
+
+@lru_cache(maxsize=4096)
+def _translated(words: Words, message: str) -> str:
+    return words.spelled(catalogue(words.language).gettext(message))

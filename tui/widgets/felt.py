@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
 from textual.geometry import Region
 
 from engine.game.dice import Dice, Value
@@ -24,7 +25,7 @@ _CHAIN_WIDTH = 50
 _ORDINARY_ROWS = 14  # of the felt
 
 
-class Link(NamedTuple):
+class Link(Struct, frozen=True, cache_hash=True, gc=False):
     """One claim in the round's chain. The last has no value: it is whoever must answer."""
 
     name: str
@@ -32,14 +33,14 @@ class Link(NamedTuple):
     value: str
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True, cache_hash=True, gc=False):
     word: str
     colour: int
     loss: str
     why: str
 
 
-class Cup(NamedTuple):
+class Cup(Struct, frozen=True, cache_hash=True, gc=False):
     band: int
     before: Place | None = None  # a seat; otherwise it stands in the middle
     coming_from: Place | None = None
@@ -48,7 +49,7 @@ class Cup(NamedTuple):
     raised: float = 0  # of its height
 
 
-class Round(NamedTuple):
+class Round(Struct, frozen=True, cache_hash=True, gc=False):
     look: Look
     ends: bool  # there are seats to the left and right
     claim: Value | None
@@ -68,7 +69,7 @@ def draw_felt(value: Round | FeltText, width: int, height: int) -> Lines:
     """Each viewer sits at the near side, so as a rule only the cup's place differs between their screens."""
     if not (isinstance(value, Round) and value.cup and value.cup.before):
         return _felt(value, width, height).lines()
-    picture = _felt(value._replace(cup=None), width, height).copy()
+    picture = _felt(replace(value, cup=None), width, height).copy()
     if height >= RAILED_ROWS:
         _draw_cup_before_seat(picture, value.cup)
     return picture.lines()

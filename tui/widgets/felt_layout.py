@@ -31,6 +31,7 @@ def cup_size(width: int, height: int) -> tuple[int, int]:
     return (7, 3) if height < 19 or width < 60 else (9, 4) if height < 28 else (13, 6)
 
 
+@lru_cache(maxsize=512)
 def cup_before(place: Place, width: int, height: int) -> Region:
     across, down = cup_size(width, height)
     x, y = (int(middle) for middle in box_of(place, width, height).center)

@@ -1,6 +1,6 @@
 """Which side of the table each seat is on, and where along it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from textual.geometry import Region
@@ -40,6 +40,7 @@ def rows_needed(seats: int, width: int) -> int:
     return -(-seats // max(1, width // NARROWEST_SEAT))
 
 
+@lru_cache(maxsize=1024)
 def box_of(place: Place, width: int, height: int) -> Region:
     """Within a side of that size. Seats that do not fit side by side go into further rows."""
     if place.side in ("left", "right"):

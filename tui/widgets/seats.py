@@ -1,8 +1,8 @@
 """The players along one side of the table."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
+from msgspec import Struct
 from textual.geometry import Region
 
 from tui.art import faces
@@ -19,12 +19,12 @@ _WIDEST_MARKS = 11  # the narrowest seat has room for these, so all seats show t
 _SPACE = Run(" ", Colour.TEXT)
 
 
-class Count(NamedTuple):
+class Count(Struct, frozen=True, gc=False):
     left: int
     most: int  # 0 for glasses without an end, of which `left` counts down from 0
 
 
-class Card(NamedTuple):
+class Card(Struct, frozen=True, gc=False):
     """All that is drawn of one seat."""
 
     name: str
@@ -39,20 +39,21 @@ class Card(NamedTuple):
     role: str  # said when there is nothing else to say
 
 
-class SeatsValue(NamedTuple):
+class SeatsValue(Struct, frozen=True, gc=False):
     look: Look
     cards: tuple[tuple[Place, Card], ...]
 
 
 def draw_seats(value: SeatsValue, width: int, height: int) -> Lines:
-    picture = Picture(value.look, width, height)
+    lines = Picture(value.look, width, height).lines()
     for place, card in value.cards:
-        box = box_of(place, width, height)
-        picture.paste(box.x, box.y, _seat(value.look, card, box.width, box.height))
-    return picture.lines()
+        x, top, columns, rows = box_of(place, width, height)
+        for y, line in enumerate(_seat(value.look, card, columns, rows).lines(), top):
+            lines[y] = lines[y].overlaid(x, line)
+    return lines
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _seat(look: Look, card: Card, width: int, height: int) -> Picture:
     """Most screens at a table show the same seat, though in different places."""
     picture = Picture(look, width, height)

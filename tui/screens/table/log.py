@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
+from typing import Literal
+
+from msgspec.structs import replace
 
 from engine.game.events import (
     Bluff,
@@ -20,8 +23,8 @@ from engine.game.events import (
 from engine.game.rules import Rules
 from engine.table.events import Called, Chat, Happened, Remarked, TableEvent
 from tui.art.palette import Colour, player_text
-from tui.art.text import Paragraph
-from tui.screens.table.scene import Scene, SizeClass
+from tui.art.text import Paragraph, marked, naming
+from tui.screens.table.scene import Colours, Scene, SizeClass
 from tui.text import events, guide, reading, status
 from tui.text.language import Words
 from tui.widgets.talk import TalkValue
@@ -40,15 +43,13 @@ _LINES: dict[SizeClass, int] = {"huge": 48, "large": 8, "standard": 8, "upright"
 _THROWS = (Rolled, Peeked, Rerolled)
 _EVENTS_PER_LINE = 4  # a blind roll, a look, a second roll and the claim
 
-Colours = tuple[tuple[str, int], ...]
+_Telling = Literal["plain", "unseen", "rising"]
 
 
 def talk(scene: Scene) -> TalkValue:
     _, view, count = scene.look.words, scene.view, _LINES[scene.size]
-    colours, rules = tuple(scene.colours.items()), view.game.rules if view.game else view.rules
-    # A seat shows its player's call, so only those of watchers need a line.
-    told = [event for event in view.log if not (isinstance(event, Called) and event.by in scene.colours)]
-    latest = tuple(told[-_EVENTS_PER_LINE * count - len(view.seats) :])
+    colours, rules = scene.colours, view.game.rules if view.game else view.rules
+    latest = view.log[-_EVENTS_PER_LINE * count - 2 * len(view.seats) :]
     log = _log(_, rules, latest, colours, count, scene.lifting)
     alone = scene.arrival.address is None or view.guided
     chat = _chat(view.chat[-count:], colours) if view.chat or not alone else None
@@ -56,29 +57,36 @@ def talk(scene: Scene) -> TalkValue:
 
 
 def _named(text: str, colour: int, name: str, colours: Colours) -> Paragraph:
-    number = dict(colours).get(name)
-    return Paragraph(text, colour, "", name, Colour.STRONG if number is None else player_text(number))
+    return naming(text, colour, player_text(colours[name]) if name in colours else Colour.STRONG)
 
 
 @lru_cache(maxsize=64)
 def _chat(messages: tuple[Chat, ...], colours: Colours) -> tuple[Paragraph, ...]:
-    return tuple(_named(f"<{each.by}> {each.text}", Colour.TEXT, each.by, colours) for each in messages)
+    return tuple(
+        _named(f"<{marked(each.by)}> {each.text}", Colour.TEXT, each.by, colours) for each in messages
+    )
 
 
 @lru_cache(maxsize=64)
 def _log(
     _: Words, rules: Rules, log: tuple[TableEvent, ...], colours: Colours, count: int, rising: bool
 ) -> tuple[Paragraph, ...]:
-    latest_first = islice(_told(_, rules, log, rising=rising), count)
-    lines = [
-        _named(text, _COLOURS.get(type(event), Colour.DIM), event.by, colours) for event, text in latest_first
-    ]
+    # A seat shows its player's call, so only those of watchers need a line.
+    told = [event for event in log if not (isinstance(event, Called) and event.by in colours)]
+    lines = [_line(_, rules, event, colours, how) for event, how in islice(_told(told, rising=rising), count)]
     return tuple(reversed(lines))
 
 
-def _told(
-    _: Words, rules: Rules, log: Sequence[TableEvent], *, rising: bool
-) -> Iterator[tuple[TableEvent, str]]:
+@lru_cache(maxsize=2048)
+def _line(_: Words, rules: Rules, event: TableEvent, colours: Colours, how: _Telling) -> Paragraph:
+    name = marked(event.by)
+    text = events.lifting(_, name) if how == "rising" else events.describe(_, rules, replace(event, by=name))
+    if how == "unseen":
+        text = _("{claim}, unseen", claim=text)
+    return _named(text, _COLOURS.get(type(event), Colour.DIM), event.by, colours)
+
+
+def _told(log: Sequence[TableEvent], *, rising: bool) -> Iterator[tuple[TableEvent, _Telling]]:
     """The latest first. A claim takes the place of its roll, so each turn is one line and little scrolls."""
     last, moved_on = None, False
     for index in range(len(log) - 1, -1, -1):
@@ -88,12 +96,10 @@ def _told(
         if event == last or has_won or (moved_on and isinstance(event, _THROWS)):
             continue
         last, moved_on = event, moved_on or isinstance(event, (*_THROWS, Claimed, Opened))
-        text = events.describe(_, rules, event)
         if rising and index == len(log) - 1:
-            text = events.lifting(_, event.by)
-        elif isinstance(event, Claimed) and _claimed_unseen(log, index):
-            text = _("{claim}, unseen", claim=text)
-        yield event, text
+            yield event, "rising"
+        else:
+            yield event, "unseen" if isinstance(event, Claimed) and _claimed_unseen(log, index) else "plain"
 
 
 def _claimed_unseen(log: Sequence[TableEvent], index: int) -> bool:

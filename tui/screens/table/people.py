@@ -2,11 +2,14 @@
 
 from math import ceil
 
+from msgspec.structs import replace
+
 from engine.game.events import Uncovered
+from engine.game.public import Outcome
 from engine.table.views import Finale, SeatView
 from tui.art.faces import Mood
 from tui.art.palette import Colour, player_fill
-from tui.art.text import Paragraph, Run
+from tui.art.text import Paragraph, Run, marked, naming
 from tui.screens.table.scene import Scene
 from tui.text import events, finale, reading
 from tui.text.values import presence
@@ -19,10 +22,10 @@ def seats(scene: Scene) -> dict[Side, SeatsValue]:
     cards: dict[Side, list[tuple[Place, Card]]] = {"near": [], "left": [], "far": [], "right": []}
     view, game = scene.view, scene.view.game
     rules, turn = (game.rules, game.turn) if game else (view.rules, None)
-    _ = scene.look.words
+    _, outcome = scene.look.words, scene.revealed
     for seat in view.seats:
         place = scene.places[seat.name]
-        mood, notes = _mood(scene, seat)
+        mood, notes = _mood(scene, seat, outcome)
         card = Card(
             name=seat.name,
             colour=seat.colour,
@@ -43,13 +46,13 @@ def seats(scene: Scene) -> dict[Side, SeatsValue]:
     return {side: SeatsValue(scene.look, tuple(along)) for side, along in cards.items()}
 
 
-def _mood(scene: Scene, seat: SeatView) -> tuple[Mood, tuple[Run, ...]]:
+def _mood(scene: Scene, seat: SeatView, revealed: Outcome | None) -> tuple[Mood, tuple[Run, ...]]:
     """The face, and a note in ever shorter words."""
-    _, outcome = scene.look.words, None if scene.lifting else scene.revealed
+    _, outcome = scene.look.words, None if scene.lifting else revealed
     if (reaction := scene.reactions.get(seat.name)) and not scene.lifting:
         return reaction, (Run(f" {_(reading.EXCLAMATIONS[reaction])} ", Colour.PAGE, "bold", Colour.STRONG),)
     if seat.out:
-        if call := _call(scene, seat):
+        if call := _call(scene, seat, revealed):
             return "out", call
         return "out", (Run(f" {_('out')} ", Colour.WHITE, "bold", Colour.RED), Run(_("out"), Colour.BAD))
     if seat.stand_in_at is not None:
@@ -67,15 +70,15 @@ def _mood(scene: Scene, seat: SeatView) -> tuple[Mood, tuple[Run, ...]]:
         and seat.name in (outcome.call.by, outcome.call.claimant)
     ):
         return "applause", ()
-    return "calm", _call(scene, seat)
+    return "calm", _call(scene, seat, revealed)
 
 
-def _call(scene: Scene, seat: SeatView) -> tuple[Run, ...]:
+def _call(scene: Scene, seat: SeatView, revealed: Outcome | None) -> tuple[Run, ...]:
     """Before the lift only my own call shows. All do as the cup rises, and are marked once it is up."""
     _, view = scene.look.words, scene.view
     if seat.name == view.you and view.my_call:
         return (Run(f" {_(reading.CALLS[view.my_call])}? ", Colour.PAGE, "", Colour.DIM),)
-    called = next((each for each in view.calls if each.by == seat.name), None) if scene.revealed else None
+    called = next((each for each in view.calls if each.by == seat.name), None) if revealed else None
     if called is None:
         return ()
     word = _(reading.CALLS[called.call])
@@ -100,12 +103,15 @@ def ending(scene: Scene, result: Finale) -> FinaleValue:
     }
 
     def about(text: str, name: str) -> Paragraph:
-        return Paragraph(
-            text, Colour.FELT_TEXT, "", name, player_fill(colours[name]) if name in colours else Colour.WHITE
-        )
+        return naming(text, Colour.FELT_TEXT, player_fill(colours[name]) if name in colours else Colour.WHITE)
 
-    notes = [about(finale.bluff(_, bluff), bluff.by) for bluff in reversed(result.bluffs)]
-    notes += [about(finale.award(_, award), award.name) for award in result.awards]
+    notes = [
+        about(finale.bluff(_, replace(bluff, by=marked(bluff.by))), bluff.by)
+        for bluff in reversed(result.bluffs)
+    ]
+    notes += [
+        about(finale.award(_, replace(each, name=marked(each.name))), each.name) for each in result.awards
+    ]
     standings = tuple(
         Standing(
             place=row.place,

@@ -1,6 +1,7 @@
 """All that the table's picture depends on."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from msgspec.structs import replace
@@ -36,8 +37,28 @@ _ARRANGEMENTS: dict[SizeClass, Arrangement] = {
 }
 
 
+@lru_cache(maxsize=256)
 def size_class(width: int, height: int) -> SizeClass:
     return next(name for name, (columns, rows) in _SMALLEST.items() if width >= columns and height >= rows)
+
+
+class Colours(dict[str, int]):
+    """Each seat's colour, by name. It is made once for a seating, so its identity is a quick cache key."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+
+
+@lru_cache(maxsize=512)
+def _colours(seats: tuple[tuple[str, int], ...]) -> Colours:
+    return Colours(seats)
+
+
+@lru_cache(maxsize=2048)
+def _places(colours: Colours, you: str | None, arrangement: Arrangement) -> dict[str, Place]:
+    names = list(colours)
+    first = names.index(you) if you and you in colours and arrangement != "list" else 0
+    return dict(zip(names[first:] + names[:first], places(len(names), arrangement), strict=False))
 
 
 @dataclass(slots=True, kw_only=True, repr=False)
@@ -57,14 +78,12 @@ class Scene:
     chatting: bool
     new_bot: str | None  # whose level the next digit sets
     announcement: str
-    colours: dict[str, int] = field(init=False)
+    colours: Colours = field(init=False)
     places: dict[str, Place] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.colours = {seat.name: seat.colour for seat in self.view.seats}
-        names, arrangement = list(self.colours), _ARRANGEMENTS[self.size]
-        first = names.index(self.view.you) if self.view.you in names and arrangement != "list" else 0
-        self.places = dict(zip(names[first:] + names[:first], places(len(names), arrangement), strict=False))
+        self.colours = _colours(tuple([(seat.name, seat.colour) for seat in self.view.seats]))
+        self.places = _places(self.colours, self.view.you, _ARRANGEMENTS[self.size])
 
     @property
     def cramped(self) -> bool:

@@ -1,12 +1,17 @@
 """What the felt shows: the invitation before a game, then the claim, the cup and each verdict."""
 
+from functools import lru_cache
+
+from msgspec.structs import replace
+
 from engine.game.dice import TOP, value_of
-from engine.game.events import Conceded, Lifted, Passed, Rerolled, Rolled, Uncovered
-from engine.game.public import Outcome
-from engine.game.view import Chain, GameView
+from engine.game.events import Conceded, GameEvent, Lifted, Passed, Rerolled, Rolled, Uncovered
+from engine.game.public import Claim, Outcome
+from engine.game.rules import Rules
+from engine.game.view import GameView, chain_of
 from tui.art.palette import Colour, player_fill
-from tui.art.text import Paragraph
-from tui.screens.table.scene import Scene
+from tui.art.text import Paragraph, marked, naming
+from tui.screens.table.scene import Colours, Scene
 from tui.text import coach, events, guide, reading, status
 from tui.text.language import Words
 from tui.text.settings import table_summary
@@ -54,34 +59,42 @@ def _invitation(scene: Scene) -> tuple[Paragraph, ...]:
     return tuple(lines)
 
 
-def _colour(scene: Scene, name: str | None) -> int:
-    return player_fill(scene.colours[name]) if name in scene.colours else Colour.WHITE
+def _colour(colours: Colours, name: str | None) -> int:
+    return player_fill(colours[name]) if name and name in colours else Colour.WHITE
 
 
-def _about(scene: Scene, text: str, name: str) -> Paragraph:
-    return Paragraph(text, Colour.WHITE, "", name, _colour(scene, name))
+def _about(colours: Colours, text: str, name: str) -> Paragraph:
+    return naming(text, Colour.WHITE, _colour(colours, name))
 
 
-def _links(scene: Scene, chain: Chain, holder: str | None) -> tuple[Link, ...]:
-    links = [Link(each.by, _colour(scene, each.by), each.value) for each in chain[-_LINKS_KEPT:]]
-    return (*links, Link(holder, _colour(scene, holder), "")) if links and holder else ()
+@lru_cache(maxsize=64)
+def _links(colours: Colours, round_events: tuple[GameEvent, ...], holder: str | None) -> tuple[Link, ...]:
+    chain = chain_of(round_events)[-_LINKS_KEPT:]
+    links = [Link(each.by, _colour(colours, each.by), each.value) for each in chain]
+    return (*links, Link(holder, _colour(colours, holder), "")) if links and holder else ()
+
+
+@lru_cache(maxsize=64)
+def _claim_words(
+    _: Words, colours: Colours, rules: Rules, claim: Claim | None, turn: str | None
+) -> tuple[Paragraph, ...]:
+    if claim and claim.value == TOP:
+        text = _("{name} says {top}!", name=marked(claim.by), top=game_name(_, rules))
+        return (_about(colours, text, claim.by),)
+    if claim:
+        says, name = _("{name} says", name=marked(claim.by)), nickname(_, rules, claim.value)
+        return (_about(colours, says, claim.by), *([Paragraph(name, Colour.FELT_DIM)] if name else []))
+    if turn:
+        opens = _about(colours, _("{name} opens", name=marked(turn)), turn)
+        return opens, Paragraph(_("no claim yet"), Colour.FELT_DIM)
+    return ()
 
 
 def _round(scene: Scene, game: GameView) -> Round:
     _, claim, dice, frame = scene.look.words, game.claim, game.dice, scene.frame
     top = game_name(_, game.rules) if claim and claim.value == TOP else ""
     dim = Colour.RED_FELT_DIM if top else Colour.FELT_DIM
-    if claim and top:
-        claim_words = [_about(scene, _("{name} says {top}!", name=claim.by, top=top), claim.by)]
-    elif claim:
-        name = nickname(_, game.rules, claim.value)
-        claim_words = [_about(scene, _("{name} says", name=claim.by), claim.by)]
-        claim_words += [Paragraph(name, dim)] if name else []
-    elif game.turn:
-        claim_words = [_about(scene, _("{name} opens", name=game.turn), game.turn)]
-        claim_words += [Paragraph(_("no claim yet"), dim)]
-    else:
-        claim_words = []
+    claim_words = _claim_words(_, scene.colours, game.rules, claim, game.turn)
     if dice:
         cup_words = [Paragraph(_("only you see this"), Colour.WHITE, "bold")]
         cup_words += [Paragraph(status.about_my_dice(_, game, dice), Colour.FELT_TEXT)]
@@ -98,22 +111,22 @@ def _round(scene: Scene, game: GameView) -> Round:
         cup_words = [
             Paragraph(text, colour) for text, colour in ((secret, Colour.WHITE), (odds, dim)) if text
         ]
-    band = _colour(scene, game.turn)
+    band = _colour(scene.colours, game.turn)
     if claim or dice:
         cup = Cup(band, scene.places.get(game.turn or ""), shake=frame.shake)
         if frame.kind == "glide" and claim:
-            cup = cup._replace(coming_from=scene.places.get(claim.by), travelled=frame.progress)
+            cup = replace(cup, coming_from=scene.places.get(claim.by), travelled=frame.progress)
     else:
         cup = Cup(band, shake=frame.shake)
     return Round(
         scene.look,
-        ends=any(place.side == "left" for place in scene.places.values()),
+        ends="left" in [place.side for place in scene.places.values()],
         claim=claim.value if claim else None,
-        claim_words=tuple(claim_words),
+        claim_words=claim_words,
         dice=dice,
         cup=cup,
         cup_words=tuple(cup_words),
-        chain=_links(scene, game.chain, game.turn),
+        chain=_links(scene.colours, game.round_events, game.turn),
         top=top,
         shake=frame.shake if dice else 0,
         flash=frame.kind == "flash",
@@ -135,14 +148,14 @@ def _about_the_cup(_: Words, game: GameView) -> str:
 def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
     _, call, rising = scene.look.words, outcome.call, scene.lifting
     value = call.value if isinstance(call, Uncovered) else TOP
-    claim_words = (_about(scene, _("{name} said", name=call.claimant), call.claimant),)
-    cup = Cup(_colour(scene, call.by), raised=scene.frame.progress if rising else 0)
+    claim_words = (_about(scene.colours, _("{name} said", name=marked(call.claimant)), call.claimant),)
+    cup = Cup(_colour(scene.colours, call.by), raised=scene.frame.progress if rising else 0)
     if isinstance(call, Conceded):
         cup_words: tuple[Paragraph, ...] = (Paragraph(_("never shown"), Colour.WHITE, "bold"),)
         colour = Colour.GOLD
     else:
         shown = Paragraph(_("the dice: {value}", value=value_of(call.dice)), Colour.WHITE, "bold")
-        lifter = _about(scene, _("lifted by {name}", name=call.by), call.by)
+        lifter = _about(scene.colours, _("lifted by {name}", name=marked(call.by)), call.by)
         cup_words = () if rising else (shown, lifter) if isinstance(call, Lifted) else (shown,)
         colour = Colour.GREEN if call.truthful else Colour.RED
     loss, why = events.losses(_, game.rules, outcome), events.surprise(_, game.rules, call)
@@ -156,7 +169,7 @@ def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
         dice=call.dice if isinstance(call, Uncovered) and (cup.raised or not rising) else None,
         cup=cup if rising or isinstance(call, Conceded) else None,
         cup_words=cup_words,
-        chain=_links(scene, scene.view.last_chain, call.by if isinstance(call, Lifted) else None)
+        chain=_links(scene.colours, scene.view.last_chain, call.by if isinstance(call, Lifted) else None)
         if rising
         else (),
         top=game_name(_, game.rules) if rising and value == TOP else "",
