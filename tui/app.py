@@ -125,6 +125,7 @@ class MiaApp(GatedApp):
             await self.conversation.client.inbox.wait()
             await self.take_turn()
             self._read_inbox()
+            self.mark_changed()
 
     def _read_inbox(self) -> None:
         """A screen that lags skips to the newest view, and still gets every event."""
@@ -157,8 +158,10 @@ class MiaApp(GatedApp):
     def before_frame(self) -> None:
         """Follows what an action may have changed in the conversation, which posts no message."""
         conversation, stack = self.conversation, self.screen_stack
-        self.preferences = conversation.client.preferences
-        too_small = self.size.width < SMALLEST[0] or self.size.height < SMALLEST[1]
+        if self.preferences is not conversation.client.preferences:
+            self.preferences = conversation.client.preferences
+        columns, rows = self.size
+        too_small = columns < SMALLEST[0] or rows < SMALLEST[1]
         if conversation.farewell is not None:
             self.exit()
         elif self._departure is not None or bool(conversation.view) != isinstance(stack[0], TableScreen):

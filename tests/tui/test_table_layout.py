@@ -5,6 +5,7 @@ After a wanted change: `make snapshots`, then read the diff.
 
 import os
 import re
+from itertools import takewhile
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,6 +18,7 @@ from tests.tui.table_scenes import DOZEN, SCENES, SIZES, staged
 from tests.tui.test_translations import Pseudo
 from tui import actions
 from tui.art.picture import Picture
+from tui.art.text import marked, naming
 from tui.runtime import ValueWidget
 from tui.text import reading
 from tui.text.language import LANGUAGES
@@ -96,7 +98,10 @@ async def test_the_plainest_terminal_gets_only_ascii_and_no_colour(name):
 
 async def test_no_word_goes_round_the_catalogues():
     pseudo, latin = Pseudo(catalogues.extracted()), set()
-    with patch("tui.text.language.catalogue", lambda _language: pseudo):
+    with (
+        patch("tui.text.language.catalogue", lambda _language: pseudo),
+        patch("tui.terminal.language_of", lambda _env: "pseudo"),
+    ):
         for name in SCENES:
             async with staged(name, (120, 36)) as player:
                 said = " ".join(message.text for message in player.view.chat)
@@ -149,3 +154,13 @@ async def test_odd_sizes_break_nothing(name):
             await player.resize(*size)
             overflows(player)
         assert "cem" in await player.resize(80, 24)
+
+
+@pytest.mark.parametrize("width", [40, 11, 6, 3])
+@pytest.mark.parametrize("name", ["Bo", "Bold est", "o"])
+def test_a_name_is_coloured_by_its_place_and_not_by_its_letters(name, width):
+    lines = naming(f"Boldest: {marked(name)}, so bold", 1, 2).lines(width, 1)
+    runs = [run for line in lines for run in line]
+    before = "".join(run.text for run in takewhile(lambda run: run.colour == 1, runs))
+    assert before.replace(" ", "") == "Boldest:"
+    assert "".join(run.text for run in runs if run.colour == 2).replace(" ", "") == name.replace(" ", "")

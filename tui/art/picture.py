@@ -156,8 +156,7 @@ def _letters(
 
 @lru_cache(maxsize=1024)
 def _blocks(upper: bytes, lower: bytes, palette: _Palette) -> terminal.Line:
-    cells, pens = zip(*map(_block, upper, lower, repeat(palette)), strict=True) if upper else ((), ())
-    return terminal.Line("".join(cells), "".join(pens))
+    return terminal.joined(map(_block, upper, lower, repeat(palette)))
 
 
 @cache

@@ -6,12 +6,14 @@ travelling can overtake it, and land in a widget that is about to lose the focus
 
 import asyncio
 from collections.abc import Callable, Coroutine, Generator, Iterable
-from time import thread_time
+from time import monotonic, thread_time
 from typing import Any, Protocol, TypeVar
 
 from textual.app import App
 from textual.message import Message
 from textual.message_pump import MessagePump
+
+from tui.runtime.priority import loops_priority
 
 Result = TypeVar("Result")
 
@@ -100,20 +102,38 @@ class MessageQueue:
         """Textual calls this, and nothing waits for it."""
 
 
+class Meter:
+    """Decides when an app's coroutines take their steps, and reports the processor time of each."""
+
+    def __init__(self, charge: Callable[[float], None]) -> None:
+        self.charge = charge
+        self.priority = loops_priority()
+        self.patient_since: float | None = monotonic()  # set while the app's work can wait for moves
+
+    def give_way(self) -> None:
+        self.patient_since = self.patient_since or monotonic()
+
+
 class Metered(Coroutine[Any, Any, Result]):
-    """Runs a coroutine, and reports the processor time of each of its steps."""
+    __slots__ = ("_coroutine", "_has_waited", "_meter")
 
-    __slots__ = ("_charge", "_coroutine")
+    def __init__(self, coroutine: Coroutine[Any, Any, Result], meter: Meter) -> None:
+        self._coroutine, self._meter, self._has_waited = coroutine, meter, False
 
-    def __init__(self, coroutine: Coroutine[Any, Any, Result], charge: Callable[[float], None]) -> None:
-        self._coroutine, self._charge = coroutine, charge
-
-    def send(self, value: Any) -> Any:
-        began = thread_time()
+    def send(self, value: Any = None) -> Any:
+        meter = self._meter
+        if meter.patient_since is None:
+            meter.priority.urgent_steps += 1
+        elif not self._has_waited:
+            self._has_waited = True
+            return next(meter.priority.wait(meter.patient_since).__await__())  # the task now waits for that
+        self._has_waited, began = False, thread_time()
         try:
             return self._coroutine.send(value)
         finally:
-            self._charge(thread_time() - began)
+            meter.charge(thread_time() - began)
+
+    __next__ = send
 
     def throw(self, *error: Any) -> Any:
         return self._coroutine.throw(*error)
@@ -121,17 +141,13 @@ class Metered(Coroutine[Any, Any, Result]):
     def close(self) -> None:
         self._coroutine.close()
 
-    def __next__(self) -> Any:
-        return self.send(None)
-
     def __await__(self) -> Generator[Any, Any, Result]:
         return self  # type: ignore[return-value]
 
 
 class Supervisor(Protocol):
     activity: Activity
-
-    def metered(self, coroutine: Coroutine[Any, Any, Result]) -> Coroutine[Any, Any, Result]: ...
+    meter: Meter
 
     def recover(self, error: Exception) -> bool: ...
 
@@ -149,7 +165,7 @@ def supervise(node: MessagePump, app: Supervisor) -> MessageQueue:
 
     def start() -> Coroutine[Any, Any, None]:
         queue.open(app.activity)
-        return app.metered(run())
+        return Metered(run(), app.meter)
 
     async def dispatch(message: Message) -> None:
         """Any exception would end the node's loop, even one that the app only wants to report."""

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from time import monotonic
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 from weakref import WeakSet
 
 from textual import events
@@ -22,7 +22,7 @@ from textual.widgets import Input
 from textual.widgets._toast import ToastRack
 from textual.worker import WorkerFailed
 
-from tui.runtime.activity import Activity, Metered, supervise
+from tui.runtime.activity import Activity, Meter, Metered, supervise
 from tui.runtime.animator import InstantAnimator
 from tui.runtime.canvas import Canvas
 from tui.runtime.host import SilentDriver, ignore_host
@@ -32,8 +32,6 @@ from tui.runtime.screens import RemoteScreen
 from tui.runtime.styles import SharedStylesheet
 from tui.runtime.teardown import take_apart
 from tui.runtime.terminal import Terminal, TerminalModes
-
-Result = TypeVar("Result")
 
 KEYS_QUEUED = 1024
 LONGEST_WITHOUT_A_FRAME = 0.25  # seconds, while a burst of keys is worked through
@@ -65,12 +63,14 @@ class RemoteApp(App[None], inherit_bindings=False):
         self.terminal = terminal
         self.crash: Exception | None = None
         self.activity = Activity(self.mark_changed)
+        self.meter = Meter(terminal.link.budget.charge)
         self.stylesheet = SharedStylesheet(self.get_css_variables())
         self._animator = InstantAnimator(self)
         self._task_factory = asyncio.get_running_loop().get_task_factory()
         self._input: deque[tuple[Message, bool]] = deque()  # each with whether it has been admitted
         self._new_size: Size | None = None
-        self._wanted, self._in_turn = asyncio.Event(), asyncio.Event()
+        self._wanted, self._gate = asyncio.Event(), asyncio.Lock()
+        self._has_turn = self._working = False
         self._wanted_at = self._drawn_at = self._lag = 0.0
         self._frames: asyncio.Task[None] | None = None
         self._shut_down = False
@@ -101,10 +101,13 @@ class RemoteApp(App[None], inherit_bindings=False):
         return False
 
     async def take_turn(self) -> None:
-        """For a worker, before it posts news: waits until the client's budget allows more work."""
-        if not self._in_turn.is_set():
-            self.request_frame()
-            await self._in_turn.wait()
+        """Waits until the client's budget allows more work. A worker calls it before it posts news."""
+        if self._has_turn:
+            return
+        async with self._gate:
+            while not self._has_turn and (delay := self.terminal.link.budget.delay()):
+                await asyncio.sleep(delay)
+            self._has_turn = True
 
     @property
     def busy(self) -> bool:
@@ -133,10 +136,7 @@ class RemoteApp(App[None], inherit_bindings=False):
     # For whoever runs the app
 
     async def serve(self, size: tuple[int, int]) -> None:
-        await self.metered(self.run_async(size=size))
-
-    def metered(self, coroutine: Coroutine[Any, Any, Result]) -> Coroutine[Any, Any, Result]:
-        return Metered(coroutine, self.terminal.link.budget.charge)
+        await Metered(self.run_async(size=size), self.meter)
 
     def feed(self, event: Message, *, admitted: bool = False) -> None:
         """Queues input, or any message that has to wait its turn behind input."""
@@ -159,13 +159,13 @@ class RemoteApp(App[None], inherit_bindings=False):
 
     def mark_changed(self) -> None:
         """The frame that is under way, or else a new one, will show it."""
-        if not self._in_turn.is_set():
+        if not self._working:
             self.request_frame()
 
     @property
     def is_settled(self) -> bool:
         """Everything that has been fed or has happened is on the terminal."""
-        working = self._in_turn.is_set() or self._wanted.is_set()
+        working = self._has_turn or self._gate.locked() or self._wanted.is_set()
         return bool(self._drawn_at) and self.activity.idle and not working
 
     def take_apart(self) -> None:
@@ -181,13 +181,12 @@ class RemoteApp(App[None], inherit_bindings=False):
         try:
             while True:
                 await self._wanted.wait()
-                while delay := self.terminal.link.budget.delay():
-                    await asyncio.sleep(delay)
+                await self.take_turn()
                 self._lag = monotonic() - self._wanted_at if self._drawn_at else 0
-                self._in_turn.set()
-                await asyncio.sleep(0)  # in which a worker that has been waiting posts its news
+                self._working = True
                 await self._turn()
-                self._in_turn.clear()
+                self._has_turn = self._working = False
+                self.meter.patient_since = None
         except Exception as error:
             self._handle_exception(error)
 
@@ -199,10 +198,12 @@ class RemoteApp(App[None], inherit_bindings=False):
         await self._settle()
         if self._input:
             event, admitted = self._input.popleft()
-            for each in (event,) if admitted else self.admit(event):
-                self.post_message(each.set_sender(self))  # bubbling would end at any other sender
+            messages = (event,) if admitted else self.admit(event)
+            for message in messages:
+                self.post_message(message.set_sender(self))  # bubbling would end at any other sender
                 await self._settle()
-            await self._settle()  # for whatever `admit` itself has changed
+            if not messages:
+                await self._settle()  # for whatever `admit` itself has changed
         self._wanted.clear()
         if self._input or self._new_size:
             self.request_frame()
@@ -211,7 +212,8 @@ class RemoteApp(App[None], inherit_bindings=False):
 
     async def _settle(self) -> None:
         while True:
-            await self.activity.settled()
+            if not self.activity.idle:
+                await self.activity.settled()
             self.before_frame()
             if not self.activity.idle:
                 continue
@@ -227,7 +229,9 @@ class RemoteApp(App[None], inherit_bindings=False):
                 canvas.lay_out()
 
     def _visible_canvases(self) -> list[Canvas]:
-        return [self._canvases[screen] for screen in (*self._background_screens, self.screen)]
+        top = self.screen
+        screens = (*self._background_screens, top) if top.is_modal else (top,)
+        return [self._canvases[screen] for screen in screens]
 
     def _draw(self) -> None:
         self._drawn_at = monotonic()
@@ -241,7 +245,8 @@ class RemoteApp(App[None], inherit_bindings=False):
             cursor = line.cursor_screen_offset - (line.cursor_at_end, 0)  # Textual counts a drawn one too
         self.with_frame()
         self.terminal.show(top.draw(), self.modes(), cursor)
-        self._forget(*(screen for screen in self._canvases if screen.parent is None))
+        if len(self._canvases) > 1:
+            self._forget(*(screen for screen in self._canvases if screen.parent is None))
 
     def _forget(self, *screens: Screen[Any]) -> None:
         for screen in screens:
@@ -253,7 +258,7 @@ class RemoteApp(App[None], inherit_bindings=False):
         # On Python 3.12+, `run_async` installs the eager task factory, under which every SSH login hangs.
         asyncio.get_running_loop().set_task_factory(self._task_factory)
         supervise(self, self).open(self.activity)
-        self._frames = asyncio.create_task(self.metered(self._take_turns()))
+        self._frames = asyncio.create_task(Metered(self._take_turns(), self.meter))
 
     def on_mount(self) -> None:
         # Without an entry for its result, the first screen could not be switched for another.
@@ -275,6 +280,7 @@ class RemoteApp(App[None], inherit_bindings=False):
 
     def _adopt(self, widget: Widget, screen: Screen[Any]) -> None:
         supervise(widget, self)
+        self.meter.give_way()
         if widget is screen:
             self._canvases[screen] = Canvas(screen, self.mark_changed)
         elif isinstance(widget, ScrollBar):
@@ -315,6 +321,7 @@ class RemoteApp(App[None], inherit_bindings=False):
             self._close_messages_no_wait()
 
     async def _shutdown(self) -> None:
+        self.meter.give_way()
         if self._frames:
             self._frames.cancel()
         await super()._shutdown()

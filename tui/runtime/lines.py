@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -89,14 +90,10 @@ class Line(Struct, frozen=True, gc=False):
 
 
 def joined(lines: Iterable[Line]) -> Line:
-    parts: list[Any] = []
-    pens = ""
-    for line in lines:
-        parts.append(line.cells)
-        pens += line.pens
-    if all(isinstance(part, str) for part in parts):
-        return Line("".join(parts), pens)
-    return Line(tuple(cell for part in parts for cell in part), pens)
+    lines = list(lines)
+    parts: list[Any] = [line.cells for line in lines]
+    pens = "".join([line.pens for line in lines])
+    return Line(tuple(chain(*parts)) if tuple in map(type, parts) else "".join(parts), pens)
 
 
 @lru_cache(maxsize=4096)
