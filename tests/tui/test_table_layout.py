@@ -100,7 +100,7 @@ async def test_no_word_goes_round_the_catalogues():
     pseudo, latin = Pseudo(catalogues.extracted()), set()
     with (
         patch("tui.text.language.catalogue", lambda _language: pseudo),
-        patch("tui.terminal.language_of", lambda _env: "pseudo"),
+        patch("tui.terminal.zone_of", lambda _env: "Etc/GMT+1"),  # so that no cached wording fits
     ):
         for name in SCENES:
             async with staged(name, (120, 36)) as player:
