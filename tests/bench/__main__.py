@@ -55,19 +55,24 @@ def _options():
         metavar="FOLDER",
         help="moves: also measure the build in this checkout, which needs its own .venv",
     )
-    number("--tables", 2, "moves: how many play three games, one after the other")
+    number("--tables", 2, "moves: how many play three rounds, one after the other")
     number("--terminals", [100, 500, 1000], "load: a run for each, rounded up to full tables")
-    number("--load-seconds", [120, 60, 60], "load: how long each run plays; one number serves for all")
-    number("--baseline-seconds", 20, "load: the same for bare asyncssh; 0 leaves it out", kind=int)
+    number("--load-seconds", [60, 15, 30], "load: how long each run plays; one number serves for all")
+    number(
+        "--baseline-seconds",
+        10,
+        "load: the same for bare asyncssh, with the most terminals; 0 leaves it out",
+        kind=int,
+    )
     number("--pace", 5, "load: seconds between a table's moves")
-    number("--cycles", 5000, "cycles: visits")
+    number("--cycles", 1500, "cycles: visits")
     number("--returning", 300, "restart: players")
-    number("--neighbour-seconds", 6, "neighbours: how long each offends")
-    number("--crowd-seconds", 20, "neighbours: the same for those with many sessions")
+    number("--neighbour-seconds", 4, "neighbours: how long each offends")
+    number("--crowd-seconds", 8, "neighbours: the same for those with many sessions")
     parser.add_argument(
         "--offences", nargs="+", choices=OFFENCES, default=list(OFFENCES), metavar="NAME", help="%(choices)s"
     )
-    number("--friends-seconds", 40, "friends: how long they play, with and without a budget")
+    number("--friends-seconds", 15, "friends: how long they play, with and without a budget")
     number("--rolls", 1_000_000, "dice: rolls")
     number("--limit-seconds", 900, "a part that takes longer is stopped, and fails")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the figures here too")

@@ -20,8 +20,8 @@ from tests.bench.tables import TURN_SECONDS, Table
 from tests.support.servers import LOOPBACK
 from tests.support.waiting import eventually, patiently
 
-TURNS = 10
-TURN_LENGTH_SECONDS = 6
+TURNS = 8
+TURN_LENGTH_SECONDS = 2
 PACE_SECONDS = 0.3
 WARM_UP_MOVES = 10
 

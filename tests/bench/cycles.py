@@ -6,6 +6,7 @@ from time import perf_counter
 from tests.bench.figures import Figure
 from tests.bench.players import CTRL_C, Player
 from tests.bench.servers import Mia, running, watched
+from tests.bench.tables import SHORT_GAMES
 from tests.support.servers import new_key
 
 TABLES = 8
@@ -18,7 +19,9 @@ WAYS_OUT = (f"q{CTRL_C}", CTRL_C, f"?{CTRL_C}", None)
 async def measure(options):
     warm_up = round(options.cycles * WARM_UP_SHARE)
     async with running(Mia, 4 * TABLES) as server:
-        hosts = [await server.open_table(f"t{number}", "host", new_key()) for number in range(TABLES)]
+        hosts = [
+            await server.open_table(f"t{number}", "host", new_key(), SHORT_GAMES) for number in range(TABLES)
+        ]
         before = await server.ask("census")
         await _visits(server, hosts, range(warm_up))
         warm_mb = server.megabytes

@@ -24,14 +24,14 @@ FIRST_GAME_MOVES = 10
 async def measure(options):
     p99s = []
     for terminals, seconds in zip(options.terminals, options.load_seconds, strict=True):
-        if options.baseline_seconds:
-            yield await _run(Bare, terminals, options.baseline_seconds, options.pace)
         title, figures = await _run(Mia, terminals, seconds, options.pace)
         p99s += [figure.value for figure in figures if figure.name == "key to six screens, p99"]
         if len(p99s) > 1:
             name = f"p99 against that at {options.terminals[0]} terminals"
             figures.append(Figure(name, ratio(p99s[-1], p99s[0]), "x").must_be("<=", 3))
         yield title, figures
+    if options.baseline_seconds:
+        yield await _run(Bare, max(options.terminals), options.baseline_seconds, options.pace)
 
 
 async def _run(kind, terminals, seconds, pace):

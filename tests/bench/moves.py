@@ -16,7 +16,8 @@ from tests.bench.tables import Table
 
 CROWD_TABLES = 19
 PACE_SECONDS = 0.5  # longer than the dice shake
-LIFT_SECONDS = 3.2  # until the finale is up
+LIFT_SECONDS = 0.5  # more, until the cup is up
+WARM_UP_MOVES = 9
 KEY_SECONDS = 0.04
 IDLE_SECONDS = 3
 
@@ -26,8 +27,11 @@ async def measure(options):
     sessions = (CROWD_TABLES + 1 + options.tables) * script.SEATS
     async with AsyncExitStack() as stack:
         servers = [await stack.enter_async_context(running(kind, sessions)) for kind in kinds]
-        await _play(servers, "warm")
-        played = [await _play(servers, f"t{number}") for number in range(options.tables)]
+        await _play(servers, "warm", WARM_UP_MOVES)
+        played = [
+            await _play(servers, f"t{number}", script.MOVES_IN_THREE_ROUNDS)
+            for number in range(options.tables)
+        ]
         crowds = await _seat_crowd(servers)
         results = [
             _figures([each[server] for each in played], crowds[server], server.errors) for server in servers
@@ -39,13 +43,15 @@ async def measure(options):
         yield f"moves: {server.label}", _with_targets(figures) if type(server) is Mia else figures
 
 
-async def _play(servers, name):
+async def _play(servers, name, moves):
     """Returns each server's table, and its processor time, with the typed digits and all motion."""
-    tables = [Table(server, name) for server in servers]
+    tables = [Table(server, name, one_game=True) for server in servers]
     for table in tables:
         await table.gather()
+        await table.skip(1)  # the start
+    await asyncio.sleep(PACE_SECONDS)
     began = [server.cpu_seconds for server in servers]
-    for _ in range(script.SHORT_GAME if name == "warm" else script.ALL_GAMES):
+    for _ in range(moves):
         for table in tables:
             action = await table.move(KEY_SECONDS)
             await asyncio.sleep(PACE_SECONDS / len(tables))

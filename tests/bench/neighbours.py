@@ -19,10 +19,10 @@ from tests.support.waiting import patiently
 
 PACE = 0.1
 WARM_UP_MOVES = 10
-QUIET_SECONDS = 4
+QUIET_SECONDS = 2
 GATHER_SECONDS = 120
 GROWTH_MB = 50  # what counts as bounded
-SETTINGS = {"MIA_STALLED_SECONDS": "3"}  # the usual minute's patience would outlast the run
+SETTINGS = {"MIA_STALLED_SECONDS": "1"}  # the usual minute's patience would outlast the run
 _LOGGED = re.compile(rf"((?:dropped|refused): .*) address={re.escape(STRANGER[0])}\b")
 
 

@@ -37,6 +37,7 @@ async def measure(options):
         async with watched(server) as usage:
             waits = await asyncio.gather(*(_wait_for_return(server, player) for player in players))
         seated = sum(map(_seated_as_before, before, await _states(server, tables)))
+        await server.ask("send_letters_at_once")
         await asyncio.gather(*(table.play(2 * PACE, PACE) for table in tables))
         await asyncio.sleep(PACE)
         errors += server.errors

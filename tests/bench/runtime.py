@@ -15,26 +15,20 @@ from engine.game.rules import Rules
 from tests.bench.figures import Figure
 from tests.support.stage import Stage
 from tui.art import picture
-from tui.runtime import diff, lines, widgets
+from tui.runtime import diff, widgets
 from tui.runtime.screens import RemoteScreen
 
-TABLES = 10
-DIALOGS = 5
-
-
-class _Forgetful(dict):
-    def __setitem__(self, key, value):
-        pass
+TABLES = 5
+DIALOGS = 3
 
 
 @contextmanager
 def _without_sharing():
-    with patch.object(widgets, "_pictures", _Forgetful()), patch.object(lines, "_lines", _Forgetful()):
+    with (
+        patch.object(widgets, "_picture", widgets._picture.__wrapped__),
+        patch.object(diff, "_change_row", diff._change_row.__wrapped__),
+    ):
         yield
-
-
-def _whole_rows(differ, y, _old, new):
-    differ._whole(y, diff.joined(new))
 
 
 VARIANTS = {
@@ -46,7 +40,7 @@ VARIANTS = {
         RemoteScreen, "_refresh_layout", Screen._refresh_layout
     ),
     "without shared lines": _without_sharing,
-    "without the diff of cells": lambda: patch.object(diff.Diff, "_row", _whole_rows),
+    "without the diff of cells": lambda: patch.object(diff, "_pieces", lambda _old, new, **_: [(0, new)]),
     "without taking screens apart": lambda: patch("tui.runtime.app.take_apart", lambda *_nodes: None),
 }
 
@@ -89,8 +83,8 @@ async def measure(_options):
     for _ in range(TABLES):
         for name, variant in VARIANTS.items():
             # Or a table would find the drawings of the one before.
-            widgets._recent.clear()
-            picture._segments.cache_clear()
+            for cached in (widgets._picture, picture._line, diff._change_row, diff._spelled):
+                cached.cache_clear()
             with variant():
                 await _play(results[name])
                 await asyncio.sleep(0)

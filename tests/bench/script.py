@@ -9,12 +9,11 @@ SEATS = 6
 NAMES = ("ana", "ben", "cem", "dora", "eli", "fay")
 DIALOG_KEYS = "?"
 
-# Neighbouring games share no claim and no lifter, and are long enough to scroll the last start away.
+# Neighbouring rounds share no claim, and are long enough to scroll the last start away.
 # So no move's text is still on the screen from an earlier one.
 _LADDER = LADDERS["standard"]
-_GAMES = (_LADDER[0:4], _LADDER[4:9], _LADDER[9:15])
-SHORT_GAME = 2 + 2 * len(_GAMES[0])  # moves
-ALL_GAMES = sum(2 + 2 * len(claims) for claims in _GAMES)
+_ROUNDS = (_LADDER[0:4], _LADDER[4:9], _LADDER[9:15])
+MOVES_IN_THREE_ROUNDS = sum(2 * len(claims) + 1 for claims in _ROUNDS)
 
 
 class Action(NamedTuple):
@@ -31,14 +30,19 @@ def names_at(table):
     return [name + "".join(filter(str.isdigit, table)) for name in NAMES]
 
 
-def moves(names):
-    for claims in cycle(_GAMES):
-        yield Action("start", 0, "s", f"{names[0]} starts the game")
-        for seat, value in enumerate(claims):
+def moves(names, *, one_game):
+    """Each lift ends a game, or with `one_game` a round, after which the lifter opens."""
+    opener = 0
+    for number, claims in enumerate(cycle(_ROUNDS)):
+        if not (one_game and number):
+            opener = 0
+            yield Action("start", 0, "s", f"{names[0]} starts the game")
+        for turn, value in enumerate(claims, opener):
+            seat = turn % SEATS
             yield Action("roll", seat, "r", f"{names[seat]} rolls")
             yield Action("claim", seat, "\r", f"{names[seat]} claims {value}", typed_first=value)
-        lifter = len(claims) % SEATS
-        yield Action("lift", lifter, "l", f"{names[lifter]} lifts the cup")
+        opener = (opener + len(claims)) % SEATS
+        yield Action("lift", opener, "l", f"{names[opener]} lifts the cup")
 
 
 def chat(names, seat, number):

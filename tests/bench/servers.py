@@ -69,10 +69,10 @@ class Mia(ServerProcess):
     def errors(self):
         return [line for line in self.log.splitlines() if " ERROR " in line or "Traceback" in line]
 
-    async def open_table(self, name, owner, key, **settings):
-        """Returns the owner's API client. With one life, every lift ends the game, whatever the dice."""
+    async def open_table(self, name, owner, key, rules, **settings):
+        """Returns the owner's API client."""
         client = await self.api(owner, key=key)
-        await client.ask("join", table=name, rules={"lives": 1}, settings={"first": owner, **settings})
+        await client.ask("join", table=name, rules=rules, settings={"first": owner, **settings})
         return client
 
     def keys_for(self, action):
@@ -93,7 +93,7 @@ class Bare(Mia):
     label = "bare asyncssh"
     module = "tests.bench.bare"
 
-    async def open_table(self, name, owner, key, **settings):
+    async def open_table(self, name, owner, key, rules, **settings):
         return None
 
     def keys_for(self, action):

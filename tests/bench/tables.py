@@ -15,10 +15,13 @@ KEY_SECONDS = 0.12  # between the keys of a claim or a chat line
 READING_SECONDS = 0.5  # with a dialog open, and again after Esc has closed it
 JITTER = 0.2  # of the pace, so that tables do not keep in step
 ARRIVING_AT_ONCE = 4
+# Under either, the script holds whatever the dice show.
+SHORT_GAMES = {"lives": 1}
+ONE_GAME = {"lives": 12, "opener": "lifter"}
 
 
 class Table:
-    def __init__(self, server, name, guests=()):
+    def __init__(self, server, name, guests=(), *, one_game=False):
         self.server = server
         self.name = name
         self._names = script.names_at(name)
@@ -29,14 +32,15 @@ class Table:
         self.pressed = []  # (time, action)
         self.dialog_ms = []
         self.next_move_at = 0.0
-        self._moves = script.moves(self._names)
+        self._moves = script.moves(self._names, one_game=one_game)
+        self._rules = ONE_GAME if one_game else SHORT_GAMES
         self._everyone_here = asyncio.Lock()
         self._random = random.Random(name)
 
     async def gather(self, **options):
         owner = self.players[0]
         opener = await self.server.open_table(
-            self.name, owner.name, owner.key, seats=script.SEATS, turn_seconds=TURN_SECONDS
+            self.name, owner.name, owner.key, self._rules, seats=script.SEATS, turn_seconds=TURN_SECONDS
         )
         for player in self.players:
             await player.arrive(self.server, **options)  # the owner takes the seat over from the API
