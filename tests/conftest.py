@@ -89,14 +89,11 @@ def spawn_server(home, tmp_path, _closing):
 
 
 @pytest.fixture
-async def open_tab(monkeypatch):
+async def open_tab():
     """`await open_tab(url, PHONE)` opens a new browser, and `await open_tab(url, beside=tab)` another tab."""
     from playwright.async_api import async_playwright
 
     from tests.web.chromium import CHROMIUM, FLAGS, Tab
-
-    # A test taps a new button sooner than any thumb could mean to.
-    monkeypatch.setattr("tui.widgets.key_bar.SETTLE_SECONDS", 0)
 
     tabs = []
     async with async_playwright() as playwright:

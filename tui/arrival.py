@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from tui.page.link import PageLink
+
 # The only variables that a client may pass.
 CLIENT_VARIABLES = frozenset(
     {"LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "COLORTERM", "NO_COLOR", "TERM_PROGRAM", "TZ"}
@@ -25,6 +27,8 @@ class PublicAddress:
         if self.url is None:
             return None
         path = f"/t/{quote(table)}" if table else "/"
+        if path.endswith("."):
+            path = path[:-1] + "%2E"  # or a chat app would leave it out of the link
         return self.url + path + (f"#invite={invitation}" if invitation else "")
 
 
@@ -38,6 +42,8 @@ class Arrival:
     env: Mapping[str, str] = field(default_factory=dict)
     friends_only: bool = False  # `address` lets in only those whom the host has invited or listed
     browser: bool = False
+    touch: bool = False  # a touch screen, which has no keys to name
+    page: PageLink | None = None  # a browser's own buttons and fields, unless it is in plain mode
     echo: bool = True  # false for a PTY whose echo is off
     motd: str = ""  # the host's message, as lines that are safe to print
     perhaps_meant: str | None = None  # the login "ana+kitchen", if it came as "ana kitchen"

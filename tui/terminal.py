@@ -20,6 +20,7 @@ class Look(NamedTuple):
     theme: str
     colours: Colours
     mouse: bool
+    touch: bool
 
 
 def look_for(arrival: Arrival, preferences: Preferences) -> Look:
@@ -27,7 +28,8 @@ def look_for(arrival: Arrival, preferences: Preferences) -> Look:
     language = language_of(arrival.env) if preferences.language == "auto" else preferences.language
     colours = colours_of(arrival) if preferences.colours == "auto" else preferences.colours
     words = Words(language, ascii_only=ascii_only, zone=zone_of(arrival.env))
-    return Look(words, ascii_only, preferences.theme, colours, preferences.mouse or arrival.browser)
+    mouse = preferences.mouse or arrival.browser
+    return Look(words, ascii_only, preferences.theme, colours, mouse, arrival.touch)
 
 
 def colours_of(arrival: Arrival) -> Colours:

@@ -25,6 +25,7 @@ _OF_16 = [
 _NAMES = {
     "page": Colour.PAGE,
     "bar": Colour.PANEL,
+    "button": Colour.BUTTON,
     "ink": Colour.TEXT,
     "strong": Colour.STRONG,
     "muted": Colour.DIM,

@@ -29,7 +29,7 @@ class PlainFrontEnd:
         self._keyboard = Keyboard(self._take)
         self._line = Line(LINE_LENGTH)
         self._waiting: deque[Line] = deque()
-        self._input_ended = False
+        self._input_ended = self._was_my_turn = False
         self._reason: Refused | None = None
         self._session.begin()
 
@@ -94,6 +94,19 @@ class PlainFrontEnd:
             newline = "\r\n" if self._has_pty else "\n"
             self._write(self._echo.erase() + "".join(line + newline for line in lines))
 
+    def _ring(self) -> None:
+        """Only in a browser, because a script that reads these lines expects no bell."""
+        session = self._session
+        my_turn = session.view is not None and session.view.my_turn
+        if (
+            my_turn
+            and not self._was_my_turn
+            and session.arrival.browser
+            and session.client.preferences.alerts
+        ):
+            self._write("\a")
+        self._was_my_turn = my_turn
+
     def _write(self, text: str) -> None:
         if text:
             self._link.write(
@@ -132,6 +145,7 @@ class PlainFrontEnd:
                     # What a stalled client misses is dropped; `status` tells where things stand.
                     if not self._link.stalled:
                         self._print(lines)
+                        self._ring()
                         self._write(self._typing() if self._echoes else "")
                 await session.client.inbox.wait()
                 if session.farewell is None:

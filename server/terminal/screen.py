@@ -12,6 +12,7 @@ from server.link import Link
 from tui.app import MiaApp
 from tui.arrival import Arrival
 from tui.conversation import Conversation
+from tui.page.app import PageApp
 from tui.runtime import InputEvent, Keyboard, Terminal
 from tui.terminal import usable_size
 
@@ -30,7 +31,11 @@ class ScreenFrontEnd:
         self._resize_timer: asyncio.TimerHandle | None = None
         self._quit_timer: asyncio.TimerHandle | None = None
         self._reason: Refused | None = None
-        self.app: MiaApp | None = MiaApp(self._conversation, self._terminal)
+        self.app: MiaApp | None = (
+            PageApp(self._conversation, self._terminal, arrival.page)
+            if arrival.page
+            else MiaApp(self._conversation, self._terminal)
+        )
 
     def feed(self, data: bytes) -> None:
         self._keyboard.feed(data)

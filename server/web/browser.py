@@ -15,8 +15,10 @@ from server.session.output import BUFFERS_AT_MOST
 from server.session.session import Session, not_reading
 from server.web import login, messages
 from server.web.connection import Connection
+from server.web.look import PageLook
 from server.web.outbox import Outbox
 from server.web.place import Place
+from tui.page.link import Entered, PageLink, Pressed
 from tui.text.language import Words, language_of
 
 _NEXT: dict[Code, messages.Next] = {
@@ -54,6 +56,8 @@ class Browser:
         self._entering: asyncio.Task[None] | None = None
         self._session: Session | None = None
         self._place: Place | None = None
+        self._look: PageLook | None = None
+        self._page: PageLink | None = None
         self._size: messages.Size | None = None  # if it has changed since the hello
         self._closed = asyncio.Event()
 
@@ -71,6 +75,9 @@ class Browser:
     def _wind_down(self) -> None:
         self._close_socket()
         session, self._session, self._place = self._session, None, None
+        if self._page:
+            self._page.disconnect(self._send)
+        self._look = self._page = None
         if self._entering:
             self._entering.cancel()
         if session:
@@ -109,10 +116,21 @@ class Browser:
                 self._outbox.put(messages.encode("pong"))
             case messages.Typed(text) if self._session:
                 self._session.receive(text.encode(errors="replace"))
+                if self._page:
+                    self._page.keys += 1
+            case messages.Press(button):
+                self._hand_to_app(Pressed(button))
+            case messages.Finished(line):
+                self._hand_to_app(Entered(line.field, line.text))
             case messages.Resized(size):
                 self._size = size
                 if self._session:
                     self._session.resize(size.width, size.height)
+
+    def _hand_to_app(self, message: Pressed | Entered) -> None:
+        if self._session and self._page:
+            self._session.receive(b"")  # so that it does not count as idle
+            self._page.receive(message)
 
     # Coming in
 
@@ -162,11 +180,17 @@ class Browser:
         arrival = login.arrival_for(request, address)
         self._session = open_session(context, who, "plain" if request.plain else "screen", arrival, self)
         self._place = Place(self._session.client, who.table)
+        self._look, self._page = PageLook(self._session.client, self._words), arrival.page
+        if self._page:
+            self._page.connect(self._send)
         self._connection.begin_session()
         if self._size:
             self._session.resize(self._size.width, self._size.height)
 
     # Going out
+
+    def _send(self, kind: str, details: dict[str, object]) -> None:
+        self._outbox.put(messages.encode(kind, **details))
 
     def _refuse(self, reason: Refused) -> None:
         """Before there is a session. A full server may have room later."""
@@ -193,6 +217,9 @@ class Browser:
     def write(self, data: bytes) -> None:
         if self._place and (change := self._place.change()):
             self._outbox.put(change)
+        if self._look and (change := self._look.change()):
+            self._outbox.put(change)
+            self._words = self._look.words
         self._outbox.put(data)
 
     def write_error(self, data: bytes) -> None:

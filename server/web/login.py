@@ -1,19 +1,21 @@
 """Turns a page's `hello` into the login and the arrival that a session starts from."""
 
 import secrets
+import unicodedata
 
 from msgspec.structs import replace
 
 from engine.lobby.lobby import Lobby
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo
-from engine.text import fold, printable, table_name, tidy_name
+from engine.text import TABLE_NAME_LENGTH, fold, printable, table_name, tidy_name
 from server.peer import Peer
 from server.session.access import Login
 from server.session.context import ServerContext
 from server.storage.invitations import is_token
 from server.web.messages import Request
 from tui.arrival import Arrival, PublicAddress
+from tui.page.link import PageLink
 
 CODE_LENGTH = 32
 
@@ -44,7 +46,7 @@ def link_device(context: ServerContext, peer: Peer, device: str, request: Reques
 
 
 async def login_for(context: ServerContext, peer: Peer, device: str, request: Request) -> Login:
-    table = _checked_table(request.table)
+    table = _table_meant(context.lobby, request.table)
     knows_password = False
     if request.password and context.access.has_password:
         await context.access.check_password(peer, request.password)
@@ -60,9 +62,22 @@ async def login_for(context: ServerContext, peer: Peer, device: str, request: Re
     )
 
 
-def _checked_table(name: str | None) -> str | None:
+def without_punctuation(name: str) -> str:
+    """Chat apps often take what follows a link for part of it, such as a full stop or a bracket."""
+    while name and unicodedata.category(name[-1])[0] not in "LMN" and name[-1] not in "-_":
+        name = name[:-1]
+    return name
+
+
+def _table_meant(lobby: Lobby, name: str | None) -> str | None:
+    """A name may end in a full stop, so a table of exactly that name comes first."""
+    if not name:
+        return None
+    trimmed = without_punctuation(name)
     try:
-        return table_name(name) if name else None
+        if trimmed != name and tidy_name(name, TABLE_NAME_LENGTH) == name and lobby.find(name):
+            return name
+        return table_name(trimmed)
     except Refused:
         raise Refused(Code.BAD_NAME, "This link does not name a table. Ask for it again.") from None
 
@@ -72,8 +87,10 @@ def arrival_for(request: Request, address: PublicAddress) -> Arrival:
         address=address,
         term=None if request.plain else "xterm-256color",
         size=(request.width or 80, request.height or 24),
-        env={"LANGUAGE": request.language, "COLORTERM": "truecolor"},
+        env={"LANGUAGE": request.language, "COLORTERM": "truecolor", "TZ": request.zone or ""},
         browser=True,
+        touch=request.touch,
+        page=None if request.plain else PageLink(),
     )
 
 

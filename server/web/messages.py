@@ -1,11 +1,15 @@
 """What the page and the server say on the socket. Each text frame is a JSON array that begins with its kind.
 
-The page sends `hello` first, and then `stdin`, `resize` and `ping`. The server sends the terminal's output in
-binary frames, and these:
+The page sends `hello` first, and then `stdin`, `press`, `line`, `resize` and `ping`. The server sends the
+terminal's output in binary frames, and these:
 
     ["pong"]
     ["linked", {table, name}]             the device code has been used
     ["place", {table, name, connection}]  what to ask for after a reload or a lost connection
+    ["look", {language, words, theme}]    what the player has chosen for the page itself
+    ["controls", {...}]                   what has changed of `Controls`, in tui/page/messages.py
+    ["chat", {kept, lines}]               how many of the latest lines stay, and those that follow them
+    ["answer", {accepted}]                whether a line of chat was said
     ["bye", {text, next}]                 why the connection ends, and what the page should do about it
 """
 
@@ -31,7 +35,9 @@ class Size(Struct, frozen=True):
 
 class Request(Size, frozen=True):
     language: Text = "en"
+    zone: Text | None = None
     plain: bool = False
+    touch: bool = False
     table: Text | None = None
     name: Text | None = None
     password: Text | None = None  # the server's
@@ -52,6 +58,22 @@ class Typed(Struct, frozen=True, array_like=True, tag="stdin"):
     text: str
 
 
+class Press(Struct, frozen=True, array_like=True, tag="press"):
+    button: Text
+
+
+class Line(Struct, frozen=True):
+    field: Text
+    text: Text
+
+    def __repr__(self) -> str:
+        return "Line()"  # it may be a password
+
+
+class Finished(Struct, frozen=True, array_like=True, tag="line"):
+    line: Line
+
+
 class Resized(Struct, frozen=True, array_like=True, tag="resize"):
     size: Size
 
@@ -60,7 +82,7 @@ class Ping(Struct, frozen=True, array_like=True, tag="ping"):
     pass
 
 
-Message = Hello | Typed | Resized | Ping
+Message = Hello | Typed | Press | Finished | Resized | Ping
 _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
 

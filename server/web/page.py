@@ -1,4 +1,4 @@
-"""The one HTML page, in the browser's language. Of a table it knows only the name in its address."""
+"""The one HTML page, and its own words. Of a table it knows only the name in its address."""
 
 import html
 import json
@@ -14,44 +14,52 @@ def language_for(accept_language: str) -> str:
     return language_of({"LANGUAGE": ":".join(wishes)})
 
 
-def _page_words(_: Words, table: str) -> dict[str, str]:
+def script_words(_: Words) -> dict[str, str]:
     return {
-        "title": _("Mia at the table {table}", table=table) if table else "Mia",
-        "description": _("Mia is a bluffing game with two dice. Open the link to play."),
-        "loading": _("Loading…"),
-        "no_script": _("This page needs JavaScript."),
-        "plain_mode": _("Text only"),
-        "tap_to_type": _("Tap to type"),
-        "back": _("Back"),
+        # The controls
         "game": _("The game"),
+        "chat": _("Chat"),
+        "talk": _("talk"),
+        "menu": _("Menu"),
+        "close": _("close"),
+        "send": _("send"),
+        "share": _("share"),
+        "copy": _("copy the link"),
+        "copied": _("copied"),
         "command": _("Type a command, or help"),
-        "send": _("Send"),
-        "password": _("The server's password"),
-    }
-
-
-def _script_words(_: Words) -> dict[str, str]:
-    return {
+        "plain": _("Text only"),
         "screen": _("Show the table"),
         "picture": _("The game is drawn as a picture. With a screen reader, follow the link Text only."),
-        "sound_on": _("Sound on"),
-        "sound_off": _("Sound off"),
+        "sound": _("Sound"),
+        "notify": _("Notify me"),
+        "your_turn": _("Your turn!"),
+        # The connection
         "connecting": _("Connecting…"),
         "offline": _("This device is offline."),
         "lost": _("The connection was lost."),
         "down": _("The server does not answer."),
         "blocked": _("The server is there, but something on the way blocks the game's WebSocket."),
-        "too_long": _("That was too much input at once. Your seat is kept: connect again."),
         "retrying": _("This page keeps trying by itself."),
-        "enter": _("Come in"),
+        # Questions
+        "too_long": _("That was too much input at once. Your seat is kept: connect again."),
         "again": _("Connect again"),
         "here": _("Play here"),
+        "enter": _("Come in"),
+        "password": _("The server's password"),
+        "invited": _("You are invited. What should the others call you?"),
+        "name": _("Your name"),
+        "personal": _("This link is for one person. Use it in the browser that you want to play in."),
         "link": _(
             "This link makes this browser the same player as the device that showed it. "
             "Go on only if that device is yours."
         ),
         "yes": _("It is mine"),
         "no": _("Do not link"),
+        "scrambled": _(
+            "This browser scrambles pictures to prevent fingerprinting, so the table would be unreadable. "
+            "Allow canvas data for this site in the address bar and reload, or play with text."
+        ),
+        "reload": _("Reload"),
     }
 
 
@@ -62,10 +70,14 @@ class Page:
 
     def render(self, language: str, table: str, valid_table: str) -> str:
         """Only a valid name goes into the title, so that a made-up link cannot write its own preview."""
-        words = Words(language)
+        _ = Words(language)
         values = {
-            **_page_words(words, valid_table),
-            "script_words": json.dumps(_script_words(words), ensure_ascii=False),
+            "title": _("Mia at the table {table}", table=valid_table) if valid_table else "Mia",
+            "description": _("Mia is a bluffing game with two dice. Open the link to play."),
+            "loading": _("Loading…"),
+            "no_files": _("Mia's files did not load. It needs a domain or a port of its own, not a path."),
+            "no_script": _("This page needs JavaScript."),
+            "words": json.dumps(script_words(_), ensure_ascii=False),
             "language": language,
             "static": self._static_path,
             "table": table,

@@ -16,18 +16,19 @@ from server.web import cookie, proxy_advice, source
 from server.web.assets import Assets
 from server.web.browser import Browser
 from server.web.connection import Connection
-from server.web.login import device_label
+from server.web.login import device_label, without_punctuation
 from server.web.page import Page, language_for
 from tui.text.language import Words
 
-REQUESTS_PER_CONNECTION = 4  # times `connections_per_minute`, since a first visit fetches a dozen files
+REQUESTS_PER_CONNECTION = 4  # times `connections_per_minute`, since a first visit fetches several files
 SILENT_KEEPALIVES = 2  # before a ping, which aiohttp gives half as long again for its answer
 
+_POLICY = (
+    "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "script-src 'self'; style-src 'self'; img-src 'self'; manifest-src 'self'; connect-src 'self'"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
+    "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -51,6 +52,8 @@ class Routes:
         application = web.Application(middlewares=[self._guard])
         application.router.add_get("/", self._serve_page)
         application.router.add_get("/t/{table:.*}", self._serve_page)
+        application.router.add_get(r"/{punctuation:[.,;:!?)*]+}", self._serve_page)
+        application.router.add_get("/worker.js", self._assets.serve_worker)
         application.router.add_get("/static/{version}/{name}", self._assets.serve)
         application.router.add_get("/health", self._serve_health)
         application.router.add_get("/socket", self._serve_socket, allow_head=False)
@@ -90,10 +93,13 @@ class Routes:
         with charged_to(request[_CONNECTION].budget):
             asked_for, title = request.match_info.get("table", "").rstrip("/"), ""
             with suppress(Refused):
-                title = table_name(asked_for)
+                title = table_name(without_punctuation(asked_for))
             text = self._page.render(_language(request), asked_for, title)
             response = web.Response(text=text, content_type="text/html")
             cookie.renew(request, response, secure=source.is_https(request, self._context.settings))
+            if socket := source.socket_origin(request, self._context.settings):
+                # Older Safari does not take 'self' to include a socket.
+                response.headers["Content-Security-Policy"] = f"{_POLICY} {socket}"
         return response
 
     async def _serve_health(self, request: web.Request) -> web.Response:

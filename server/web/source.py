@@ -50,3 +50,10 @@ def page_url(request: web.Request, settings: Settings) -> str | None:
     ours = (f"{scheme}://{request.headers.get(hdrs.HOST)}".lower(), (settings.public_url or "").lower())
     origin = request.headers.get(hdrs.ORIGIN, "").lower()
     return origin if origin in ours and _URL.fullmatch(origin) else None
+
+
+def socket_origin(request: web.Request, settings: Settings) -> str | None:
+    """Where the page that is asked for will open its socket."""
+    origin = f"{'https' if is_https(request, settings) else 'http'}://{request.headers.get(hdrs.HOST)}"
+    # A content policy has no way to write an IPv6 address.
+    return origin.replace("http", "ws", 1) if _URL.fullmatch(origin) and "[" not in origin else None

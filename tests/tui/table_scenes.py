@@ -269,7 +269,6 @@ LOOKS = {
     "none": {"colours": "none"},
     "ascii": {"symbols": "ascii", "term": "xterm-256color"},
     "vt100": {"symbols": "ascii", "term": "vt100"},
-    "touch": {"mouse": True},
     "de": {"language": "de"},
     "fr": {"language": "fr"},
 }

@@ -23,6 +23,8 @@ class PageSocket(Emulator):
         self.secret = secret
         self.frames = []
         self.messages = {}
+        self.controls = {}
+        self.chat = []
         self._tasks = set()
 
     def listen(self):
@@ -35,7 +37,11 @@ class PageSocket(Emulator):
                 self.output += frame.data.replace(b"\n", b"\r\n")
             elif frame.type is aiohttp.WSMsgType.TEXT:
                 kind, *details = frame.json()
-                self.messages[kind] = details[0] if details else None
+                self.messages[kind] = details = details[0] if details else None
+                if kind == "controls":
+                    self.controls |= details
+                elif kind == "chat":
+                    self.chat = self.chat[len(self.chat) - details["kept"] :] + details["lines"]
 
     def send(self, *message):
         self._start(self.socket.send_json(message))
@@ -51,6 +57,20 @@ class PageSocket(Emulator):
 
     def _tell_size(self, columns, rows):
         self.send("resize", {"width": columns, "height": rows})
+
+    def buttons(self, *groups):
+        """By their labels."""
+        groups = groups or ("moves", "extras", "values", "sheet")
+        return {button["label"]: button for group in groups for button in self.controls.get(group, ())}
+
+    async def button(self, label):
+        return await eventually(lambda: self.buttons().get(label), lambda: f"no {label}: {[*self.buttons()]}")
+
+    async def press(self, label):
+        self.send("press", (await self.button(label))["id"])
+
+    async def said(self, text):
+        await eventually(lambda: text in [line["text"] for line in self.chat], lambda: f"{self.chat}")
 
     async def place(self, **wanted):
         """Waits until the page has been told that it is there."""
@@ -75,7 +95,7 @@ class WebClient:
     async def get(self, server, path, headers=()):
         """The response, with its text as `body`."""
         response = await patiently(self.http.get(url_of(server) + path, headers=dict(headers)))
-        response.body = await response.text()
+        response.body = await response.text(errors="replace")
         return response
 
     async def connect(self, server, *, secret=None, size=(80, 24), headers=(), listen=True, **options):

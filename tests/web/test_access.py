@@ -150,7 +150,7 @@ async def test_two_who_race_for_the_last_use_do_not_both_get_in(start_web, enter
     _, token = invite(server)
     pages = await asyncio.gather(*(enter(server, name, invite=token) for name in ("ana", "ben")))
     await eventually(lambda: all(page.messages for page in pages))
-    assert sorted(kind for page in pages for kind in page.messages) == ["bye", "place"]
+    assert sorted(next(iter(page.messages)) for page in pages) == ["bye", "place"]
 
 
 @pytest.mark.parametrize(
@@ -207,3 +207,16 @@ async def test_both_ports_share_the_limit_of_an_address(start_web, enter):
 
 async def test_a_link_with_no_table_in_it_leads_to_the_lobby(server, enter):
     assert (await refusal(enter(server, table="<b>")))[0] == "lobby"
+
+
+@pytest.mark.parametrize("link", ["kitchen.", "kitchen...", "kitchen),", "kitchen!", "kitchen»", "kitchen🎲"])
+async def test_punctuation_after_a_link_opens_no_second_table(server, enter, link):
+    await (await enter(server, table=link)).place(table="kitchen")
+
+
+async def test_a_table_whose_name_ends_in_a_full_stop_is_still_found(server, enter):
+    await (await server.api("ben")).ask("join", table="etc.")
+    page = await enter(server, table="etc.")
+    await page.place(table="etc.")
+    page.type("invite\n")
+    await page.until("/t/etc%2E")

@@ -46,20 +46,33 @@ async def test_every_answer_has_a_strict_policy(server, web, path):
     policy = (await web.get(server, path)).headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy
     assert "frame-ancestors 'none'" in policy
-    assert {source for rule in policy.split(";") for source in rule.split()[1:]} == {"'none'", "'self'"}
+    sources = {source for rule in policy.split(";") for source in rule.split()[1:]}
+    own_socket = {f"ws://{LOOPBACK}:{server.host.web_port}"} if path in ("/", "/t/kitchen") else set()
+    assert sources == {"'none'", "'self'", *own_socket}
+
+
+async def test_a_made_up_host_cannot_add_to_the_policy(server, web):
+    page = await web.get(server, "/", {"Host": "here; script-src *"})
+    assert "*" not in page.headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("path", ["/t/kitchen.", "/t/kitchen).", "/t/kitchen/", "/t/kitchen%E3%80%82"])
+async def test_punctuation_after_a_link_is_not_in_its_preview(server, web, path):
+    assert "<title>Mia at the table kitchen</title>" in (await web.get(server, path)).body
+    assert (await web.get(server, "/).")).status == 200
 
 
 async def test_the_files_are_ours_cached_and_compressed(server, web):
     tags = tags_of((await web.get(server, "/")).body)
     paths = [details.get("src") or details["href"] for name, details in tags if name in ("link", "script")]
     folder = paths[0].rpartition("/")[0]
-    for path in [*paths, f"{folder}/xterm.js"]:
+    for path in reversed(paths):
         file = await web.get(server, path)
         assert (file.status, file.headers["Content-Encoding"]) == (200, "gzip")
         assert "immutable" in file.headers["Cache-Control"]
-    assert "window.onload" not in file.body
+    assert "window.onload" not in file.body and "WebglAddon" not in file.body
     assert (await web.get(server, path, {"Accept-Encoding": "identity"})).body == file.body
-    for path in (f"{folder}/..%2Fpage.html", "/static/older/main.js"):
+    for path in (f"{folder}/..%2Fpage.html", "/static/older/page.js"):
         assert (await web.get(server, path)).status == 404
 
 

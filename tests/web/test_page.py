@@ -1,16 +1,14 @@
 """The page's own behaviour, in Chromium."""
 
+from msgspec.structs import replace
+from playwright.async_api import expect
+
 from tests.support.clock import FakeClock
-from tests.support.servers import new_key
 from tests.support.waiting import eventually
 from tests.web.chromium import DESKTOP, PHONE, needs_chromium
 from tests.web.sockets import url_of
 
 pytestmark = needs_chromium
-
-
-def button(tab, name):
-    return tab.page.get_by_role("button", name=name)
 
 
 async def test_two_tabs_do_not_fight_and_a_lost_connection_mends_itself(server, open_tab):
@@ -24,7 +22,7 @@ async def test_two_tabs_do_not_fight_and_a_lost_connection_mends_itself(server, 
     second = await open_tab(first.page.url, beside=first)
     await first.notice("another tab")
     await first.photograph("desktop-other-tab")
-    await button(first, "Play here").click()
+    await first.press("Play here")
     await second.notice("another tab")
     await first.playing()
     assert (first.sockets, second.sockets) == (2, 1)
@@ -38,8 +36,10 @@ async def test_two_tabs_do_not_fight_and_a_lost_connection_mends_itself(server, 
     assert [client.handle.view.you for client in server.host.lobby.clients] == ["ana"]
     assert second.sockets == 1
 
-    await first.page.keyboard.press("Control+c")
-    await button(first, "Connect again").wait_for()
+    await first.choose("leave")
+    await first.until("Lobby")
+    await first.choose("quit")
+    await first.button("Connect again").wait_for()
     await first.notice("Thanks for playing.")
     await first.photograph("desktop-quit")
 
@@ -76,8 +76,8 @@ async def test_every_refusal_is_in_words_and_plain_mode_is_real_text(start_web, 
     await tab.notice("This server has a password")
     await tab.photograph("phone-password")
     for password, answer in (("wrong", "not the server's password"), ("sesame", "This server is full")):
-        await tab.page.get_by_label("The server's password").fill(password)
-        await button(tab, "Come in").tap()
+        await tab.page.get_by_placeholder("The server's password").fill(password)
+        await tab.press("Come in")
         await tab.notice(answer)
     await tab.photograph("phone-full")
 
@@ -92,11 +92,19 @@ async def test_every_refusal_is_in_words_and_plain_mode_is_real_text(start_web, 
     assert await log.locator("img").count() == 0
     await tab.photograph("phone-plain")
 
-    await tab.page.get_by_role("link", name="Show the table").tap()  # with no question about the password
+    await tab.press("Menu")
+    await tab.unhurried()
+    await (
+        tab.page.locator("#sheet").get_by_role("link", name="Show the table").tap()
+    )  # asking for no password
     await tab.page.locator(".xterm-screen").wait_for()
     await tab.playing()
+    health = url_of(server) + "/health"
     await server.close()
     await tab.notice("The server does not answer.")
+    sockets, asked = tab.sockets, len(tab.requests)
+    await eventually(lambda: len(tab.requests) > asked)
+    assert (tab.requests[-1], tab.sockets) == (health, sockets)
     await tab.photograph("phone-down")
 
 
@@ -109,108 +117,96 @@ async def test_an_address_that_asks_too_often_is_not_told_that_the_server_is_dow
     await tab.notice("Too many connections from your address.")
 
 
-async def test_links_with_an_invitation_and_a_device_code(start_web, open_tab):
+async def test_an_invitation_is_spent_only_by_coming_in_and_a_device_code_only_by_saying_yes(
+    start_web, open_tab
+):
     server = await start_web(invite_only=True)
     _, token = server.host.store.invitations.create("kitchen", uses=1, days=1)
-    laptop = await open_tab(f"{url_of(server)}/t/kitchen?name=ana#invite={token}", DESKTOP)
-    await laptop.until("kitchen")
+    delivered = f"{url_of(server)}/t/kitchen?name=ana#invite={token})."
+    in_chat_app = await open_tab(delivered, PHONE)
+    await in_chat_app.notice("You are invited")
+    await in_chat_app.photograph("phone-invited")
+    laptop = await open_tab(in_chat_app.page.url, DESKTOP)
+    await laptop.press("Come in")
+    await laptop.until("ana sits down")
     await laptop.page.wait_for_url("**/t/kitchen")
-    [ana] = server.host.lobby.clients
-    link = f"{url_of(server)}/#device={ana.device_code().code}"
+    assert in_chat_app.sockets == 0
+    await laptop.page.goto("about:blank")
+    await laptop.page.goto(delivered)  # next week, with no question
+    await laptop.reconnected(1)
+    [ana] = [client for client in server.host.lobby.clients if client.handle]
+    link = f"{url_of(server)}/#device={ana.device_code().code}."
 
-    phone = await open_tab(link, PHONE, locale="de-DE")
-    assert await phone.page.locator("html").get_attribute("lang") == "de"
-    await phone.page.locator("#decline").wait_for()
-    await phone.photograph("phone-link")
-    assert phone.sockets == 0
-    await phone.page.locator("#decline").tap()
-    await phone.page.locator("#decline").wait_for(state="hidden")
-    await phone.page.locator("#accept").wait_for()  # not invited
+    phone = await open_tab(link, PHONE)
+    await phone.press("Do not link")
+    await phone.notice("invite")
     assert len(ana.devices()) == 1
 
     await phone.page.goto(link)
-    await phone.page.locator("#decline").wait_for()
-    await phone.page.locator("#accept").tap()
+    await phone.press("It is mine")
     await phone.page.wait_for_url("**/t/kitchen")
     await laptop.notice("on another device")
-    assert not any(token in url for url in laptop.requests[1:])
+    assert not any(token in url.partition("#")[0] for url in laptop.requests)
 
 
-async def test_a_phone_types_turns_and_is_told_of_its_turn(server, open_tab):
-    phone = await open_tab(url_of(server) + "/t/kitchen", PHONE)
-    page = phone.page
-    await phone.keyboard(up=True)
-    await phone.photograph("phone-name")
-    # As a keyboard with suggestions does it: the word is rewritten before it is final.
-    keyboard = await page.context.new_cdp_session(page)
-    for word in ("c", "clo", "chl"):
-        await keyboard.send(
-            "Input.imeSetComposition", {"text": word, "selectionStart": len(word), "selectionEnd": len(word)}
+async def test_a_personal_link_hands_its_code_to_the_login_when_the_player_comes_in(server, open_tab):
+    tab = await open_tab(url_of(server) + "/t/kitchen?name=ana#code=ABCDE12345!", DESKTOP)
+    await tab.notice("for one person")
+    assert tab.sockets == 0
+    await tab.press("Come in")
+    await eventually(lambda: tab.sent)
+    assert {"table": "kitchen", "name": "ana", "code": "ABCDE12345"}.items() <= tab.sent[0][1].items()
+
+
+async def test_on_a_desktop_keys_reach_the_chat_whole_and_the_focus_reaches_every_control(server, open_tab):
+    tab = await open_tab(url_of(server) + "/t/kitchen?name=ana", DESKTOP)
+    page, keyboard = tab.page, tab.page.keyboard
+    await tab.until("ana sits down")
+    await tab.playing()
+    await keyboard.type("tno way, that is a lie\r", delay=8)  # the field takes over somewhere in between
+    await tab.keyboard(up=True)
+    await keyboard.type("liar\r\r")
+    await tab.keyboard(up=False)
+    assert await tab.chat.all_text_contents() == ["ana no way, that is a lie", "ana liar"]
+
+    x, y = await tab.point_at("ana sits down")
+    await page.mouse.dblclick(x, y)
+    for copy in ("Control+c", "Control+Shift+C", "Control+KeyC"):
+        await keyboard.press(copy)
+    reached = set()
+    for _ in range(12):
+        await keyboard.press("Tab")
+        reached.add(
+            await page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.textContent")
         )
-    await keyboard.send("Input.insertText", {"text": "chloé"})
-    await page.keyboard.press("Enter")
-    await phone.keyboard(up=False)
-    await eventually(lambda: [client.info.name for client in server.host.lobby.clients] == ["chloé"])
-
-    for width, height in ((750, 342), (750, 150), (320, 480), (390, 664)):
-        before = phone.screen.columns, phone.screen.lines
-        await page.set_viewport_size({"width": width, "height": height})
-        await eventually(lambda before=before: (phone.screen.columns, phone.screen.lines) != before)
-        await phone.photograph(f"phone-{width}x{height}")
-        box = await page.locator(".xterm-screen").bounding_box()
-        assert phone.screen.columns >= 40 and phone.screen.lines >= 10
-        assert box["x"] + box["width"] <= width and box["y"] + box["height"] <= height
-        assert box["width"] * box["height"] > 0.75 * width * height
-
-    ben = await server.api("ben", key=new_key())
-    await ben.ask("join", table="kitchen")
-    [chloe] = [client.handle for client in server.host.lobby.clients if client.info.name == "chloé"]
-    chloe.set_options({}, {"first": "ben"})
-    await phone.tap("kitchen")  # a page may make a sound only after a touch
-    for vibrations in (1, 1):
-        chloe.start()
-        await ben.sync()
-        await ben.move("roll")
-        await ben.move("claim", "31")
-        await page.wait_for_function("() => /your turn/i.test(document.title)")
-        assert await page.evaluate("vibrations") == vibrations
-        chloe.end()
-        await page.wait_for_function("() => !/your turn/i.test(document.title)")
-        if await button(phone, "Sound on").count():
-            await button(phone, "Sound on").tap()
-    await page.reload()
-    await button(phone, "Sound off").wait_for()
+    assert {"Text only", "Chat", "Menu", "add a bot", "invite", "options"} <= reached
+    assert not any(message == ("stdin", "\x03") for message in tab.sent)
 
 
-async def test_a_phone_chats_scrolls_and_goes_back_by_touch(server, open_tab):
-    phone = await open_tab(url_of(server) + "/t/kitchen?name=ana", PHONE)
-    await phone.until("ana sits down")
-    await phone.keyboard(up=False)
-    await phone.tap(r"\bmore\b")
-    await phone.tap(r"\btalk\b")
-    await phone.keyboard(up=True)
-    await phone.page.set_viewport_size({"width": 390, "height": 340})  # what the keyboard leaves
-    for line in ("no way", "liar"):
-        await phone.page.keyboard.type(f"{line}x")
-        await phone.page.keyboard.press("Backspace")
-        await phone.page.keyboard.press("Enter")
+async def test_the_page_follows_the_language_and_the_theme_and_remembers_text_only(server, open_tab):
+    tab = await open_tab(url_of(server) + "/t/kitchen?name=ana", PHONE, locale="fr-FR")
+    page = tab.page
+    await tab.until("kitchen")
+    assert await page.locator("html").get_attribute("lang") == "fr"
     [ana] = server.host.lobby.clients
-    await eventually(lambda: [said.text for said in ana.handle.view.chat] == ["no way", "liar"])
-    await phone.photograph("phone-chat")
-    await button(phone, "Back").tap()
-    await phone.keyboard(up=False)
-    await phone.page.set_viewport_size(PHONE["viewport"])
-    await phone.until(lambda text: phone.screen.lines > 30 and "more" in text.splitlines()[-2])
+    ana.set_preferences(replace(ana.preferences, language="de", theme="light"))
+    await page.keyboard.type("a")  # any frame will do
+    await page.locator("html[lang=de]").wait_for()
+    assert (
+        await page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
+        == "rgb(246, 241, 228)"
+    )
+    await tab.press("Menü")
+    await tab.photograph("phone-light")
+    await tab.unhurried()
+    await page.locator("#sheet").get_by_role("link", name="Nur Text").tap()
+    await page.locator("#log p").first.wait_for()
 
-    await phone.tap(r"\bmore\b")
-    await phone.tap(r"\bhelp\b")
-    top = await phone.until(lambda text: "add a bot" not in text and "dice" in text)
-    await phone.photograph("phone-help")
-    fingers = await phone.page.context.new_cdp_session(phone.page)
-    # Ended at that speed, the swipe would fling, and the next tap would only stop it.
-    for kind, points in (("Start", [500]), ("Move", [400]), ("Move", [200]), ("Cancel", [])):
-        touches = [{"x": 200, "y": y} for y in points]
-        await fingers.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
-    await phone.until(lambda text: text.splitlines()[5:15] != top.splitlines()[5:15])
-    await button(phone, "Back").tap()
-    await phone.until("add a bot")
+    await page.goto(url_of(server) + "/t/kitchen")
+    await tab.keyboard(up=True)
+    await page.keyboard.type("help\r")
+    await page.locator("#log p").nth(30).wait_for()
+    await page.set_viewport_size({"width": 390, "height": 340})  # what a keyboard leaves
+    await page.keyboard.type("bot\rset first ana\rstart\r")
+    await page.wait_for_function("() => vibrations === 1")
+    await expect(page.locator("#log p").last).to_be_in_viewport()

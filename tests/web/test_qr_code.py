@@ -38,7 +38,7 @@ async def shown_by(screen):
 async def test_the_invitation_on_an_ssh_screen(start_web, term, size, env):
     server = await start_web(public_url=URL)
     ana = await server.terminal("ana+kitchen", term=term, size=size, env=env)
-    await ana.until(f"{URL}/t/kitchen")
+    await ana.until("ana sits down")
     ana.type("+")
     assert await shown_by(ana) == [f"{URL}/t/kitchen"]
 
@@ -63,7 +63,7 @@ async def test_the_code_for_another_device_links_it(start_web, web):
 async def test_the_invitation_in_a_phones_browser(start_web, open_tab):
     phone = await open_tab(url_of(await start_web(public_url=URL)) + "/t/kitchen?name=ana", PHONE)
     await phone.until("ana sits down")
-    await phone.page.keyboard.type("+")
+    await phone.press("invite")
 
     async def scan():
         while not (found := read(Image.open(io.BytesIO(await phone.page.screenshot())))):

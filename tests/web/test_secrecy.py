@@ -9,14 +9,14 @@ from tests.support.servers import new_key
 from tests.support.waiting import eventually
 
 KEY = new_key()
-PAGES = {"ben": {"size": (43, 34)}, "cem": {"plain": True}, "dora": {"size": (120, 36)}}
+PAGES = {"ben": {"size": (43, 28), "touch": True}, "cem": {"plain": True}, "dora": {"size": (120, 36)}}
 
 
 def received(page):
     """Frames are cut by timing, so a screen is compared by its cells, and the rest as it came."""
-    messages = [json.loads(frame) for frame in page.frames if isinstance(frame, str)]
+    messages = [json.loads(frame) for frame in page.frames if isinstance(frame, str) and "pong" not in frame]
     for _, details in messages:
-        del details["connection"]  # random
+        details.pop("connection", None)  # random
     return page.cells, page.screen.title, messages
 
 
@@ -35,25 +35,35 @@ async def watched_game(start_web, web, home, hidden):
     for client in server.host.lobby.clients:  # on a clock that stands still, no animation would end
         client.set_preferences(replace(client.preferences, animation=False))
 
-    async def look(*, ben_picks):
+    async def look():
         marker = f"mark {len(seen)}."
         await ana.ask("chat", text=marker)
-        for name, page in pages.items():  # on a phone, the values to pick from cover the chat
-            await page.until("make your claim" if name == "ben" and ben_picks else marker)
+        for name, page in pages.items():
+            await (page.until(marker) if name == "cem" else page.said(marker))
+            page.messages.pop("pong", None)
+            page.send("ping")  # its answer follows the frame that went with the chat
+            await eventually(lambda page=page: "pong" in page.messages)
         seen.append({name: received(page) for name, page in pages.items()})
 
     async def play(who, *moves, dice=()):
         server.dice.load(*dice)
         for move in moves:
             step = table.step
-            await ana.move(*move.split()) if who == "ana" else pages[who].type(move)
+            if who == "ana":
+                await ana.move(*move.split())
+            elif who == "ben":
+                await pages[who].press(move)
+            else:
+                pages[who].type(move)
             await eventually(lambda step=step: table.step > step)
-            await look(ben_picks=(who, move) == ("ben", "r"))
+            await look()
 
     await play("ana", "roll", "reroll", "claim 43", dice=hidden[:2])
-    await play("ben", "r", "54\r", dice=["52"])
+    await play("ben", "believe", dice=["52"])
+    await pages["ben"].press("54")
+    await play("ben", "claim 54 (a bluff)")
     await play("cem", "lift\n")
-    await play("ben", "r", "31\r", dice=["31"])
+    await play("ben", "roll", "claim 31", dice=["31"])
     await play("cem", "roll\n", "claim 32\n", dice=["32"])
     await play("ana", "roll", dice=hidden[2:])
     await ana.ask("end")
@@ -63,6 +73,7 @@ async def watched_game(start_web, web, home, hidden):
     pages["cem"].type("recap\nsay done\n")
     await pages["cem"].until("> done")
     seen.append(bytes(pages["cem"].output))
+    assert {"controls", "chat", "look", "place"} <= pages["ben"].messages.keys()
     await server.close()
     return seen, json.dumps(ana.messages)
 

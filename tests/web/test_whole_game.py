@@ -35,14 +35,11 @@ async def test_a_whole_game(start_web, open_tab, tmp_path, https):
         await screen.until("make your claim")
         await type_keys(f"{claimed}\r")
 
-    async def type_in_terminal(keys):
-        terminal.type(keys)
-
     async with caddy_before(server.host.web_port, tmp_path) if https else nullcontext(url_of(server)) as url:
         phone = await open_tab(f"{url}/t/kitchen?name=ana", PHONE, ignore_https_errors=True)
         await phone.until("ana sits down")
         desktop = await open_tab(f"{url}/t/kitchen", DESKTOP, ignore_https_errors=True)
-        await desktop.until("call you")
+        await desktop.keyboard(up=True)
         await step("1-name")
         await desktop.page.keyboard.type("ben\r")
         await phone.until("ben sits down")
@@ -54,19 +51,19 @@ async def test_a_whole_game(start_web, open_tab, tmp_path, https):
         [cookie] = await phone.page.context.cookies()
         assert (cookie["secure"], cookie["httpOnly"]) == (https, True)
 
-        await phone.tap(r"\bstart\b")
+        await phone.press("start")
         await phone.until("Your turn")
         await step("3-started")
         server.dice.load("31")
-        await phone.tap(r"\broll(?= {2})")
+        await phone.press("roll")
         await phone.until("only you see this")
         await step("4-rolled")
 
         await phone.page.reload()
         await phone.reconnected(1)
         await phone.until("only you see this")
-        await phone.tap(r"\b43\b")
-        await phone.tap("claim 43")
+        await phone.press("43")
+        await phone.press("claim 43 (a bluff)")
         await everyone_sees("ana claims 43")
         await step("5-claimed")
         await claim_by_keys(desktop.page.keyboard.type, desktop, "52", "54")
@@ -79,14 +76,16 @@ async def test_a_whole_game(start_web, open_tab, tmp_path, https):
         for tab in (phone, desktop):
             await tab.playing()
         terminal = await server.program("openssh", "cem+kitchen", key=key)
-        await claim_by_keys(type_in_terminal, terminal, "32", "66")
+        await claim_by_keys(terminal.type_after_a_pause, terminal, "32", "66")
         await phone.until("Your turn")
         await step("7-facing")
 
-        await phone.tap(r"\blift(?= {2})")
+        await phone.press("lift")
         table = server.host.lobby.find("kitchen")
         await eventually(lambda: table.phase == "over")
         await everyone_sees("cem loses")
         await step("8-lifted")
         await phone.until(lambda text: "A LIE" not in text)
         await step("9-over")
+        await phone.press("lobby")
+        await phone.until("Your tables")

@@ -136,6 +136,10 @@ def _palette(theme: str, colours: Colours) -> tuple[Color, ...]:
     return tuple(_colour(shade, colours) for shade in shades)
 
 
+def in_css(theme: str, colour: int) -> str:
+    return _palette(theme, "truecolor")[colour].get_truecolor().hex
+
+
 @cache
 def style(theme: str, colours: Colours, front: int, back: int, effect: Effect) -> Style:
     """Without colour, what would stand on a colour of its own is reversed."""

@@ -29,7 +29,6 @@ class Hint(NamedTuple):
 class _Hints(NamedTuple):
     hints: tuple[Hint, ...]
     theme: str
-    row_height: int
 
 
 def _placed(hints: Sequence[Hint], width: int) -> Iterator[tuple[Hint, int, int]]:
@@ -45,8 +44,8 @@ def _draw_hints(value: _Hints, width: int, height: int) -> Lines:
     key, label = style_of(value.theme, "gold", "bar"), style_of(value.theme, "ink", "bar")
     lines = [[Segment(" ", label)] for _ in range(height)]
     for hint, _x, row in _placed(value.hints, width):
-        if (y := row * value.row_height + value.row_height // 2) < height:
-            lines[y] += [Segment(hint.printed, key), Segment(f" {hint.label}".rstrip() + "  ", label)]
+        if row < height:
+            lines[row] += [Segment(hint.printed, key), Segment(f" {hint.label}".rstrip() + "  ", label)]
     return [Segment.adjust_line_length(line, width, label) for line in lines]
 
 
@@ -61,7 +60,7 @@ class HintBar(ValueWidget[_Hints]):
     def on_click(self, event: events.Click) -> None:
         if self.value:
             for hint, x, row in _placed(self.value.hints, self.size.width):
-                if row == event.y // self.value.row_height and x - 1 <= event.x <= x + hint.width:
+                if row == event.y and x - 1 <= event.x <= x + hint.width:
                     self.post_message(self.Pressed(hint.key))
 
 
@@ -73,10 +72,10 @@ class Footer(Group):
     def compose(self) -> ComposeResult:
         yield from (self.news, self.refusal, self._bar)
 
-    def show(self, hints: Sequence[Hint], theme: str, *, for_thumbs: bool) -> None:
-        row_height = 3 if for_thumbs else 1
+    def show(self, hints: Sequence[Hint], theme: str) -> None:
+        """Without hints, the bar takes no room."""
         rows = 1 + max((row for _hint, _x, row in _placed(hints, self.app.size.width)), default=0)
-        if self.app.size.width < _NARROW[0] and self.app.size.height >= _NARROW[1] and not for_thumbs:
+        if self.app.size.width < _NARROW[0] and self.app.size.height >= _NARROW[1]:
             rows = max(rows, 2)  # to cover both rows of the table's keys
-        self._bar.styles.height = rows * row_height
-        self._bar.show(_Hints(tuple(hints), theme, row_height))
+        self._bar.styles.height = rows if hints else 0
+        self._bar.show(_Hints(tuple(hints), theme))

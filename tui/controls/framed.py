@@ -13,9 +13,6 @@ from tui.themes import theme_name
 
 Result = TypeVar("Result")
 
-_PHONE_COLUMNS = 60
-ROWS_FOR_THUMBS = 30  # a shorter window has no room for larger targets
-
 
 class FramedScreen(MiaScreen[Result]):
     def __init__(self, conversation: Conversation) -> None:
@@ -28,7 +25,7 @@ class FramedScreen(MiaScreen[Result]):
 
     @property
     def for_thumbs(self) -> bool:
-        return self.look.mouse and self.app.size.height >= ROWS_FOR_THUMBS
+        return self.look.touch
 
     def hints(self) -> Sequence[Hint]:
         raise NotImplementedError
@@ -49,14 +46,8 @@ class FramedScreen(MiaScreen[Result]):
         self.update_footer()
 
     def update_footer(self) -> None:
-        hints = self.hints()
-        if self.conversation.arrival.browser and self.app.size.width < _PHONE_COLUMNS:
-            # A phone has no such keys, so the words alone are the buttons.
-            hints = [
-                hint._replace(printed=hint.label, label="") if hint.printed.isascii() else hint
-                for hint in hints
-            ]
-        self.footer.show(hints, self.theme, for_thumbs=self.for_thumbs)
+        """A page shows the hints as buttons of its own."""
+        self.footer.show(() if self.conversation.arrival.page else self.hints(), self.theme)
 
     def notice(self, text: str) -> None:
         self.footer.refusal.show(text)

@@ -21,6 +21,8 @@ from tui.themes import style_of
 
 Choice = TypeVar("Choice")
 
+THUMB_ROWS = 3  # which the page keeps at 44 pixels or more
+
 
 @dataclass(frozen=True, slots=True)
 class Item:
@@ -65,19 +67,24 @@ class _Row(Visual):
     ) -> list[Strip]:
         item, plain, picked = self._item, style.rich_style, bool(style.bold)
 
-        def coloured(name: str) -> RichStyle:
-            return plain if picked else style_of(self._theme, name)
-
         if not (item.choose or item.step):
             return [Strip([Segment(shortened(item.label, width), plain)], width)]
-        lead = ("► " if picked else "  ") + (f"{item.key}  " if item.key else "")
+        face = "pick" if picked else "page" if self._height == 1 else "button"
+
+        def coloured(name: str) -> RichStyle:
+            return plain if picked else style_of(self._theme, name, face)
+
+        lead = ("► " if picked else "  ") + (f"{item.key}  " if item.key and self._height == 1 else "")
         value = item.value and " " + shortened(item.value, min(cell_len(item.value), width * 2 // 3))
         line = [
             Segment(lead, coloured("gold")),
-            Segment(shortened(item.label, max(1, width - len(lead) - cell_len(value) - 1)), plain),
-            Segment(value + " ", coloured("strong" if item.step else "muted")),
+            Segment(shortened(item.label, max(1, width - len(lead) - cell_len(value) - 1)), coloured("ink")),
+            Segment(value + " ", coloured("strong" if item.step else "muted" if face == "page" else "ink")),
         ]
-        return [Strip(line), *[Strip.blank(width, style_of(self._theme, "ink"))] * (self._height - 1)]
+        if self._height == 1:
+            return [Strip(line)]
+        edge = style_of(self._theme, face)
+        return [Strip([Segment("▄" * width, edge)]), Strip(line), Strip([Segment("▀" * width, edge)])]
 
 
 class Menu(OptionList):
@@ -100,7 +107,7 @@ class Menu(OptionList):
 
     def show(self, items: Sequence[Item], theme: str, *, for_thumbs: bool) -> None:
         """If the item under the cursor has gone, the cursor goes too, so that Enter picks nothing else."""
-        before, current, style = self._items, self.current, (theme, 2 if for_thumbs else 1)
+        before, current, style = self._items, self.current, (theme, THUMB_ROWS if for_thumbs else 1)
         self._items = items
         if items == before and style == self._style:
             return

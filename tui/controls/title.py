@@ -51,5 +51,7 @@ class TitleBar(ValueWidget[Title]):
 
     def fit(self, title: Title, window: Size) -> None:
         dice_rows = 7 if window.height >= 36 and window.width >= 80 else 5 if window.height >= 22 else 0
+        if title.look.touch and window.height < 30:
+            dice_rows = 0  # rows for thumbs need the room
         self.styles.height = dice_rows + 4 if dice_rows else 1
         self.show(title)

@@ -19,14 +19,12 @@ class Help(TextDialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark", "close")]
 
     def heading(self) -> str:
-        return self._("Rules and keys")
+        return self._("The rules") if self.look.touch else self._("Rules and keys")
 
     def paragraphs(self) -> Sequence[Paragraph]:
         _, view = self._, self.conversation.view
         rules = view.rules if view else Rules()
         facts = [*rulebook.in_force(_, rules), *(notable_settings(_, view) if view else [])]
-        keys = [(action.key, _(action.help)) for action in actions.with_keys(rules)]
-        keys.append(("Ctrl+C", _("Disconnect, and keep my seat")))
         text = [
             *self._way_back(),
             *prose(*rulebook.basics(_, rules)),
@@ -34,11 +32,20 @@ class Help(TextDialog[None]):
             Paragraph(game_name(_, rules), "gold"),
         ]
         text += [Paragraph(f"- {fact}") for fact in facts]
-        text += [BLANK, Paragraph(_("Keys at the table"), "gold")]
-        text += [Paragraph(f"{key:6}  {does}") for key, does in keys]
+        text += [] if self.look.touch else self._keys(rules)
         if view and (command := invitation(self.conversation.arrival, view)):
             text += [BLANK, Paragraph(_("Invite your friends:"), "gold"), Paragraph(command)]
         return text
+
+    def _keys(self, rules: Rules) -> list[Paragraph]:
+        _ = self._
+        keys = [(action.key, _(action.help)) for action in actions.with_keys(rules)]
+        if self.conversation.arrival.page:  # where Tab moves the focus, and Ctrl+C copies
+            keys = [each for each in keys if each[0] != "Tab"]
+        else:
+            keys.append(("Ctrl+C", _("Disconnect, and keep my seat")))
+        lines = [Paragraph(f"{key:6}  {does}") for key, does in keys]
+        return [BLANK, Paragraph(_("Keys at the table"), "gold"), *lines]
 
     def _way_back(self) -> list[Paragraph]:
         """A guest's code is here and not on the table, of which people take pictures."""

@@ -21,7 +21,7 @@ class NewTable(Prompt):
 
     def __init__(self, conversation: Conversation) -> None:
         _ = conversation.look.words
-        question = _("Name the table, or just press Enter for a name that is hard to guess.")
+        question = _("Name the table, or leave this empty for a name that is hard to guess.")
         super().__init__(conversation, _("Open a table"), question, self._open, limit=TABLE_NAME_LENGTH)
         self._length: Length = "full"
         self._about_length = Caption("hint")

@@ -34,6 +34,9 @@ class Prompt(Dialog[str]):
         super().__init__(conversation)
         self._title, self._question, self._accept = title, question, accept
         self._input = LineInput(text, limit=limit, clean=printable, password=secret)
+        if conversation.arrival.page:
+            self._input.styles.height = 0  # the page has a field of its own, just below the terminal
+            self.styles.align_vertical = "bottom"
         self._checking: asyncio.Future[object] | None = None
 
     def heading(self) -> str:

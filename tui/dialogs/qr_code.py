@@ -61,6 +61,7 @@ class QrCode(Dialog[None]):
 
     def __init__(self, conversation: Conversation, title: str, link: str | None, *texts: str) -> None:
         super().__init__(conversation)
+        self.link = link
         self._title, self._texts = title, [text for text in (*texts, link) if text]
         self._rows_of_code = qr_rows(link, ascii_only=self.look.ascii_only) if link else ()
         self._code, self._words = _Code(), Caption("")
@@ -75,7 +76,7 @@ class QrCode(Dialog[None]):
         """The words go below the code, or else beside it."""
         rows, width = self._rows_of_code, self.inner_width
         room, code_width = (
-            self.app.size.height - _FRAME_ROWS - 2 * self.for_thumbs,
+            self.app.size.height - _FRAME_ROWS,
             len(rows[0]) if rows else 0,
         )
         words, beside = _lines(self._texts, width), False

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.message import Message as TextualMessage
 
 from engine.refusal import Code, Refused
 from engine.table.views import Listing
@@ -40,6 +41,11 @@ class LobbyScreen(FramedScreen[None]):
         Binding("question_mark", "help"),
         Binding("q", "app.disconnect"),
     ]
+
+    class Watch(TextualMessage):
+        def __init__(self, table: str) -> None:
+            super().__init__()
+            self.table = table
 
     def __init__(
         self, conversation: Conversation, *, refused: Refused | None = None, message: str = ""
@@ -194,6 +200,9 @@ class LobbyScreen(FramedScreen[None]):
             self._go_to(table, watch=True)
         else:
             self.notice(self._("Move to a table first."))
+
+    def on_lobby_screen_watch(self, event: Watch) -> None:
+        self._go_to(event.table, watch=True)
 
     def action_rename(self) -> None:
         self._open(name_prompt)

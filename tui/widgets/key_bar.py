@@ -1,4 +1,4 @@
-"""The keys that apply now: a line of hints, or with the mouse on, buttons."""
+"""The keys that apply now: hints, which a mouse can click."""
 
 from functools import lru_cache
 from time import monotonic
@@ -8,16 +8,13 @@ from textual import events
 from textual.geometry import Offset, Region
 from textual.message import Message
 
-from tui.art.button import draw_button
 from tui.art.palette import Colour
 from tui.art.picture import Picture
-from tui.art.text import Run, width_of, wrap
+from tui.art.text import Run, width_of
 from tui.runtime import Lines, ValueWidget
 from tui.terminal import Look
 
-BUTTON_ROWS = 3
 SETTLE_SECONDS = 0.35
-_NARROWEST_BUTTON, _WIDEST_BUTTON = 7, 26
 
 
 class Hint(NamedTuple):
@@ -39,44 +36,16 @@ class KeyBarValue(NamedTuple):
 Page = tuple[tuple[Region, Hint], ...]
 
 
-def _width(hint: Hint, height: int) -> int:
-    if height < BUTTON_ROWS:
-        return width_of(hint.key) + width_of(hint.label) + 3
-    longest = max(map(width_of, wrap(hint.label, 12)))
-    return max(_NARROWEST_BUTTON, longest + 3)
-
-
 def _placed(hints: list[Hint], width: int, height: int) -> Page | None:
     """None if they do not fit."""
-    if height >= BUTTON_ROWS:
-        return _as_buttons(hints, width, height)
     placed, x, y = [], 1, 0
     for hint in hints:
-        size = _width(hint, height)
+        size = width_of(hint.key) + width_of(hint.label) + 3
         if x + size - 2 > width and x > 1:
             x, y = 1, y + 1
         if y >= height or x + size - 2 > width:
             return None
         placed.append((Region(x, y, size, 1), hint))
-        x += size
-    return tuple(placed)
-
-
-def _as_buttons(hints: list[Hint], width: int, height: int) -> Page | None:
-    """What is spare goes to the labels that were wrapped, and then to all alike."""
-    sizes = [_width(hint, height) for hint in hints]
-    if sum(sizes) > width:
-        return None
-    for index, hint in enumerate(hints):
-        whole = width_of(hint.key) + width_of(hint.label) + 4
-        for wanted in (width_of(hint.label) + 3, whole if width >= 70 else 0):
-            if 0 < wanted - sizes[index] <= width - sum(sizes):
-                sizes[index] = wanted
-    extra = (width - sum(sizes)) // max(1, len(hints))
-    sizes = [max(size, min(size + extra, _WIDEST_BUTTON)) for size in sizes]
-    x, placed = (width - sum(sizes) + 1) // 2, []
-    for size, hint in zip(sizes, hints, strict=True):
-        placed.append((Region(x, 0, size, height), hint))
         x += size
     return tuple(placed)
 
@@ -95,7 +64,7 @@ def _with_fixed_end(page: Page, width: int, height: int) -> Page:
 def _pages(bar: KeyBarValue, width: int, height: int) -> tuple[Page, ...]:
     """What does not fit on one page starts the next, so every key can be found in any window."""
     more = [bar.more] if bar.more else []
-    waiting = [hint for hint in bar.first if hint.action or height < BUTTON_ROWS]
+    waiting = list(bar.first)
     pages: list[Page] = []
     while waiting or not pages:
         count = next((n for n in range(len(waiting), 1, -1) if _placed(waiting[:n] + more, width, height)), 1)
@@ -103,7 +72,7 @@ def _pages(bar: KeyBarValue, width: int, height: int) -> tuple[Page, ...]:
         page = None
         if not pages:
             page = _placed([*shown, *more, bar.last], width, height) if bar.last else None
-            if page and height < BUTTON_ROWS:
+            if page:
                 page = _with_fixed_end(page, width, height)
             waiting += [*([bar.last] if bar.last and not page else []), *bar.others]
             waiting = [hint for hint in waiting if hint.action]
@@ -117,17 +86,10 @@ def _page(bar: KeyBarValue, width: int, height: int) -> Page:
 
 
 def draw_key_bar(bar: KeyBarValue, width: int, height: int) -> Lines:
-    picture = Picture(bar.look, width, height, Colour.PANEL if height < BUTTON_ROWS else Colour.PAGE)
+    picture = Picture(bar.look, width, height, Colour.PANEL)
     for box, hint in _page(bar, width, height):
-        if height < BUTTON_ROWS:
-            label = Run(f" {hint.label}", Colour.STRONG if hint.main else Colour.DIM)
-            picture.put(box.x, box.y, Run(hint.key, Colour.ACCENT), label)
-            continue
-        face, colour = (Colour.GOLD, Colour.BLACK) if hint.main else (Colour.BUTTON, Colour.STRONG)
-        text = f"{hint.key} {hint.label}"
-        keyed = width >= 70 and width_of(text) + 3 <= box.width  # so wide a window has a keyboard
-        lines = [text] if keyed else wrap(hint.label, box.width - 3)
-        draw_button(picture, box, face, [(Run(line, colour, "bold" if hint.main else ""),) for line in lines])
+        label = Run(f" {hint.label}", Colour.STRONG if hint.main else Colour.DIM)
+        picture.put(box.x, box.y, Run(hint.key, Colour.ACCENT), label)
     return picture.lines()
 
 
@@ -154,7 +116,7 @@ class KeyBar(ValueWidget[KeyBarValue]):
         return next((hint for box, hint in page if box.contains_point(offset)), None)
 
     def on_click(self, event: events.Click) -> None:
-        """A tap makes no move with a button that has only just taken another's place under the thumb."""
+        """A click makes no move with a hint that has only just taken another's place."""
         hint, earlier = self._hint_at(self.value, event.offset), self._hint_at(self._earlier, event.offset)
         if hint and hint.action:
             replaced = (

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.refusal import Code, Refused
-from engine.text import player_name
+from engine.text import player_name, printable
 from server.peer import peer_at
 from server.ssh.login_name import LoginName
 from tests.support.servers import new_key
@@ -41,7 +41,7 @@ async def test_the_login_says_who_and_where(server, recorded, login, name, table
 def test_any_login_gives_valid_names_or_a_refusal(text):
     login = LoginName.parse(text)
     assert login.name == "" or player_name(login.name) == login.name
-    assert login.code is None or (len(login.code) <= 32 and login.code.isprintable())
+    assert login.code is None or (len(login.code) <= 32 and printable(login.code) == login.code)
     try:
         table = login.checked_table() or ""
     except Refused as refused:

@@ -93,7 +93,7 @@ def status_line(scene: Scene, notice: str, held: str) -> StatusValue:
         text = ""
     elif scene.shows_finale:
         text = _("Game over.")
-    elif scene.chatting and view.my_turn:
+    elif scene.chatting and view.my_turn and not scene.arrival.page:
         text = _("Your turn! Close the chat to play.")
     else:
         text = status.status(_, view)

@@ -52,7 +52,7 @@ def talk(scene: Scene) -> TalkValue:
     latest = view.log[-_EVENTS_PER_LINE * count - 2 * len(view.seats) :]
     log = _log(_, rules, latest, colours, count, scene.lifting)
     alone = scene.arrival.address is None or view.guided
-    chat = _chat(view.chat[-count:], colours) if view.chat or not alone else None
+    chat = _chat(view.chat[-count:], colours) if (view.chat or not alone) and not scene.arrival.page else None
     return TalkValue(scene.look, log, chat, tuple(_tips(scene)), scene.chatting)
 
 
@@ -128,7 +128,11 @@ def _tips(scene: Scene) -> list[Paragraph]:
     text = "" if game is None or scene.lifting else _advice(scene)
     # Before a game the felt has the rules, unless it is too small.
     if scene.newcomer and not text and (game or scene.cramped) and not view.finale:
-        text = _("New here? Press ? for the rules.")
+        text = (
+            _("New here? The rules are in the menu, under help.")
+            if scene.look.touch
+            else _("New here? Press ? for the rules.")
+        )
     return [Paragraph(text, Colour.GOOD)] if text else []
 
 

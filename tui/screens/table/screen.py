@@ -21,7 +21,7 @@ from tui.runtime import Group, LineInput
 from tui.screens.table import bars, log, people, story
 from tui.screens.table.keys import TableKeys
 from tui.screens.table.motion import STILL, Frame, Motion
-from tui.screens.table.scene import Scene, in_suspense, size_class
+from tui.screens.table.scene import Scene, SizeClass, in_suspense, size_class
 from tui.widgets.bars import Header, Status, notice_rows
 from tui.widgets.felt import Felt
 from tui.widgets.finale import FinaleBoard
@@ -32,7 +32,7 @@ from tui.widgets.seats import Seats
 from tui.widgets.talk import Talk
 
 _TIMER_SLACK = 0.002  # event loops round their timers
-_ROWS_FOR_BUTTONS = 13
+_ROWS_SPARED, _ROWS_SPARED_UPRIGHT = 3, 8
 _SIDES: tuple[Side, ...] = ("far", "left", "right", "near")
 
 
@@ -82,6 +82,15 @@ class TableScreen(TableKeys):
         self.hidden = conversation.hidden
         self.newcomer = not known and not self.client.preferences.rules_offered
 
+    @property
+    def _size_class(self) -> SizeClass:
+        """A page has the keys and the chat outside the terminal, so each layout needs fewer rows."""
+        width, height = self.app.size
+        if self.conversation.arrival.page:
+            upright = size_class(width, height + _ROWS_SPARED_UPRIGHT) == "upright"
+            height += _ROWS_SPARED_UPRIGHT if upright else _ROWS_SPARED
+        return size_class(width, height)
+
     def compose(self) -> ComposeResult:
         self.before_frame()
         yield self._header
@@ -101,7 +110,7 @@ class TableScreen(TableKeys):
             self.key_page = 0
         if (before.my_turn and view.step != before.step) or view.me != before.me:
             self._know_the_rules()
-        gliding = size_class(*self.app.size) in ("huge", "large", "upright")
+        gliding = self._size_class in ("huge", "large", "upright")
         moving = self.client.preferences.animation
         self._motion.follow(before, view, news.events, moving=moving, gliding=gliding)
         self._outdate(Part.ALL)
@@ -223,6 +232,10 @@ class TableScreen(TableKeys):
         assert self._chat_line
         self._chat_line.extend(word.text, instead_of=word.replaces)
 
+    def drop_draft(self) -> None:
+        if self._chat_line and self._chat_line.value:
+            self._chat_line.clear()
+
     def action_send(self) -> None:
         assert self._chat_line
         if self._chat_line.value.strip():
@@ -263,7 +276,8 @@ class TableScreen(TableKeys):
             self._status.show(bars.status_line(scene, self.refusal, self.held))
         if Part.KEYS in stale:
             self.keys_scene = scene
-            self._keys.show(bars.key_bar(scene, self.key_page))
+            if not scene.arrival.page:  # which makes buttons of its own from the scene
+                self._keys.show(bars.key_bar(scene, self.key_page))
 
     def _follow_time(self) -> None:
         """Sets the reactives that depend on time, and an alarm for the next change."""
@@ -284,7 +298,7 @@ class TableScreen(TableKeys):
             look=conversation.look,
             view=in_suspense(view, before) if before and frame.kind == "lift" else view,
             arrival=conversation.arrival,
-            size=size_class(*self.app.size),
+            size=self._size_class,
             now=self.client.now(),
             frame=frame,
             reactions=self.reactions,
@@ -299,14 +313,12 @@ class TableScreen(TableKeys):
         )
 
     def _arrange(self, scene: Scene) -> None:
-        """A new layout costs more than all the drawing, so a move needs one only for a phone's values."""
+        """A new layout costs more than all the drawing, so a move needs none."""
         (width, height), game, seats = self.app.size, scene.view.game, len(scene.view.seats)
-        buttons = scene.look.mouse and height >= _ROWS_FOR_BUTTONS
-        picking = scene.look.mouse and game is not None and bool(self.picker.values(game))
         states = {
             "-waiting": game is None,
             "-finale": scene.shows_finale,
-            "-buttons": buttons,
+            "-in-page": scene.arrival.page is not None,
             "-chatting": scene.chatting,
             "-crowded": seats > 6,
         }
@@ -314,13 +326,10 @@ class TableScreen(TableKeys):
         listed = None
         if scene.cramped:
             rows = rows_needed(seats, width)
-            listed = 2 * rows if height >= 12 + 4 * rows + 2 * buttons else min(rows, 3 + (height >= 16))
+            listed = 2 * rows if height >= 12 + 4 * rows else min(rows, 3 + (height >= 16))
         status_rows = notice_rows(self.refusal, width)
         if self._arranged != (arranged := (classes, listed, status_rows)):
             self._arranged = arranged
             self.set_classes(classes)
             self._seats["far"].styles.height = listed
             self._status.styles.height = status_rows
-        # This changes with every turn, and as a class of the screen would restyle every widget.
-        for widget in (self._ladder, self._talk):
-            widget.set_class(picking and not scene.chatting and scene.size != "huge", "-picking")
