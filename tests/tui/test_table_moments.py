@@ -148,7 +148,7 @@ async def test_under_load_a_clock_goes_in_tens_until_its_last_ten_seconds(stage,
     with patch("tui.runtime.RemoteApp.busy", busy), patch.object(ana.app.screen, "wake_in") as wake_in:
         ana.app.screen.tick()
         await stage.settle()
-    assert wake_in.call_args.args[0] == pytest.approx(tick, abs=0.01)
+    assert wake_in.call_args.args[0] == pytest.approx(tick)
 
 
 async def test_a_dropped_players_seat_counts_down_until_they_are_back(stage):

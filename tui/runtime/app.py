@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Mapping, Sequence
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any, ClassVar
 from weakref import WeakSet
 
@@ -75,6 +75,7 @@ class RemoteApp(App[None], inherit_bindings=False):
         self._frames: asyncio.Task[None] | None = None
         self._shut_down = False
         self._canvases: dict[Screen[Any], Canvas] = {}
+        self._on_top: Canvas | None = None  # in the last frame, unless that had two screens
         self._nodes_by_screen: dict[Screen[Any], WeakSet[Widget]] = {}
 
     # For subclasses
@@ -157,6 +158,27 @@ class RemoteApp(App[None], inherit_bindings=False):
             self._wanted_at = monotonic()
             self._wanted.set()
 
+    def quick_frame(self, screen: RemoteScreen[Any]) -> None:
+        """For an alarm. If nothing else is going on, the screen is drawn at once, without a whole turn."""
+        canvas, link = self._on_top, self.terminal.link
+        if (
+            not (canvas and canvas.screen is screen and self.is_settled)
+            or link.stalled
+            or link.budget.delay()
+        ):
+            self.mark_changed()
+            return
+        began, self._working = thread_time(), True
+        try:
+            screen.before_frame()
+            if self.activity.idle:  # or else a turn follows, once its messages have been handled
+                self.with_frame()
+                self.terminal.show_again(canvas.draw())
+        except Exception as error:
+            self._handle_exception(error)
+        self._working = False
+        self.meter.charge(thread_time() - began)
+
     def mark_changed(self) -> None:
         """The frame that is under way, or else a new one, will show it."""
         if not self._working:
@@ -236,8 +258,10 @@ class RemoteApp(App[None], inherit_bindings=False):
     def _draw(self) -> None:
         self._drawn_at = monotonic()
         if self.terminal.link.stalled or self.return_code is not None:
+            self._on_top = None
             return
         *below, top = self._visible_canvases()
+        self._on_top = None if below else top
         if below:
             top.set_backdrop(below[0].draw(), self.fading())
         cursor = None
@@ -321,6 +345,7 @@ class RemoteApp(App[None], inherit_bindings=False):
             self._close_messages_no_wait()
 
     async def _shutdown(self) -> None:
+        self._on_top = None
         self.meter.give_way()
         if self._frames:
             self._frames.cancel()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from math import ceil
 from typing import Any, TypeVar
 
 from textual import events
@@ -11,6 +12,9 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 Result = TypeVar("Result")
+
+ALARM_GRID = 0.01  # seconds. Screens that wake together share their work while it is in the processor's cache
+_TIMER_SLACK = 0.002  # event loops round their timers
 
 
 class _Compositor(Compositor):
@@ -27,7 +31,7 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
     BLANK = True
 
     def __init__(self, **options: Any) -> None:
-        self.laying_out = False
+        self.laying_out = self._unmounted = False
         self._alarm: asyncio.TimerHandle | None = None
         super().__init__(**options)
         self._compositor = _Compositor()
@@ -44,8 +48,10 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
         The callback runs outside the app, so it should only note what is due and ask for a frame.
         """
         self._stop_alarm()
-        if seconds is not None and self.is_attached:
-            self._alarm = asyncio.get_running_loop().call_later(seconds, callback)
+        if seconds is not None and not self._unmounted:
+            loop = asyncio.get_running_loop()
+            due = ceil((loop.time() + seconds + _TIMER_SLACK) / ALARM_GRID) * ALARM_GRID
+            self._alarm = loop.call_at(due, callback)
 
     def _stop_alarm(self) -> None:
         if self._alarm:
@@ -53,6 +59,7 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
         self._alarm = None
 
     def on_unmount(self) -> None:
+        self._unmounted = True
         self._stop_alarm()
 
     def _extend_compose(self, widgets: list[Widget]) -> None:

@@ -21,6 +21,11 @@ class Frame(NamedTuple):
     shake: int = 0  # columns
     progress: float = 0  # of the cup, on its way or upwards
 
+    @property
+    def holds_back(self) -> bool:
+        """It keeps news from the whole screen, where other frames only move something on the felt."""
+        return self.kind in _HOLDING_BACK
+
 
 STILL = Frame(0)
 _SHAKE = tuple(Frame(0.08, "shake", shake) for shake in (1, -1, 1))

@@ -1,7 +1,7 @@
 """The table's widgets, and how views, keys and time reach them. Their places are in `table.tcss`."""
 
 from contextlib import suppress
-from enum import Flag, auto
+from enum import IntEnum
 
 from msgspec.structs import replace
 from textual import events, on
@@ -20,7 +20,7 @@ from tui.news import PreferencesChanged, TableChanged
 from tui.runtime import Group, LineInput
 from tui.screens.table import bars, log, people, story
 from tui.screens.table.keys import TableKeys
-from tui.screens.table.motion import STILL, Frame, Motion
+from tui.screens.table.motion import STILL, Motion
 from tui.screens.table.scene import Scene, SizeClass, in_suspense, size_class
 from tui.widgets.bars import Header, Status, notice_rows
 from tui.widgets.felt import Felt
@@ -31,24 +31,23 @@ from tui.widgets.places import Side, rows_needed
 from tui.widgets.seats import Seats
 from tui.widgets.talk import Talk
 
-_TIMER_SLACK = 0.002  # event loops round their timers
 _ROWS_SPARED, _ROWS_SPARED_UPRIGHT = 3, 8
 _SIDES: tuple[Side, ...] = ("far", "left", "right", "near")
 
 
-class Part(Flag):
-    """What a watcher may put out of date."""
+class Part(IntEnum):
+    """What a watcher may put out of date, as bits. `Flag` would cost a twentieth of a move."""
 
     NOTHING = 0
-    TIME = auto()
-    LAYOUT = auto()
-    HEADER = auto()
-    SEATS = auto()
-    FELT = auto()  # or the finale, in its place
-    LADDER = auto()
-    TALK = auto()
-    STATUS = auto()
-    KEYS = auto()
+    TIME = 1
+    LAYOUT = 2
+    HEADER = 4
+    SEATS = 8
+    FELT = 16  # or the finale, in its place
+    LADDER = 32
+    TALK = 64
+    STATUS = 128
+    KEYS = 256
     ALL = TIME | LAYOUT | HEADER | SEATS | FELT | LADDER | TALK | STATUS | KEYS
 
 
@@ -57,23 +56,23 @@ class TableScreen(TableKeys):
 
     AUTO_FOCUS = ""
 
-    frame = var(STILL, init=False)
-    reactions: var[dict[str, Reaction]] = var(dict, init=False)
-    seconds_left: var[int | None] = var(None, init=False)
     refusal = var("", init=False)
     held = var("", init=False)  # a key that waits for its beat
     announcement = var("", init=False)
     newcomer = var(False, init=False)
+    _scene: Scene
     keys_scene: Scene  # from which the keys on offer were last worked out
 
     def __init__(self, conversation: Conversation) -> None:
         super().__init__(conversation)
-        self._stale = Part.ALL
+        self._stale: int = Part.ALL
         self._header, self._felt, self._finale, self._ladder = Header(), Felt(), FinaleBoard(), Ladder()
         self._talk, self._status, self._keys = Talk(), Status(), KeyBar()
         self._seats = {side: Seats(id=side) for side in _SIDES}
         self._chat_line: LineInput | None = None  # made when it is first needed
         self._motion = Motion()
+        self.frame, self._reactions = STILL, dict[str, Reaction]()
+        self._seconds_left: int | None = None
         self._last_view = view = conversation.table
         self._arranged: tuple[object, ...] = ()
         known = conversation.arrival.code or any(
@@ -129,7 +128,7 @@ class TableScreen(TableKeys):
 
     # Watchers
 
-    def _outdate(self, parts: Part) -> None:
+    def _outdate(self, parts: int) -> None:
         self._stale |= parts
         self.remote.mark_changed()
 
@@ -140,17 +139,6 @@ class TableScreen(TableKeys):
 
     def watch_hidden(self) -> None:
         self._outdate(Part.ALL)
-
-    def watch_frame(self, before: Frame, frame: Frame) -> None:
-        """Only a lift holds back more than the felt shows."""
-        holds_back = before.kind != frame.kind and {before.kind, frame.kind} & {"lift", "verdict"}
-        self._outdate(Part.ALL if holds_back else Part.FELT)
-
-    def watch_reactions(self) -> None:
-        self._outdate(Part.SEATS)
-
-    def watch_seconds_left(self) -> None:
-        self._outdate(Part.SEATS | Part.STATUS)
 
     def watch_picker(self) -> None:
         self._outdate(Part.LAYOUT | Part.LADDER | Part.KEYS)
@@ -252,46 +240,59 @@ class TableScreen(TableKeys):
     def before_frame(self) -> None:
         if not self._stale or self.conversation.view is None:  # or the lobby is about to take over
             return
-        if Part.TIME in self._stale:
+        only_time = self._stale == Part.TIME
+        if self._stale & Part.TIME:
             self._follow_time()
-        stale, self._stale, scene = self._stale, Part.NOTHING, self._scene()
-        if Part.LAYOUT in stale:
+        stale, self._stale = self._stale, Part.NOTHING
+        if only_time and stale == Part.TIME | Part.FELT and not self._scene.shows_finale:  # a frame of motion
+            self._scene.frame = self.frame
+            self._felt.show(story.felt(self._scene))
+            return
+        scene = self._scene = self._new_scene()
+        if stale & Part.LAYOUT:
             self._arrange(scene)
-        if Part.HEADER in stale:
+        if stale & Part.HEADER:
             self._header.show(bars.header(scene))
         if scene.view.finale and scene.shows_finale:
-            if Part.FELT in stale:
+            if stale & Part.FELT:
                 self._finale.show(people.ending(scene, scene.view.finale))
         else:
-            if Part.SEATS in stale:
+            if stale & Part.SEATS:
                 for side, value in people.seats(scene).items():
                     self._seats[side].show(value)
-            if Part.FELT in stale:
+            if stale & Part.FELT:
                 self._felt.show(story.felt(scene))
-            if Part.LADDER in stale:
+            if stale & Part.LADDER:
                 self._ladder.show(bars.ladder(scene))
-        if Part.TALK in stale:
+        if stale & Part.TALK:
             self._talk.show(log.talk(scene))
-        if Part.STATUS in stale:
+        if stale & Part.STATUS:
             self._status.show(bars.status_line(scene, self.refusal, self.held))
-        if Part.KEYS in stale:
+        if stale & Part.KEYS:
             self.keys_scene = scene
             if not scene.arrival.page:  # which makes buttons of its own from the scene
                 self._keys.show(bars.key_bar(scene, self.key_page))
 
     def _follow_time(self) -> None:
-        """Sets the reactives that depend on time, and an alarm for the next change."""
+        """Notes what time has changed, and sets an alarm for its next change. An idle screen has none."""
         sparing = self.remote.busy
-        self.frame, frame_ends = self._motion.current(sparing=sparing)
-        self.reactions, reaction_ends = self._motion.reactions()
-        self.seconds_left, tick = bars.countdown(self.conversation.table, self.client.now(), sparing=sparing)
+        frame, frame_ends = self._motion.current(sparing=sparing)
+        reactions, reaction_ends = self._motion.reactions()
+        seconds_left, tick = bars.countdown(self.conversation.table, self.client.now(), sparing=sparing)
+        if frame != self.frame:
+            held_back = frame.kind != self.frame.kind and (frame.holds_back or self.frame.holds_back)
+            self._stale |= Part.ALL if held_back else Part.FELT
+        if reactions != self._reactions or seconds_left != self._seconds_left:
+            self._stale |= Part.SEATS | Part.STATUS
+        self.frame, self._reactions, self._seconds_left = frame, reactions, seconds_left
         wait = min((wait for wait in (frame_ends, reaction_ends, tick) if wait is not None), default=None)
-        self.wake_in(None if wait is None else wait + _TIMER_SLACK, self.tick)
+        self.wake_in(None if wait is None else wait, self.tick)
 
     def tick(self) -> None:
-        self._outdate(Part.TIME)
+        self._stale |= Part.TIME
+        self.remote.quick_frame(self)
 
-    def _scene(self) -> Scene:
+    def _new_scene(self) -> Scene:
         frame = self.frame
         conversation, view, before = self.conversation, self.view, self._motion.before
         return Scene(
@@ -301,7 +302,7 @@ class TableScreen(TableKeys):
             size=self._size_class,
             now=self.client.now(),
             frame=frame,
-            reactions=self.reactions,
+            reactions=self._reactions,
             picker=self.picker,
             hidden=conversation.hidden,
             hiding_dice=conversation.hidden and view.game != conversation.table.game,
