@@ -1,17 +1,16 @@
 """One connected client: it finds tables and seats."""
 
 from engine.bots import LEVELS, Level
-from engine.lobby.account import Account, choose_a_name, name_taken
-from engine.lobby.passwords import Charge, wrong_password
-from engine.lobby.services import Services
+from engine.lobby.account import Account, Services, choose_a_name
+from engine.lobby.passwords import Charge
 from engine.lobby.table_names import new_table_name
 from engine.options import Changes, one_of, out_of_range
 from engine.refusal import Code, Refused
-from engine.table import credentials
+from engine.table.changes import arrivals, game, seats
 from engine.table.client_info import ClientInfo
 from engine.table.credentials import Password
-from engine.table.group import Member
 from engine.table.handle import TableHandle, not_at_table
+from engine.table.people import Person
 from engine.table.seating import Viewer
 from engine.table.settings import BOT_COUNTS, checked_password
 from engine.table.table import Table
@@ -19,7 +18,6 @@ from engine.table.views import Listing
 from engine.text import fold, table_name
 
 GUIDED_RULES = {"preset": "mia", "lives": 3}
-FOR_PEOPLE = {"keep": True, "bot_chat": True}  # unless whoever opens the table says otherwise
 CODES_REMEMBERED = 16
 
 
@@ -38,6 +36,11 @@ class Client(Account):
             self.handle.drop()
         self._clients.discard(self)
 
+    def set_away(self, away: bool) -> None:
+        """While the link is down and the screen waits for it, the table treats me as gone."""
+        if self._place and self._place[1].away != away:
+            self._place[0].change(arrivals.set_away, self._place[1], away)
+
     def at_table(self) -> TableHandle:
         if self.handle is None:
             raise not_at_table()
@@ -50,10 +53,15 @@ class Client(Account):
 
     async def try_password(self, name: str, text: str | None) -> Password | None:
         """What `join` and `watch` take as the password of that table. None if I need none."""
-        stored = self._services.tables.peek(table_name(name)) if text else None
-        if not (text and stored and stored.password_hash) or stored.waives_password(self.info.id):
-            return None
-        return await self._services.passwords.check(self.info, text, stored.password_hash, self.on_work)
+        table = self._services.tables.find(table_name(name)) if text else None
+        if (
+            text
+            and table
+            and table.password_hash
+            and arrivals.needs_password(table, table.people.of(self.info))
+        ):
+            return await self._services.passwords.check(self.info, text, table.password_hash, self.on_work)
+        return None
 
     async def new_password(self, text: object) -> Password | None:
         """What the setting `password` takes."""
@@ -78,32 +86,19 @@ class Client(Account):
         if table is None:
             if code is not None or not create:
                 raise _no_such_table(name)
-            return self._join(self._open(name, rules or {}, settings or {}), None, None)
-        here = self._viewer_at(table)
-        if code is None and here and (here.seat or here.waiting):
-            table.repeat_view(here)
+            table = self._services.tables.open(name, self.info, rules or {}, settings or {})
+            table.change(arrivals.join, self._new_viewer(table), None)
             return self.at_table()
-        gave_code = code is not None
-        member, code = self._recognised(table, code)
-        if here and member and member is here.member:
-            table.repeat_view(here)
+        here, gave_code = self._viewer_at(table), code is not None
+        person, code = self._recognised(table, code)
+        if here and (here.seat or here.waiting) and (not gave_code or person is here.person):
+            table.send_view(here)
             return self.at_table()
-        if not table.seating.seat_of(member):
-            self._check_not_barred(table, member)
-            if not here and not gave_code:
-                self._check_password(table, password)
-            if not here and not table.has_room:
-                self._services.quotas.check_spectators(table)
-        if (
-            here
-            and code
-            and member
-            and member is table.namesake_of(here)
-            and not (here.seat and table.running)
-        ):
-            table.become(here, member, code)
-            return self.at_table()
-        return self._join(table, member, code)
+        arrivals.check_entry(table, self.info, person, password, by_code=gave_code)
+        if not here:
+            arrivals.check_room(table, person, to_sit=True)
+        table.change(arrivals.join, here or self._new_viewer(table), code)
+        return self.at_table()
 
     def take_seat(self) -> None:
         self.join(self.at_table().view.name)
@@ -115,15 +110,12 @@ class Client(Account):
         if here := self._viewer_at(table):
             if here.seat:
                 raise Refused(Code.NOT_ALLOWED, "You have a seat at this table. Leave it first.")
-            self._remember_code(table, here.code)
-            table.stop_waiting(here)
-            return self.at_table()
-        member = table.group.member_of(self.info.id)
-        self._check_not_barred(table, member)
-        self._check_password(table, password)
-        self._services.quotas.check_spectators(table)
-        self._leave_table()
-        table.watch(self._new_viewer(table))
+            table.change(arrivals.stop_waiting, here)
+        else:
+            person = table.people.of(self.info)
+            arrivals.check_entry(table, self.info, person, password, by_code=False)
+            arrivals.check_room(table, person, to_sit=False)
+            table.change(arrivals.watch, self._new_viewer(table))
         return self.at_table()
 
     def open_table(
@@ -131,7 +123,7 @@ class Client(Account):
     ) -> TableHandle:
         """A new table, under a generated name unless one is given."""
         if name and self._services.tables.peek(self._may_ask_for(name)):
-            raise name_taken()
+            raise Refused(Code.NAME_TAKEN, "That name is in use. Choose another.")
         while not name or self._services.tables.peek(name):
             name = new_table_name()
         return self.join(name, rules=rules, settings=settings)
@@ -146,10 +138,15 @@ class Client(Account):
         level = one_of(LEVELS, level, "level")
         if bots not in BOT_COUNTS:
             raise out_of_range("bots", f"1-{BOT_COUNTS[-1]}")
-        self._services.quotas.check_bots(self.info, self.info.account, bots)
+        self._services.quotas.check_bots(self.info, self.info.account_digest, bots)
         handle = self.open_table(None, rules, {"first": self.info.name, "bot_chat": False} if guided else {})
         assert self._place
-        self._place[0].start_solo(self.info.name, level, bots, guided=guided)
+        table, viewer = self._place
+        table.solo, table.guided = True, guided
+        for _ in range(bots):
+            seats.add_bot(table, level)
+        table.publish()
+        table.change(game.start, viewer.person.id)
         return handle
 
     def _may_ask_for(self, name: str) -> str:
@@ -157,70 +154,35 @@ class Client(Account):
             raise not_at_table()  # a request that outlived its connection would seat a ghost
         if not self.info.name:
             raise choose_a_name()
-        self._services.quotas.spend_change(self.info)
+        self._services.quotas.spend("change", self.info)
         return table_name(name)
-
-    def _open(self, name: str, rules: Changes, settings: Changes) -> Table:
-        info = self.info
-        if settings.get("keep") is True:
-            self._services.quotas.check_keeping(info.account, None if info.trusted else info.origin_digest)
-        return self._services.tables.open(name, info, rules, {**FOR_PEOPLE, **settings})
 
     def _viewer_at(self, table: Table) -> Viewer | None:
         return self._place[1] if self._place and self._place[0] is table else None
 
-    def _recognised(self, table: Table, code: str | None) -> tuple[Member | None, str | None]:
-        """The member that I am there, and their code if I know it."""
-        if code is None:
-            member, code = table.group.member_of(self.info.id), self._codes.get(fold(table.name))
-            still_good = member and code and credentials.hash_code(code) == member.code_hash
-            return member, code if still_good else None
-        member = table.group.member_with_code(credentials.hash_code(code))
-        if member is None:
+    def _recognised(self, table: Table, given: str | None) -> tuple[Person | None, str | None]:
+        """Who I am there, and the code that says so if one does."""
+        code = self._codes.get(fold(table.name)) if given is None else given
+        if code is not None and (person := table.people.with_code(code)):
+            return person, code
+        if given is not None:
             self._services.quotas.spend_wrong_code(self.info)
             raise Refused(Code.WRONG_CODE, "That code opens no seat at this table.")
-        return member, credentials.spelled(code)
-
-    def _check_not_barred(self, table: Table, member: Member | None) -> None:
-        if member and table.group.kept and member is table.group.founder:
-            return
-        known_as = [self.info.id, *([member.code_hash or "", *member.holders] if member else [])]
-        if any(table.barred.get(each, 0) > table.now for each in known_as):
-            raise Refused(Code.KICKED, "You were removed from that table. Try again in a few minutes.")
-
-    def _check_password(self, table: Table, password: Password | None) -> None:
-        if table.password_hash and not table.stored().waives_password(self.info.id):
-            if not password:
-                raise Refused(Code.PASSWORD_NEEDED, "That table has a password.")
-            if password.hashed != table.password_hash:
-                raise wrong_password()
-
-    def _join(self, table: Table, member: Member | None, code: str | None) -> TableHandle:
-        here = self._viewer_at(table)
-        if here and here.member is None:
-            table.join(here, member, code)
-            return self.at_table()
-        if here:
-            table.drop(here, None)
-        else:
-            self._leave_table()
-        table.join(self._new_viewer(table), member, code)
-        return self.at_table()
+        return table.people.of(self.info), None
 
     def _new_viewer(self, table: Table) -> Viewer:
-        viewer = Viewer(info=self.info, inbox=self.inbox, on_departure=self._departed)
+        self._leave_table()
+        viewer = Viewer(info=self._arrive(), inbox=self.inbox, on_departure=self._departed)
         self._place, self.handle = (table, viewer), TableHandle(table, viewer)
         return viewer
 
     def _departed(self) -> None:
         assert self._place
-        self._remember_code(self._place[0], self._place[1].code)
+        name, code = fold(self._place[0].name), self._place[1].code
+        if code and not self.info.key:
+            self._codes.pop(name, None)
+            self._codes = dict([*self._codes.items(), (name, code)][-CODES_REMEMBERED:])
         self.handle = self._place = None
-
-    def _remember_code(self, table: Table, code: str | None) -> None:
-        if code:
-            self._codes.pop(fold(table.name), None)
-            self._codes = dict([*self._codes.items(), (fold(table.name), code)][-CODES_REMEMBERED:])
 
 
 def _no_such_table(name: str) -> Refused:

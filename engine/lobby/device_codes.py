@@ -30,7 +30,7 @@ class DeviceCodes:
         if len(self._players) >= CODES_KEPT:
             self.revoke(next(iter(self._players.values()))[0])
         issued = DeviceCode(credentials.new_code(), self._clock.now() + VALID_SECONDS)
-        hashed = self._latest[info.account] = credentials.hash_code(issued.code)
+        hashed = self._latest[info.account_digest] = credentials.hash_code(issued.code)
         self._players[hashed] = info, issued.expires_at
         return issued
 
@@ -39,4 +39,4 @@ class DeviceCodes:
         return info if self._clock.now() < expires_at else None
 
     def revoke(self, info: ClientInfo) -> None:
-        self._players.pop(self._latest.pop(info.account, ""), None)
+        self._players.pop(self._latest.pop(info.account_digest, ""), None)

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from random import Random
 
@@ -11,20 +11,20 @@ from engine.game.dice import Roller
 from engine.lobby.limits import Limits
 from engine.lobby.making_room import tables_to_close
 from engine.lobby.quotas import Quotas
-from engine.lobby.summary import Summary, listing_of, stored_summary, summary_of
+from engine.lobby.summary import Summary, listing_of, summary_of
 from engine.options import Changes
 from engine.refusal import Refused
 from engine.table import pace
-from engine.table.client_info import ClientInfo
-from engine.table.protocols import Clock, Journal
-from engine.table.publishing import Surroundings
-from engine.table.state import TableState
+from engine.table.changes import keeping
+from engine.table.client_info import ClientInfo, Profile
+from engine.table.protocols import Clock, Journal, Players, Surroundings
 from engine.table.stored import StoredTable
 from engine.table.table import Table
 from engine.text import fold
 
 log = logging.getLogger("mia.lobby")
 
+FOR_PEOPLE = {"keep": True, "bot_chat": True}  # unless whoever opens the table says otherwise
 DAY = 24 * 3600
 SWEEP_SECONDS = 3600.0
 DELETED_AT_ONCE = 2  # a long game takes milliseconds to delete, and the tables in play wait meanwhile
@@ -37,6 +37,7 @@ class Directory:
         self,
         clock: Clock,
         journal: Journal,
+        players: Players,
         limits: Limits,
         *,
         roll: Roller,
@@ -56,19 +57,19 @@ class Directory:
         self._around = Surroundings(
             clock=clock,
             journal=journal,
+            players=players,
             allowance=self.quotas,
             roll=roll,
             rng=rng,
             on_shown=self._shown,
-            on_unload=self._unloaded,
-            on_close=self._removed,
+            on_gone=self._gone,
         )
 
     def start(self) -> None:
         """Learns what an earlier run left in the journal, and begins to delete what has expired."""
         for name in self.journal.idle(False, math.inf, UNKEPT_READ_AT_MOST):
             if fold(name) not in self.loaded and (stored := self.journal.peek(name)):
-                self.resting[fold(name)] = stored_summary(stored, self._empty_since(stored))
+                self.resting[fold(name)] = summary_of(stored, self._empty_since(stored))
         self._on_listing_change()
         self._sweep()
 
@@ -80,20 +81,22 @@ class Directory:
             self.resting.pop(fold(name), None)
             return None
         self._unload_spare()
+        table = self.loaded[fold(name)] = Table(name, self._around)
         try:
-            table = Table.restored(*found, self._around, started_at=self._started_at)
+            table.resume(*found, started_at=self._started_at)
+        except Refused:  # the players' names cannot be read just now
+            del self.loaded[fold(name)]
+            raise
         except Exception as error:
+            del self.loaded[fold(name)]
             self.journal.set_aside(name, describe_crash(error))
-            table = None
         self.resting.pop(fold(name), None)
-        if table:
-            self.loaded[fold(name)] = table
-        return table
+        return self.loaded.get(fold(name))
 
     def peek(self, name: str) -> StoredTable | None:
         """A table's state, without loading it."""
         if table := self.loaded.get(fold(name)):
-            return table.stored()
+            return table.saved
         stored = self.journal.peek(name)
         if stored and self.has_expired(stored):
             self._delete(stored.name)
@@ -101,7 +104,11 @@ class Directory:
         return stored
 
     def open(self, name: str, info: ClientInfo, rules: Changes, settings: Changes) -> Table:
-        table = Table.opened(name, info, rules, settings, self._around)
+        table = Table(name, self._around)
+        table.opened_by, table.opened_from = info.account_digest, info.origin_digest
+        if settings.get("keep") is True:
+            self.quotas.check_keeping(table.opened_by, table.opened_from)
+        keeping.configure(table, rules, {**FOR_PEOPLE, **settings}, trusted=info.trusted)
         for spare in tables_to_close(self._unkept(), info, self._limits):
             if loaded := self.loaded.get(fold(spare.name)):
                 loaded.close("expired")
@@ -112,23 +119,24 @@ class Directory:
         log.info("table opened table=%s by=%s", name, info.name)
         return table
 
-    def knowing(self, info: ClientInfo, also: set[str]) -> Iterator[Table]:
-        """Every table that knows the player, and those named in `also`. Few are in memory at a time."""
-        names = {fold(name) for name in [*self.journal.names_of(info.id), *also]}
-        names.update(
-            name
-            for name, table in self.loaded.items()
-            if table.group.member_of(info.id) or table.opened_by == info.account
-        )
-        for name in sorted(names):
-            was_loaded = name in self.loaded
-            if table := self.find(name):
-                yield table
-                if not was_loaded:
-                    table.unload()
+    def follow(self, profiles: Mapping[str, Profile | None], *, stored_too: bool) -> None:
+        """Tells the tables in memory what has become of these players.
+
+        A stored table finds that out when it is loaded, so nothing is lost if the server dies meanwhile.
+        With `stored_too` it is loaded now: to erase what it holds, or since a guest cannot be looked up.
+        """
+        for table in list(self.loaded.values()):
+            if any(each.player in profiles for each in (*table.people, *table.people.former.values())):
+                table.follow(profiles)
+        with suppress(Refused):
+            for name in [name for player in profiles if stored_too for name in self.journal.names_of(player)]:
+                if fold(name) not in self.loaded and (found := self.find(name)):
+                    found.follow(profiles)
+                    if _can_unload(found):
+                        found.unload()
 
     def has_expired(self, stored: StoredTable) -> bool:
-        if stored.kept:
+        if stored.group.kept:
             return stored.visited_at < self._kept_if_visited_since()
         return self._is_past(pace.expires_at(self._empty_since(stored), ever_started=stored.games > 0))
 
@@ -142,12 +150,12 @@ class Directory:
         return pace.is_due(time, self._clock.now())
 
     def _unkept(self) -> list[Summary]:
-        loaded = [summary_of(table) for table in self.loaded.values() if not table.group.kept]
+        loaded = [_summary(table) for table in self.loaded.values() if not table.group.kept]
         return loaded + [each for each in self.resting.values() if not self._is_past(each.expires_at)]
 
     def _unload_spare(self) -> None:
         if len(self.loaded) >= self._limits.max_tables:
-            deserted = [table for table in self.loaded.values() if not table.seating.viewers]
+            deserted = [table for table in self.loaded.values() if _can_unload(table)]
             if deserted:
                 min(deserted, key=lambda table: table.visited_at).unload()
 
@@ -172,7 +180,7 @@ class Directory:
         with suppress(Refused):
             for name in self.journal.kept_with_game(before, 1 + len(self.loaded)):
                 if fold(name) not in self.loaded:
-                    if table := self.find(name):  # which begins a new evening there
+                    if (table := self.find(name)) and _can_unload(table):  # loading begins a new evening
                         table.unload()
                     return True
         return False
@@ -184,19 +192,27 @@ class Directory:
         self._on_listing_change()
         log.info("table closed table=%s reason=expired", name)
 
-    def _shown(self, table: TableState) -> None:
-        present = [viewer.name for viewer in table.seating.viewers] if table.group.kept else None
-        now = table.settings.listed, listing_of(table), [seat.holder for seat in table.seating.seats], present
-        if self._as_listed.get(name := fold(table.name)) != now:
-            self._as_listed[name] = now
+    def _shown(self, name: str) -> None:
+        """Tells the lobby only of changes that its list shows, and so of few moves."""
+        table = self.loaded[fold(name)]
+        seats = [(seat.id, seat.away and seat is table.on_turn) for seat in table.seating.seats]
+        present = [table.people.name(each.person) for each in table.seating.viewers if table.group.kept]
+        now = table.settings.listed, listing_of(table.saved, in_memory=True), seats, present
+        if self._as_listed.get(fold(name)) != now:
+            self._as_listed[fold(name)] = now
             self._on_listing_change()
 
-    def _unloaded(self, table: TableState) -> None:
-        if not table.group.kept:
-            self.resting[fold(table.name)] = summary_of(table)
-        self._removed(table)
-
-    def _removed(self, table: TableState) -> None:
-        del self.loaded[fold(table.name)]
-        self._as_listed.pop(fold(table.name), None)
+    def _gone(self, name: str, still_stored: bool) -> None:
+        table = self.loaded.pop(fold(name))
+        if still_stored and not table.group.kept:
+            self.resting[fold(name)] = _summary(table)
+        self._as_listed.pop(fold(name), None)
         self._on_listing_change()
+
+
+def _summary(table: Table) -> Summary:
+    return summary_of(table.saved, table.pace.empty_since, deserted=not table.seating.viewers)
+
+
+def _can_unload(table: Table) -> bool:
+    return not table.seating.viewers and table.retry_save_at is None

@@ -6,20 +6,20 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from engine.game.dice import Roller, roll_dice
+from engine.lobby.account import Services
 from engine.lobby.client import Client
 from engine.lobby.device_codes import DeviceCodes
 from engine.lobby.directory import Directory
 from engine.lobby.limits import Limits
-from engine.lobby.listings import Listings
+from engine.lobby.listings import Listings, seat_at
 from engine.lobby.passwords import Passwords
 from engine.lobby.protocols import Profiles
-from engine.lobby.services import Services
 from engine.refusal import Refused
-from engine.table import credentials
 from engine.table.client_info import ClientInfo
 from engine.table.inbox import Announcement, LobbyChanged
+from engine.table.people import People, Person
 from engine.table.protocols import Clock, Journal, Timer
-from engine.table.stored import StoredMember
+from engine.table.stored import StoredTable
 from engine.table.table import Table
 from engine.table.views import Listing
 from engine.text import clean_chat
@@ -48,6 +48,7 @@ class Lobby:
         self._directory = Directory(
             clock,
             journal,
+            profiles,
             limits,
             roll=roll,
             rng=rng or random.SystemRandom(),
@@ -72,16 +73,16 @@ class Lobby:
 
     def enter(self, info: ClientInfo) -> Client:
         """The caller closes the client when the connection ends."""
-        client = Client(self._as_player(info), self._services, self.clients)
+        client = Client(info, self._services, self.clients)
         self.clients.add(client)
         return client
 
-    def _as_player(self, info: ClientInfo) -> ClientInfo:
-        device = info.device or info.key
-        return replace(info, device=device, key=self.profiles.account_of(device)) if device else info
-
-    def last_name(self, key: str) -> str | None:
-        return self.profiles.last_name(self.profiles.account_of(key))
+    def identify(self, info: ClientInfo) -> ClientInfo:
+        """Who a login is, without storing anything. A key that gives no name has its last one."""
+        info = self.profiles.recognise(info)
+        if info.key and not (info.name or info.in_browser):
+            return self.profiles.recognise(replace(info, name=self.profiles.last_name(info.key) or ""))
+        return info
 
     def find(self, name: str) -> Table | None:
         """Loads the table if need be. It unloads itself again if nobody comes."""
@@ -89,25 +90,26 @@ class Lobby:
 
     def holds_seat(self, info: ClientInfo, table_name: str | None = None, code: str | None = None) -> bool:
         """Whether a full server should still let this client in."""
-        with suppress(Refused):
-            if code is not None:
-                stored, hashed = self._directory.peek(table_name or ""), credentials.hash_code(code)
-                return stored is not None and any(seat.code_hash == hashed for seat in stored.seats)
-            player = self._as_player(info)
-            own = (self._directory.peek(each.name) for each in self._listings.own(player))
-            return any(seat.holder == player.id for stored in own if stored for seat in stored.seats)
-        return False
+        if code is None:
+            return any(seat for _, seat in self._listings.places_of(self.profiles.recognise(info)))
+        found = self._opened_by(table_name or "", code)
+        return found is not None and seat_at(found[0], found[1].id) is not None
 
     def admission_for(self, table_name: str, code: str) -> int | None:
-        """The invitation by which the guest with this code first came."""
-        members: tuple[StoredMember, ...] = ()
+        """The use of an invitation by which the owner of this code came."""
+        found = self._opened_by(table_name, code)
+        return found[1].admission if found else None
+
+    def _opened_by(self, table_name: str, code: str) -> tuple[StoredTable, Person] | None:
         with suppress(Refused):
-            members = stored.members if (stored := self._directory.peek(table_name)) else ()
-        hashed = credentials.hash_code(code)
-        return next((member.admission for member in members if member.code_hash == hashed), None)
+            if (table := self._directory.peek(table_name)) and (
+                person := People(table.people).with_code(code)
+            ):
+                return table, person
+        return None
 
     def listings(self, info: ClientInfo | None = None) -> list[Listing]:
-        return self._listings.shown_to(self._as_player(info) if info else None)
+        return self._listings.shown_to(self.profiles.recognise(info) if info else None)
 
     def _listings_changed(self) -> None:
         self._listings.changed()

@@ -21,7 +21,12 @@ def tables_to_close(tables: Sequence[Summary], info: ClientInfo, limits: Limits)
     def least_missed(table: Summary) -> tuple[bool, bool, int, float]:
         since, paused = table.empty_since or 0, table.expected > 0
         # Of two games that have got as far, the older is not the one that was opened to push it out.
-        return paused, table.opened_by != info.account, table.step * paused, -since if paused else since
+        return (
+            paused,
+            table.opened_by != info.account_digest,
+            table.step * paused,
+            -since if paused else since,
+        )
 
     def keep_below(
         limit: int, counts: Callable[[Summary], bool], may_go: Callable[[Summary], bool], refusal: Refused
@@ -41,7 +46,7 @@ def tables_to_close(tables: Sequence[Summary], info: ClientInfo, limits: Limits)
 
     if not info.trusted:
         own, near = limits.tables_per_player, limits.tables_per_address
-        keep_below(own, lambda each: each.opened_by == info.account, no_friends_wait, _too_many(own))
+        keep_below(own, lambda each: each.opened_by == info.account_digest, no_friends_wait, _too_many(own))
         for paused in False, True:
             keep_below(near, partial(is_near, paused=paused), no_friends_wait, _too_many(near))
     paused_from = Counter(table.opened_from for table in tables if _is_paused(table))

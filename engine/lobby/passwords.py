@@ -9,7 +9,6 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from engine.lobby.limits import Limits, Rate
-from engine.refusal import Code, Refused
 from engine.table import credentials
 from engine.table.client_info import ClientInfo
 from engine.table.credentials import Password
@@ -33,10 +32,6 @@ async def _in_thread(work: Callable[[], Hashed], charge: Charge) -> Hashed:
     return result
 
 
-def wrong_password() -> Refused:
-    return Refused(Code.WRONG_PASSWORD, "That is not the table's password.")
-
-
 class Passwords:
     def __init__(self, limits: Limits, clock: Clock) -> None:
         self._clock = clock
@@ -52,7 +47,7 @@ class Passwords:
         """A neighbour's wrong guesses make this wait, but never make it fail."""
         async with self._turn(self._guesses, info), self._turn(self._hashes, info):
             if not await _in_thread(lambda: credentials.password_matches(text, hashed), charge):
-                raise wrong_password()
+                raise credentials.wrong_password()
             self._guesses.spend(info.origin, self._clock.now(), cost=0 if info.trusted else -1)
         return Password(hashed)
 

@@ -6,7 +6,7 @@ from math import ceil
 from engine.lobby.limits import Limits, Rate
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo
-from engine.table.protocols import Clock, Journal
+from engine.table.protocols import Clock, Journal, Spent
 from engine.table.state import TableState
 
 
@@ -31,28 +31,25 @@ class Quotas:
                 Code.TOO_FAST, "Too fast. Try again in {seconds} s.", seconds=ceil(rate.wait(key, now))
             )
 
-    def spend_chat(self, info: ClientInfo) -> None:
-        self._spend(self._chat, info.id, info)
-
-    def spend_change(self, info: ClientInfo) -> None:
-        self._spend(self._changes, info.id, info)
+    def spend(self, what: Spent, info: ClientInfo) -> None:
+        self._spend(self._chat if what == "chat" else self._changes, info.id, info)
 
     def spend_rename(self, info: ClientInfo) -> None:
-        """Counted against the key, since each new name would bring a new allowance."""
-        self._spend(self._changes, info.account, info)
+        """Counted against the account, since a new name may be a new player with a new allowance."""
+        self._spend(self._changes, info.account_digest, info)
 
     def spend_wrong_code(self, info: ClientInfo) -> None:
         """A right code is never held up: with 50 bits, no rate that a server can answer at finds one."""
         self._spend(self._wrong_codes, info.origin, info)
 
-    def check_spectators(self, table: TableState) -> None:
-        if len(table.seating.spectators) >= self._limits.spectators_per_table:
+    def check_spectators(self, present: int) -> None:
+        if present >= self._limits.spectators_per_table:
             raise Refused(Code.TABLE_FULL, "That table has no room for more spectators.")
 
     def check_bots(self, info: ClientInfo, opened_by: str, wanted: int) -> None:
         """The bots of a table without a player do nothing, and do not count."""
         in_play = [table for table in self._tables if table.pace.empty_since is None]
-        bots = [table.opened_by for table in in_play for seat in table.seating.seats if seat.bot]
+        bots = [table.opened_by for table in in_play for seat in table.seating.seats if seat.person.bot]
         if len(bots) + wanted > self._limits.max_bots:
             raise Refused(Code.LIMIT_REACHED, "This server has no room for more bots.")
         if not info.trusted and bots.count(opened_by) + wanted > self._limits.bots_per_player:
@@ -62,19 +59,20 @@ class Quotas:
                 limit=self._limits.bots_per_player,
             )
 
-    def check_keeping(self, opened_by: str, opened_from: str | None) -> None:
+    def check_keeping(self, kept_by: str, opened_from: str | None, *, passing: bool = False) -> None:
+        """A table that is only `passing` to another founder is counted already, but for their own limit."""
         limits, count = self._limits, self._journal.count
-        if count(True) >= limits.max_kept_tables:
+        if not passing and count(True) >= limits.max_kept_tables:
             raise Refused(Code.LIMIT_REACHED, "This server has no room to keep more tables.")
         if opened_from is None:
             return
-        if count(True, by=opened_by) >= limits.kept_tables_per_player:
+        if count(True, by=kept_by) >= limits.kept_tables_per_player:
             raise Refused(
                 Code.LIMIT_REACHED,
                 "One player can keep {limit} tables at most. Delete one first.",
                 limit=limits.kept_tables_per_player,
             )
-        if count(True, origin=opened_from) >= limits.kept_tables_per_address:
+        if not passing and count(True, origin=opened_from) >= limits.kept_tables_per_address:
             raise Refused(
                 Code.LIMIT_REACHED,
                 "One address can keep {limit} tables at most. Delete one first.",

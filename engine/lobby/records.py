@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from engine.game.rules import Preset
+from engine.table.stored import FinishedGame
 
 
 class Standing(Struct, frozen=True, kw_only=True):
@@ -32,6 +33,14 @@ class PastGame(Struct, frozen=True, kw_only=True):
     players: int
     won: bool
     lost: bool
+
+
+class PastPlay(Struct, frozen=True):
+    """A finished game as one of its players may know it."""
+
+    game: FinishedGame
+    seat: str
+    names: dict[str, str]  # by id, as they are today
 
 
 class Records(Struct, frozen=True, kw_only=True):

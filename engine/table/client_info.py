@@ -5,44 +5,61 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.text import fold
-
 Colours = Literal["truecolor", "256", "16", "none"]
 _GUEST = "guest "
 
 
-def is_guest(player_id: str) -> bool:
-    return player_id.startswith(_GUEST)
+def is_guest(player: str) -> bool:
+    return player.startswith(_GUEST)
 
 
-def account_of(player_id: str) -> str:
-    """The `account` of the ClientInfo with this `id`."""
-    return player_id if is_guest(player_id) else player_id.partition(" ")[0]
+def digest(text: str) -> str:
+    """What a table stores of a key or an address that limits are counted against."""
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+class Profile(Struct, frozen=True):
+    """What tables may know of a player."""
+
+    name: str
+    renames: int = 0  # how often the name has changed
+    account: str = ""
+    linked_to: str | None = None  # the player whom their only device has become
 
 
 class ClientInfo(Struct, frozen=True, kw_only=True):
     name: str  # valid, or "" until they have chosen one
-    key: str | None  # of a proven SSH key or browser, or of the account it is linked to; None for a guest
+    key: str | None  # the proven SSH key or browser, which the lobby replaces with its account
     connection: str  # unique to this connection, and never reused after a restart
     origin: str = ""  # the address, or IPv6 network, that limits are counted against
     trusted: bool = False
-    device: str | None = None  # the key that was proven. The lobby fills it in
-    admission: int | None = None  # the invitation that let them in
+    admission: int | None = None  # the use of an invitation that let them in
+    # The lobby fills these in.
+    device: str | None = None  # the key that was proven
+    player: str | None = None
+    renames: int = 0
 
     @property
     def id(self) -> str:
-        """A player is a key plus a name. A guest is known only while connected."""
-        return f"{self.key} {fold(self.name)}" if self.key else f"{_GUEST}{self.connection}"
+        """A player's id never changes. A guest's lasts for one connection."""
+        return self.player or f"{_GUEST}{self.connection}"
 
     @property
-    def account(self) -> str:
-        """What per-player limits are counted against, since names cost nothing."""
-        return self.key or self.id
+    def in_browser(self) -> bool:
+        return (self.device or "").startswith("browser:")
 
     @property
-    def origin_digest(self) -> str:
-        """What is stored, so that the database does not list addresses."""
-        return hashlib.sha256(self.origin.encode()).hexdigest()[:16]
+    def profile(self) -> Profile:
+        return Profile(self.name, self.renames, self.key or self.id)
+
+    @property
+    def account_digest(self) -> str:
+        return digest(self.key or self.id)
+
+    @property
+    def origin_digest(self) -> str | None:
+        """None for a trusted address, which has no limits."""
+        return None if self.trusted else digest(self.origin)
 
 
 class Preferences(Struct, frozen=True, kw_only=True):
@@ -57,4 +74,5 @@ class Preferences(Struct, frozen=True, kw_only=True):
     mouse: bool = False
     coach: bool = True
     confirm_lift: bool = False
+    beat: bool = True  # a letter waits a moment, in case it begins a word
     rules_offered: bool = False  # the rules in a few lines, which a newcomer is offered once

@@ -6,6 +6,8 @@ import secrets
 import unicodedata
 from dataclasses import dataclass
 
+from engine.refusal import Code, Refused
+
 _CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
 _MISREAD = str.maketrans("OIL", "011", "- ")
 CODE_LENGTH = 10  # 50 bits
@@ -19,6 +21,10 @@ class Password:
     """A password that has been hashed, away from the event loop. No request's JSON can spell one."""
 
     hashed: str
+
+
+def wrong_password() -> Refused:
+    return Refused(Code.WRONG_PASSWORD, "That is not the table's password.")
 
 
 def _bytes(text: str) -> bytes:

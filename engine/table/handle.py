@@ -1,201 +1,131 @@
-"""The handle with which one viewer acts at one table. A request is done whole, or refused whole."""
+"""The handle with which one viewer acts at one table."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from typing import TypeVar
 
-from engine.bots import LEVELS
 from engine.game.moves import Move
-from engine.options import Changes, one_of
+from engine.options import Changes
 from engine.refusal import Code, Refused
-from engine.table import judge, projection
-from engine.table.actions import Action
-from engine.table.events import CALLS, REACTIONS
+from engine.table import commands
+from engine.table.commands import Command
 from engine.table.seating import Viewer
 from engine.table.table import Table
 from engine.table.views import Evening, Recap, Standings, TableView
-from engine.text import clean_chat
 
-EVENINGS_SHOWN = 200
+Answer = TypeVar("Answer")
 
 
 class TableHandle:
-    """Spectators have one too. It asks the judge and the lobby's limits, and then the table."""
+    """Spectators have one too. Once its viewer has gone, it shows only what it showed last."""
 
-    __slots__ = ("_allowance", "_table", "_viewer")
+    __slots__ = ("_table", "_viewer")
 
     def __init__(self, table: Table, viewer: Viewer) -> None:
         self._table = table
         self._viewer = viewer
-        self._allowance = table.around.allowance
 
     @property
     def view(self) -> TableView:
-        return self._table.view_for(self._viewer)
+        assert self._viewer.view
+        return self._viewer.view
 
-    # Anyone at the table
+    def do(self, command: Command[Answer]) -> Answer:
+        """A command is done whole, or refused whole."""
+        return self._table.do(self._present(), command)
 
     def touch(self) -> None:
         """The viewer gave a sign of life."""
         self._table.touch(self._viewer)
 
-    def say(self, text: str) -> None:
-        with self._request("chat", rated=False) as viewer:
-            text = clean_chat(text)
-            self._allowance.spend_chat(viewer.info)
-            self._table.say(viewer, text)
-
-    def react(self, reaction: str) -> None:
-        with self._request("react", rated=False) as viewer:
-            known = one_of(REACTIONS, reaction, "reaction")
-            self._allowance.spend_chat(viewer.info)
-            self._table.react(viewer, known)
-
-    def call(self, call: str, step: int | None = None) -> None:
-        """A guess at the standing claim, by someone who is out or watching. A later one replaces it."""
-        with self._request("call") as viewer:
-            self._check_step(step)
-            self._table.call(viewer, one_of(CALLS, call, "call"))
-
-    def recap(self) -> Recap:
-        seat = self._allowed("recap").seat
-        assert self._table.match
-        return self._table.match.recap(self._table.name, seat.played_as if seat else None)
-
-    def standings(self) -> Standings:
-        return projection.standings(self._table, self._allowed("standings", rated=False))
-
-    def evenings(self) -> tuple[Evening, ...]:
-        """The latest first, tonight included."""
-        self._allowed("standings")
-        table = self._table
-        return projection.evenings(table, table.around.journal.evenings(table.name, EVENINGS_SHOWN))
-
-    def leave(self) -> None:
-        self._table.leave(self._present())
-
     def drop(self) -> None:
         """The connection is gone. A player keeps their seat."""
         self._table.drop(self._present())
 
-    # Players
+    # Shorthands, until every caller builds its own commands.
+
+    def say(self, text: str) -> None:
+        self.do(commands.Say(text))
+
+    def react(self, reaction: str) -> None:
+        self.do(commands.React(reaction))
+
+    def call(self, call: str, step: int | None = None) -> None:
+        self.do(commands.CallClaim(call, step))
+
+    def recap(self) -> Recap:
+        return self.do(commands.AskRecap())
+
+    def standings(self) -> Standings:
+        return self.do(commands.AskStandings())
+
+    def leave(self) -> None:
+        self.do(commands.Leave())
 
     def act(self, move: Move, step: int | None = None) -> None:
-        """`step` is that of the view on which the move was chosen."""
-        viewer = self._present()
-        judge.check_move(self._table, viewer)
-        self._check_step(step)
-        assert viewer.seat
-        self._table.move(viewer.seat, move)
-        self.touch()
+        self.do(commands.Play(move.kind, move.value, step))
 
     def show_bluff(self) -> None:
-        with self._request("show_bluff") as viewer:
-            self._table.show_bluff(viewer)
+        self.do(commands.ShowBluff())
 
     def call_stand_in(self) -> None:
-        with self._request("call_stand_in", rated=False):
-            assert self._table.on_turn
-            self._table.stand_in_for(self._table.on_turn)
+        self.do(commands.CallStandIn())
 
     def take_over(self) -> None:
-        with self._request("take_over", rated=False) as viewer:
-            self._table.take_over(viewer)
-
-    # The way back
+        self.do(commands.TakeOver())
 
     def ask_owner(self) -> None:
-        """Asks to be let in as the absent member whose name I came with."""
-        with self._request("ask_owner", rated=False) as viewer:
-            self._allowance.spend_chat(viewer.info)
-            self._table.ask_owner(viewer)
+        self.do(commands.AskOwner())
 
     def answer(self, name: str, yes: bool) -> None:
-        with self._request("answer") as viewer:
-            self._table.answer(viewer, name, yes=yes)
-
-    # The owner
+        self.do(commands.AnswerRequest(name, yes))
 
     def start(self) -> None:
-        with self._request("start") as owner:
-            self._table.start(owner.name)
+        self.do(commands.Start())
 
     def end(self) -> None:
-        with self._request("end") as owner:
-            self._table.end(owner.name)
+        self.do(commands.End())
 
     def set_options(self, rules: Changes, settings: Changes) -> None:
-        with self._request("options") as owner:
-            self._table.set_options(owner, rules, settings)
+        self.do(commands.SetOptions(dict(rules), dict(settings)))
 
     def add_bot(self, level: str = "normal") -> None:
-        with self._request("add_bot") as owner:
-            known = one_of(LEVELS, level, "level")
-            self._allowance.check_bots(owner.info, self._table.opened_by, 1)
-            self._table.add_bot(owner, known)
+        self.do(commands.AddBot(level))
 
     def set_level(self, name: str, level: str) -> None:
-        with self._request("options"):
-            self._table.set_level(name, one_of(LEVELS, level, "level"))
+        self.do(commands.SetLevel(name, level))
 
-    def reorder(self, names: Sequence[str]) -> None:
-        with self._request("reorder") as owner:
-            self._table.reorder(names, by=owner.name)
+    def reorder(self, names: list[str]) -> None:
+        self.do(commands.Reorder(names))
 
     def kick(self, name: str) -> None:
-        with self._request("kick") as owner:
-            if self._table.seating.seat_named(name) is owner.seat:
-                raise Refused(Code.NOT_ALLOWED, "You cannot kick yourself. Leave instead.")
-            self._table.kick(name, by=owner.name)
+        self.do(commands.Kick(name))
 
     def hand_over(self, name: str, to: str) -> None:
-        """Gives an away guest's seat to someone who is waiting for one."""
-        with self._request("hand_over") as owner:
-            self._table.hand_over(name, to, by=owner.name)
+        self.do(commands.HandOver(name, to))
 
     def deal_in(self, name: str) -> None:
-        """Someone who is waiting joins the running game at the next round."""
-        with self._request("deal_in") as owner:
-            self._table.deal_in(name, by=owner.name)
-
-    # The founder
+        self.do(commands.DealIn(name))
 
     def pass_table(self, name: str) -> None:
-        with self._request("pass_table") as founder:
-            self._table.pass_table(founder, name)
+        self.do(commands.PassTable(name))
 
     def remove_member(self, name: str) -> None:
-        with self._request("remove_member") as founder:
-            self._table.remove_member(founder, name)
+        self.do(commands.RemoveMember(name))
 
     def reset_standings(self) -> None:
-        with self._request("reset_standings") as founder:
-            self._table.reset_standings(founder)
+        self.do(commands.ResetStandings())
 
     def delete_table(self) -> None:
-        with self._request("delete_table"):
-            self._table.close("closed")
+        self.do(commands.DeleteTable())
+
+    def evenings(self) -> tuple[Evening, ...]:
+        return self.do(commands.AskEvenings()).evenings
+
+    # End of the shorthands.
 
     def _present(self) -> Viewer:
         if self._viewer not in self._table.seating.viewers:
             raise not_at_table()
         return self._viewer
-
-    def _allowed(self, action: Action, *, rated: bool = True) -> Viewer:
-        viewer = self._present()
-        judge.check(self._table, viewer, action)
-        if rated:
-            self._allowance.spend_change(viewer.info)
-        return viewer
-
-    @contextmanager
-    def _request(self, action: Action, *, rated: bool = True) -> Iterator[Viewer]:
-        """Whoever has a request granted is not idle. A refused one changes nothing, not even that."""
-        yield self._allowed(action, rated=rated)
-        self.touch()
-
-    def _check_step(self, step: int | None) -> None:
-        if step is not None and step != self._table.step:
-            raise Refused(Code.STALE_STEP, "Too late: the game has moved on.")
 
 
 def not_at_table() -> Refused:

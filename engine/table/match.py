@@ -1,17 +1,14 @@
 """One game at a table, with its history and what is worked out from that."""
 
-import secrets
 from collections import deque
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from engine.game.events import Bluff, Claimed, Passed, Rerolled, Rolled
+from engine.game.events import Bluff, Opened, Rerolled, Rolled
 from engine.game.play import Result
-from engine.game.rules import Rules
 from engine.game.state import Entry, Game
-from engine.game.story import story
-from engine.game.view import Chain, best_bluff, chain_of, recap
+from engine.game.view import Chain, best_bluff, chain_of
 from engine.table.events import Called
 from engine.table.finale import finale
 from engine.table.stored import MatchNotes
@@ -21,84 +18,69 @@ HISTORY_KEPT = 5000  # several hundred rounds; a game need not end
 CALLERS_KEPT = 64
 
 
-def recap_of(
-    table: str,
-    rules: Rules,
-    winners: tuple[str, ...],
-    history: Iterable[Entry],
-    *,
-    you: str | None,
-    show_rolls: bool,
-) -> Recap:
-    lines = recap(history, you, show_rolls=show_rolls)
-    return Recap(table=table, rules=rules, you=you, winners=winners, lines=lines, rounds=story(lines, rules))
-
-
 class Match:
-    def __init__(
-        self, game: Game, *, show_rolls: bool, game_id: str | None = None, history: Iterable[Entry] = ()
-    ) -> None:
-        self.id = game_id or secrets.token_hex(8)
+    def __init__(self, game: Game, notes: MatchNotes, history: Iterable[Entry] = ()) -> None:
         self.game = game
-        self.show_rolls = show_rolls
+        self.notes = notes
         self.history = deque(history, maxlen=HISTORY_KEPT)
-        self.history_version = 0
-        self.notes = MatchNotes()
         # Of the last round that ended:
         self.last_chain: Chain = ()
         self.last_calls: tuple[Called, ...] = ()
-        # Worked out once the game is over, and by the name in the game where it differs:
+        self.lifted_at: float | None = None
+        # Worked out once the game is over:
+        self.recaps: dict[str | None, tuple[object, Recap]] = {}  # by seat, with what each was made from
         self._finale: Finale | None = None
-        self._recaps: dict[str | None, Recap] = {}
         self._bluffs: dict[str, Bluff | None] = {}
+
+    @property
+    def length(self) -> int:
+        return self.history[-1].number if self.history else 0
+
+    def note(self, **changes: object) -> None:
+        self.notes = replace(self.notes, **changes)
 
     def record(self, result: Result, *, by_stand_in: bool = False) -> None:
         before, (self.game, events) = self.game, result
         if self.game.outcome is not before.outcome:
-            self.last_chain, self.last_calls = chain_of(before.round_events), ()
+            self.last_chain, self.last_calls = chain_of((*before.round_events, *events)), ()
         for event in events:
-            number = self.history[-1].number + 1 if self.history else 1
             roll = self.game.cup if isinstance(event, Rolled | Rerolled) else None
-            self.history.append(Entry(number, event, roll, by_stand_in))
+            self.history.append(Entry(self.length + 1, event, roll, by_stand_in))
 
-    @property
-    def claimed_by_stand_in(self) -> bool:
-        claims = (entry for entry in reversed(self.history) if isinstance(entry.event, Claimed | Passed))
-        return next((entry.by_stand_in for entry in claims), False)
+    def since_round_of(self, number: int) -> list[Entry]:
+        """The history from the start of the round that has this entry."""
+        entries = []
+        for entry in reversed(self.history):
+            entries.append(entry)
+            if entry.number <= number and isinstance(entry.event, Opened):
+                break
+        return entries[::-1]
 
     def score_calls(self, calls: tuple[Called, ...]) -> None:
-        self.last_calls, tally = calls, dict(self.notes.calls)
+        self.last_calls, counts = calls, dict(self.notes.calls)
         for each in calls:
-            right, wrong = tally.pop(each.by, (0, 0))
-            tally[each.by] = right + each.right, wrong + (not each.right)
-        self.notes = replace(self.notes, calls=dict(list(tally.items())[-CALLERS_KEPT:]))
+            right, wrong = counts.pop(each.by, (0, 0))
+            counts[each.by] = right + each.right, wrong + (not each.right)
+        self.note(calls=dict(list(counts.items())[-CALLERS_KEPT:]))
 
-    def erase_rolls(self, name: str) -> None:
-        entries = (
-            replace(entry, roll=None) if entry.roll and entry.roll.by == name else entry
-            for entry in self.history
-        )
-        before, self.history = self.history, deque(entries, maxlen=HISTORY_KEPT)
-        self.history_version += self.history != before
-        self.notes = replace(self.notes, bluffs=tuple(each for each in self.notes.bluffs if each.by != name))
-        self._recaps.clear()
-        self._bluffs.clear()
+    def erase_rolls(self, seat: str) -> None:
+        if seat in self.notes.seated:
+            entries = (replace(each, roll=None) if each.event.by == seat else each for each in self.history)
+            self.history = deque(entries, maxlen=HISTORY_KEPT)
+            bluffs = tuple(each for each in self.notes.bluffs if each.by != seat)
+            self.note(erasures=self.notes.erasures + 1, bluffs=bluffs)
+            self._bluffs.clear()
 
     # Once the game is over
 
     def finale(self) -> Finale:
         if self._finale is None:
-            self._finale = finale(self.game, [entry.event for entry in self.history], self.notes)
+            self._finale = finale(self.game, self.history, self.notes)
         return self._finale
 
-    def recap(self, table: str, you: str | None) -> Recap:
-        if you not in self._recaps:
-            self._recaps[you] = recap_of(
-                table, self.game.rules, self.game.winners, self.history, you=you, show_rolls=self.show_rolls
-            )
-        return self._recaps[you]
-
-    def bluff_to_show(self, you: str) -> Bluff | None:
-        if you not in self._bluffs:
-            self._bluffs[you] = best_bluff(self.history, you, self.game.rules)
-        return None if self._bluffs[you] in self.notes.bluffs else self._bluffs[you]
+    def bluff_to_show(self, seat: str) -> Bluff | None:
+        if self.game.turn or seat not in self.notes.seated:
+            return None
+        if seat not in self._bluffs:
+            self._bluffs[seat] = best_bluff(self.history, seat, self.game.rules)
+        return None if self._bluffs[seat] in self.notes.bluffs else self._bluffs[seat]

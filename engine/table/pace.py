@@ -3,7 +3,9 @@
 from engine.table.seating import Seat, Seating
 from engine.table.settings import TableSettings
 
-PATIENCE = 60.0  # with a player who is away or idle
+PATIENCE = 60.0  # with an owner who is away, and with anyone who is idle
+BARRED_SECONDS = 5 * 60.0  # after a kick, or a no to being let in
+ON_WORD_SECONDS = 24 * 3600.0  # before someone who was let in on trust has the founder's powers
 UNUSED_TABLE_SECONDS = 5 * 60.0
 PAUSED_TABLE_SECONDS = 24 * 3600.0
 OWNER_WAITS_SECONDS = 10 * 60.0  # for friends, before the others are offered the role
@@ -43,16 +45,16 @@ class Pace:
                     seat.away_since = now
 
     def is_automatic(self, seat: Seat) -> bool:
-        return bool(seat.bot) or seat.stand_in or self.timed_out
+        return bool(seat.person.bot) or seat.stand_in or self.timed_out
 
     def bot_moves_at(self, seat: Seat, settings: TableSettings) -> float | None:
         return self._last_move + self._think * settings.bot_seconds if self.is_automatic(seat) else None
 
-    def given_up_at(self, seat: Seat) -> float | None:
+    def given_up_at(self, seat: Seat, settings: TableSettings) -> float | None:
         """When the stand-in takes over from a player who is away."""
-        if not seat.away or self.is_automatic(seat):
+        if not (seat.away and settings.stand_in_seconds) or self.is_automatic(seat):
             return None
-        return max(self._turn_began, seat.away_since) + PATIENCE
+        return max(self._turn_began, seat.away_since) + settings.stand_in_seconds
 
     def clock_ends_at(self, seat: Seat, settings: TableSettings) -> float | None:
         if not settings.turn_seconds or seat.awaited or self.is_automatic(seat):
@@ -60,7 +62,7 @@ class Pace:
         return self._turn_began + settings.turn_seconds
 
     def deadline(self, seat: Seat, settings: TableSettings) -> float | None:
-        return _earliest(self.given_up_at(seat), self.clock_ends_at(seat, settings))
+        return _earliest(self.given_up_at(seat, settings), self.clock_ends_at(seat, settings))
 
     def turn_idle_at(self, seat: Seat) -> float | None:
         return None if self.is_automatic(seat) else self._last_move + PATIENCE
@@ -79,7 +81,8 @@ def expires_at(empty_since: float | None, *, ever_started: bool) -> float | None
 
 def owner_quiet_at(seating: Seating) -> float | None:
     owner = seating.owner
-    return owner.viewer.active_at + PATIENCE if owner and owner.viewer and seating.heir() else None
+    viewer = owner.viewer if owner and owner.present else None
+    return viewer.active_at + PATIENCE if viewer and seating.heir() else None
 
 
 def owner_idle_at(seating: Seating, *, waiting_for_friends: bool) -> float | None:

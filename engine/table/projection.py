@@ -1,22 +1,29 @@
-"""Builds the views of a table. The game gets into one only through the filter."""
+"""Builds the views of a table, with names in place of ids. A game gets into one only through the filter."""
 
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from engine.game.public import Player
-from engine.game.view import view
-from engine.table import judge
+from engine.game.rules import Rules
+from engine.game.story import story
+from engine.game.view import RecapLine, view
+from engine.table.changes import identity
+from engine.table.events import Chat, Events, Reacted
+from engine.table.group import StoredEvening
 from engine.table.match import Match
+from engine.table.naming import Names
+from engine.table.people import Person
+from engine.table.score import Score
 from engine.table.seating import Seat, Viewer
 from engine.table.state import TableState
-from engine.table.stored import StoredEvening
 from engine.table.views import (
     Caller,
     Evening,
     EveningScore,
     Finale,
     Namesake,
+    Recap,
     SeatRequest,
     SeatView,
     Spectator,
@@ -26,8 +33,8 @@ from engine.table.views import (
 )
 
 
-def public_view(table: TableState) -> TableView:
-    """What is the same for every viewer."""
+def public_view(table: TableState, named: Names) -> TableView:
+    """What is the same for every viewer, but for the log and the chat."""
     seating, group, match, seat = table.seating, table.group, table.match, table.waited_for
     players = {player.name: player for player in match.game.players} if match else {}
     fresh = Player("", table.rules.lives)
@@ -36,109 +43,164 @@ def public_view(table: TableState) -> TableView:
         phase=table.phase,
         step=table.step,
         games=table.games,
-        owner=seating.owner.name if seating.owner else None,
+        owner=named(seating.owner.id) if seating.owner else None,
         rules=table.rules,
-        settings=table.settings,
+        settings=named(table.settings),
         locked=table.password_hash is not None,
         guided=table.guided,
         seats=tuple(
-            _seat_view(table, each, players.get(each.played_as or "", fresh), on_turn=each is seat)
+            _seat_view(table, each, named(each.id), players.get(each.id, fresh), on_turn=each is seat)
             for each in seating.seats
         ),
-        spectators=tuple(Spectator(each.name, each.waiting, each.dealt_in) for each in seating.spectators),
-        log=tuple(table.log),
-        chat=tuple(table.chat),
+        spectators=tuple(
+            Spectator(named(each.person.id), each.waiting, each.person.dealt_in)
+            for each in seating.spectators
+        ),
+        log=(),
+        chat=(),
         paused=table.running and seat is None,
         deadline=table.pace.deadline(seat, table.settings) if seat else None,
         turn_idle=table.turn_idle,
         owner_idle=table.is_due(table.owner_idle_at),
         owner_quiet=table.owner_quiet,
         unsaved=table.retry_save_at is not None,
-        last_chain=match.last_chain if match else (),
-        calls=match.last_calls if match else (),
-        callers=_callers(match) if match else (),
-        finale=_finale(table, match) if match and not table.running else None,
+        last_chain=named(match.last_chain) if match else (),
+        calls=named(match.last_calls) if match else (),
+        callers=named(_callers(match)) if match else (),
+        lifted_at=match.lifted_at if match else None,
+        finale=named(_finale(table, match)) if match and not table.running else None,
+        borrowed=table.borrowed,
         kept=group.kept,
         keep_refused=table.keep_refused,
-        founder=group.founder.name if group.kept and group.founder else None,
+        founder=named(group.founder) if group.kept else None,
+        game=named(view(match.game, None)) if match else None,
     )
 
 
-def own_view(table: TableState, public: TableView, viewer: Viewer) -> TableView:
-    seat, namesake = viewer.seat, table.namesake_of(viewer)
+def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer) -> TableView:
+    """All but the actions on offer."""
+    seat, person, match, game = viewer.seat, viewer.person, table.match, public.game
+    if game and match and seat and seat.id in match.notes.seated:
+        # By id, since two who were never meant to see each other's rolls may have one name.
+        mine = view(match.game, seat.id)
+        game = replace(game, you=named(seat.id), dice=mine.dice, choices=mine.choices)
+    namesake = identity.namesake(table, viewer)
     return replace(
         public,
-        me=viewer.name,
-        you=seat.name if seat else None,
+        me=named(person.id),
+        you=named(seat.id) if seat else None,
         code=viewer.code,
-        game=view(table.match.game, seat.played_as if seat else None) if table.match else None,
-        actions=judge.offered(table, viewer),
+        game=game,
+        chat=named(heard_by(table, viewer, tuple(table.chat))) if person.muted else public.chat,
         my_call=viewer.call,
-        my_bluff=judge.bluff_to_show(table, viewer),
-        namesake=Namesake(namesake.name, namesake.guest, viewer.asked) if namesake else None,
+        my_bluff=named(match.bluff_to_show(seat.id)) if match and seat else None,
+        namesake=namesake and Namesake(named(namesake.id), _is_guest(table, namesake), bool(person.asks)),
         requests=tuple(
-            SeatRequest(each.name, each.namesake.name) for each in table.askers_for(viewer) if each.namesake
+            SeatRequest(named(each.person.id), named(each.person.asks or ""))
+            for each in identity.askers(table, viewer)
         ),
+        missed=viewer.missed,
+        dice_hidden=person.dice_hidden,
+        muted=tuple(named(each.id) for each in table.at_table if each.speaker in person.muted),
     )
 
 
-def _seat_view(table: TableState, seat: Seat, player: Player, *, on_turn: bool) -> SeatView:
+def heard_by(table: TableState, viewer: Viewer, events: Events) -> Events:
+    """Without the chat and the reactions of those whom the viewer has muted."""
+    people = (*table.people, *table.people.former.values())
+    muted = {each.id for each in people if each.speaker in viewer.person.muted}
+    return tuple(each for each in events if not (isinstance(each, Chat | Reacted) and each.by in muted))
+
+
+def _is_guest(table: TableState, person: Person) -> bool:
+    return all(each.guest for each in table.people.bound_with(person))
+
+
+def _score(table: TableState, person: Person, evening: StoredEvening | None) -> Score:
+    scores = evening.scores if evening else {}
+    return sum((scores[each.id] for each in table.people.bound_with(person) if each.id in scores), Score())
+
+
+def _tonight(table: TableState, person: Person) -> Score:
+    return _score(table, person, table.group.tonight(table.now))
+
+
+def _seat_view(table: TableState, seat: Seat, name: str, player: Player, *, on_turn: bool) -> SeatView:
     return SeatView(
-        name=seat.name,
+        name=name,
         lives=player.lives,
         glasses=player.glasses,
         out=player.out,
-        bot=seat.bot,
-        guest=seat.code_hash is not None,
+        bot=seat.person.bot,
+        guest=seat.person.guest,
         away=seat.away,
         stand_in=seat.stand_in,
         left=seat.left,
-        colour=seat.colour,
-        record=seat.member.total,
-        tonight=table.group.tonight(seat.member),
+        colour=seat.person.colour,
+        record=table.people.total(seat.person),
+        tonight=_tonight(table, seat.person),
         stand_in_at=table.pace.deadline(seat, table.settings) if on_turn and seat.away else None,
     )
 
 
 def _callers(match: Match) -> tuple[Caller, ...]:
-    callers = (Caller(name, right, wrong) for name, (right, wrong) in match.notes.calls.items())
+    callers = (Caller(id_, right, wrong) for id_, (right, wrong) in match.notes.calls.items())
     return tuple(sorted(callers, key=lambda each: (-each.right, each.wrong)))
 
 
 def _finale(table: TableState, match: Match) -> Finale:
-    members = {member.played_as: member for member in table.group.members}
     rows = tuple(
-        replace(row, tonight=table.group.tonight(member), total=member.total) if member else row
+        replace(row, tonight=_tonight(table, person), total=table.people.total(person))
         for row in match.finale().rows
-        for member in [members.get(row.name)]
+        for person in [table.people.by_id[row.name]]
     )
     return replace(match.finale(), rows=rows, bluffs=match.notes.bluffs)
 
 
+def recap_of(
+    table: str,
+    rules: Rules,
+    winners: Iterable[str],
+    lines: tuple[RecapLine, ...],
+    named: Names,
+    you: str | None,
+) -> Recap:
+    lines, winners = named(lines), tuple(map(named, winners))
+    return Recap(
+        table=table, rules=rules, you=named(you), winners=winners, lines=lines, rounds=story(lines, rules)
+    )
+
+
 def standings(table: TableState, viewer: Viewer) -> Standings:
-    group = table.group
-    mine = viewer.member or group.member_of(viewer.info.id)
+    people, me = table.people, viewer.person if viewer.seat else table.people.of(viewer.info) or viewer.person
     rows = (
         StandingsRow(
-            name=member.name,
-            tonight=group.tonight(member),
-            total=member.total,
-            bot=member.bot is not None,
-            guest=member.guest,
-            present=member.bot is not None or table.seating.viewer_of(member) is not None,
-            founder=group.kept and member is group.founder,
-            mine=member is mine,
+            name=people.name(person),
+            tonight=_tonight(table, person),
+            total=people.total(person),
+            bot=person.bot is not None,
+            guest=_is_guest(table, person),
+            present=person.bot is not None
+            or bool((here := table.viewer_of(person)) and (here.seat or here.waiting)),
+            member=people.is_member(person),
+            founder=table.is_founder(person),
+            mine=people.are_one(person, me),
         )
-        for member in group.members
+        for person in table.in_standings
     )
     return Standings(table.name, tuple(sorted(rows, key=lambda row: row.total.order)))
 
 
 def evenings(table: TableState, stored: Iterable[StoredEvening]) -> tuple[Evening, ...]:
-    names = {member.id: member.name for member in table.group.members}
+    people = table.people
+    rows = {each.id: [bound.id for bound in people.bound_with(each)] for each in table.in_standings}
 
     def scores(evening: StoredEvening) -> tuple[EveningScore, ...]:
-        rows = sorted(evening.rows, key=lambda row: row.score.order)
-        return tuple(EveningScore(names[row.member], row.score) for row in rows if row.member in names)
+        played = [
+            EveningScore(people.name(people.by_id[id_]), sum(own, Score()))
+            for id_, ids in rows.items()
+            if (own := [evening.scores[each] for each in ids if each in evening.scores])
+        ]
+        return tuple(sorted(played, key=lambda row: row.score.order))
 
     return tuple(Evening(each.began_at, each.games, scores(each)) for each in stored if each.games)

@@ -1,11 +1,17 @@
-"""What a table needs from outside. The server implements the clock and the journal."""
+"""What a table needs from outside. The server implements the clock, the journal and the players."""
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Literal, Protocol
 
+from engine.game.dice import Roller
 from engine.game.state import Entry
-from engine.table.client_info import ClientInfo
-from engine.table.stored import FinishedGame, StoredEvening, StoredTable
+from engine.table.client_info import ClientInfo, Profile
+from engine.table.group import StoredEvening
+from engine.table.stored import FinishedGame, StoredTable
+
+Spent = Literal["chat", "change"]
 
 
 class Timer(Protocol):
@@ -21,12 +27,15 @@ class Clock(Protocol):
 
 
 class Journal(Protocol):
-    """Called on the event loop, so it never waits. Writes never raise; a read that fails is UNAVAILABLE."""
+    """Called on the event loop, so it never waits. Writes never raise; a read that fails is UNAVAILABLE.
+
+    A read may miss a save that has failed, so a table stays in memory until it is saved.
+    """
 
     def save(self, table: StoredTable, history: Sequence[Entry], finished: Sequence[FinishedGame]) -> bool:
         """Commits all three or nothing, and says which. What failed, the journal keeps and tries again.
 
-        `history` is the latest part of game `table.game_id`, with numbers that rise by one.
+        `history` is the latest part of the table's game, with numbers that rise by one.
         """
 
     def delete(self, table_name: str) -> None: ...
@@ -39,11 +48,8 @@ class Journal(Protocol):
     def peek(self, table_name: str) -> StoredTable | None:
         """Without the history, which is what makes loading slow."""
 
-    def tables_of(self, player_id: str) -> list[StoredTable]:
-        """Those that the player holds a seat or membership at, and that were visited last."""
-
-    def names_of(self, player_id: str) -> list[str]:
-        """Every table that knows the player, or counts against their key."""
+    def names_of(self, player: str) -> list[str]:
+        """The tables that know the player, the one visited last first."""
 
     def count(self, kept: bool, by: str | None = None, origin: str | None = None) -> int: ...
 
@@ -57,13 +63,36 @@ class Journal(Protocol):
         """The latest first."""
 
 
+class Players(Protocol):
+    def look_up(self, players: Collection[str]) -> dict[str, Profile | None]:
+        """None for those who were forgotten. Whoever one of them is linked to is included."""
+
+    def merge(self, player: str, same_as: str | None) -> None:
+        """Counts `player` in the other's row of the leaderboard, or with None in their own again."""
+
+    def forget_guest(self, guest: str) -> None:
+        """Takes the name that goes with a person's or a guest's id out of past games."""
+
+
 class Allowance(Protocol):
     """The lobby's limits, as far as they apply at a table. Each method refuses what goes past one."""
 
-    def spend_chat(self, info: ClientInfo) -> None: ...
+    def spend(self, what: Spent, info: ClientInfo) -> None: ...
 
-    def spend_change(self, info: ClientInfo) -> None: ...
+    def check_spectators(self, present: int) -> None: ...
 
     def check_bots(self, info: ClientInfo, opened_by: str, wanted: int) -> None: ...
 
-    def check_keeping(self, opened_by: str, opened_from: str | None) -> None: ...
+    def check_keeping(self, kept_by: str, opened_from: str | None, *, passing: bool = False) -> None: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Surroundings:
+    clock: Clock
+    journal: Journal
+    players: Players
+    allowance: Allowance
+    roll: Roller
+    rng: Random
+    on_shown: Callable[[str], None]  # both take the table's name
+    on_gone: Callable[[str, bool], None]  # and whether it is still in the journal

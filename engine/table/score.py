@@ -14,6 +14,8 @@ class Score(Struct, frozen=True, omit_defaults=True, gc=False):
     truths: int = 0  # their claims that were lifted and found true
     good_lifts: int = 0
     bad_lifts: int = 0
+    good_calls: int = 0
+    bad_calls: int = 0
 
     @property
     def lifted(self) -> int:

@@ -28,6 +28,7 @@ class TableSettings(Struct, frozen=True, kw_only=True):
     coach: bool = True
     keep: bool = False
     bot_chat: bool = False
+    stand_in_seconds: Annotated[int, Meta(ge=0, le=86400)] = 60
 
     @property
     def usual_turn_seconds(self) -> int:
@@ -44,6 +45,8 @@ class TableSettings(Struct, frozen=True, kw_only=True):
             )
         if "turn_seconds" not in changes and self.turn_seconds == self.usual_turn_seconds:
             new = replace(new, turn_seconds=new.usual_turn_seconds)
+        if "first" not in changes:
+            return new
         try:
             return replace(new, first=player_name(new.first) if new.first else None)
         except Refused:

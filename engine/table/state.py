@@ -1,56 +1,77 @@
-"""All that there is to know about one table, hidden rolls included."""
+"""All that there is to know about one table, hidden rolls included, and the form in which it is stored."""
 
 from collections import deque
+from collections.abc import Iterable
 
-from engine.bots import Level, Memory
+from msgspec.structs import replace
+
+from engine.bots import Memory
 from engine.game.rules import Rules
+from engine.game.state import Entry
 from engine.table import pace
+from engine.table.client_info import digest
 from engine.table.events import Chat, TableEvent
-from engine.table.group import Group, Member
+from engine.table.group import Group
 from engine.table.match import Match
-from engine.table.protocols import Clock
+from engine.table.people import People, Person
+from engine.table.protocols import Surroundings
 from engine.table.seating import Seat, Seating, Viewer
 from engine.table.settings import TableSettings
-from engine.table.stored import FinishedGame, UsualOptions
+from engine.table.stored import FinishedGame, StoredSeat, StoredTable
 from engine.table.views import Phase
 
 LOG_KEPT = 100
 CHAT_KEPT = 200
 
+_STORED_AS_THEY_ARE = (
+    *("name", "opened_by", "opened_from", "visited_at", "rules", "settings", "password_hash"),
+    *("solo", "guided", "borrowed", "step", "games"),
+)
+
 
 class TableState:
-    def __init__(self, name: str, opened_by: str, clock: Clock) -> None:
-        self.clock = clock
+    def __init__(self, name: str, around: Surroundings) -> None:
+        self.around = around
         self.name = name
-        self.opened_by = opened_by
-        self.opened_from: str | None = None  # None for a trusted address
+        self.opened_by = ""
+        self.opened_from: str | None = None
         self.visited_at = self.now
         self.rules = Rules()
-        self.settings = TableSettings()
-        self.usual: UsualOptions | None = None
+        self.settings = TableSettings()  # `first` becomes an id once the table knows that person
         self.password_hash: str | None = None
         self.solo = False  # set up for one person, and closed when they leave
         self.guided = False
-        self.seating = Seating()
-        self.group = Group()
-        self.match: Match | None = None
+        self.borrowed = False  # a kept table in the hands of strangers, where nothing counts or lasts
         self.step = 0
         self.games = 0
+        self.people = People()
+        self.group = Group()
+        self.seating = Seating()
+        self.match: Match | None = None
         # Not stored:
         self.pace = pace.Pace(self.now)
-        self.barred: dict[str, float] = {}  # kicked players' ids and code hashes, and until when
         self.log: deque[TableEvent] = deque(maxlen=LOG_KEPT)
         self.chat: deque[Chat] = deque(maxlen=CHAT_KEPT)
         self.bot_memory = Memory()
-        self.finished: FinishedGame | None = None  # until it is handed to the journal
         self.founder_returned = False  # and has not had the owner's role back yet
-        self.group_returned = False  # and has not had its usual options back yet
         self.keep_refused = False
         self.retry_save_at: float | None = None
+        # What the change in hand leaves for `Table` to do:
+        self.news: list[TableEvent] = []
+        self.finished: list[FinishedGame] = []
+        self.closing = False
+
+    def tell(self, *events: TableEvent) -> None:
+        self.news += events
 
     @property
     def now(self) -> float:
-        return self.clock.now()
+        return self.around.clock.now()
+
+    def is_due(self, time: float | None) -> bool:
+        return pace.is_due(time, self.now)
+
+    # The game
 
     @property
     def phase(self) -> Phase:
@@ -60,12 +81,12 @@ class TableState:
 
     @property
     def running(self) -> bool:
-        return self.phase == "playing"
+        return self.match is not None and self.match.game.turn is not None
 
     @property
     def on_turn(self) -> Seat | None:
         turn = self.match.game.turn if self.match else None
-        return next((seat for seat in self.seating.seats if turn and seat.played_as == turn), None)
+        return next((seat for seat in self.seating.seats if seat.id == turn), None)
 
     @property
     def waited_for(self) -> Seat | None:
@@ -86,55 +107,99 @@ class TableState:
         return self.is_due(pace.owner_quiet_at(self.seating))
 
     @property
-    def has_room(self) -> bool:
-        """Whoever comes now sits down at once."""
-        return not self.running and self.seating.taken + len(self.seating.waiting) < self.settings.seats
+    def has_room_in_game(self) -> bool:
+        return len(self.seating.seats) + sum(each.dealt_in for each in self.people) < self.settings.seats
+
+    # People
+
+    def seat_of(self, person: Person | None) -> Seat | None:
+        seats = self.seating.seats
+        return next((each for each in seats if person and self.people.are_one(each.person, person)), None)
+
+    def viewer_of(self, person: Person) -> Viewer | None:
+        return next((each for each in self.seating.viewers if self.people.are_one(each.person, person)), None)
 
     @property
-    def has_room_in_game(self) -> bool:
-        promised = sum(viewer.dealt_in for viewer in self.seating.viewers)
-        return len(self.seating.seats) + promised < self.settings.seats
+    def at_table(self) -> list[Person]:
+        return [each.person for each in self.seating.seats] + [
+            each.person for each in self.seating.spectators
+        ]
 
-    def belongs_to(self, player_id: str) -> bool:
-        """Whether the player counts this table among their own."""
-        member = self.group.member_of(player_id)
-        return member is not None and (self.group.kept or self.seating.seat_of(member) is not None)
+    @property
+    def in_standings(self) -> list[Person]:
+        """One person for each row."""
+        people, bots = self.people, self.group.setup.bots if self.group.setup else {}
+        persons = [
+            *(each for each in people if each.id in bots or each.missed_place is not None),
+            *(each for each in people if not each.bot and (each.member or each.total.games)),
+            *(seat.person for seat in self.seating.seats),
+        ]
+        ids = {people.earliest(each).id for each in persons}
+        return [each for each in people if each.id in ids]
 
-    def is_due(self, time: float | None) -> bool:
-        return pace.is_due(time, self.now)
+    @property
+    def founder(self) -> Person | None:
+        return self.people.by_id.get(self.group.founder or "")
 
-    def free_name(self, wanted: str, member: Member | None = None) -> str:
-        """A table that is to be kept saves its members' names for them."""
-        return self.seating.free_name(wanted, self.group.names_besides(member) if self.settings.keep else ())
+    def is_founder(self, person: Person) -> bool:
+        return self.group.kept and self.founder is not None and self.people.are_one(person, self.founder)
 
-    def add_member(self, name: str, bot: Level | None = None) -> Member:
-        self.bot_memory.forget(name)
-        return self.group.add(name, self.now, bot)
+    def account_of(self, person: Person | None) -> str:
+        """What a kept table counts against if this person is its founder."""
+        players = [each.keyed_player for each in self.people.bound_with(person)] if person else []
+        accounts = (digest(self.people.profiles[player].account) for player in players if player)
+        return next(accounts, self.opened_by)
 
-    def is_founder(self, viewer: Viewer) -> bool:
-        return self.group.kept and viewer.member is not None and viewer.member is self.group.founder
+    def give_name(self, person: Person) -> None:
+        """Numbers the person's name if it is in use. Whoever is only remembered by it makes way."""
+        people, seated = self.people, self.match.notes.seated if self.match and self.running else ()
+        others = [each for each in people if not people.are_one(each, person)]
+        holders = [*self.at_table, *(self.in_standings if self.settings.keep else ())]
+        holders += [people.by_id[id_] for id_ in seated]
+        people.renumber(person, [each for each in holders if not people.are_one(each, person)])
+        if other := people.named(people.name(person), others):
+            people.renumber(other, [each for each in people if not people.are_one(each, other)])
 
-    def namesake_of(self, viewer: Viewer) -> Member | None:
-        member = viewer.namesake
-        if member is None or member not in self.group.members or self.seating.viewer_of(member):
-            return None
-        # Someone who sits here on another's code is a member already.
-        return member if self.group.member_of(viewer.info.id) in (None, viewer.member) else None
+    # Storing
 
-    def answerer_for(self, viewer: Viewer) -> Viewer | None:
-        """Who can vouch that `viewer` is their namesake: the owner, or else another player who is there.
+    def stored(self) -> StoredTable:
+        seating, match = self.seating, self.match
+        return StoredTable(
+            **{field: getattr(self, field) for field in _STORED_AS_THEY_ARE},
+            kept_by=self.account_of(self.founder) if self.group.kept else None,
+            people=tuple(map(replace, self.people)),
+            group=replace(self.group),
+            seats=tuple(
+                StoredSeat(each.id, each.person.id, each.left, each.seen_up_to) for each in seating.seats
+            ),
+            owner=seating.owner.id if seating.owner else None,
+            game=match.game if match else None,
+            notes=match.notes if match else None,
+        )
 
-        At a kept table that is someone who has met the namesake, so that two strangers who find the
-        table empty cannot make each other its members.
-        """
-        namesake, seating = self.namesake_of(viewer), self.seating
-        if namesake is None or (viewer.seat and self.running):
-            return None
-        for seat in sorted(seating.seats, key=lambda seat: seat is not seating.owner):
-            has_met = not self.group.kept or seat.member.has_met(namesake)
-            if seat.viewer and seat.viewer is not viewer and has_met:
-                return seat.viewer
-        return None
-
-    def askers_for(self, answerer: Viewer) -> list[Viewer]:
-        return [each for each in self.seating.viewers if each.asked and self.answerer_for(each) is answerer]
+    def load(self, stored: StoredTable, history: Iterable[Entry], *, started_at: float) -> None:
+        """`started_at` is the server's start. Raises an error if the game could not go on."""
+        for field in _STORED_AS_THEY_ARE:
+            setattr(self, field, getattr(stored, field))
+        self.people, self.group, seating = People(stored.people), replace(stored.group), self.seating
+        if stored.game and stored.notes:
+            self.match = Match(stored.game, stored.notes, history)
+            self.log.extend(entry.event for entry in self.match.history)
+        seating.seats = [
+            Seat(
+                id=each.id,
+                person=self.people.by_id[each.person],
+                left=each.left,
+                seen_up_to=each.seen_up_to,
+                away_since=stored.visited_at,
+                stand_in=each.left and self.running,
+                awaited=stored.visited_at <= started_at,
+            )
+            for each in stored.seats
+        ]
+        seating.owner = next((seat for seat in seating.seats if seat.id == stored.owner), None)
+        # The time for which the server was down counts against nobody.
+        self.pace.empty_since = max(stored.visited_at, started_at)
+        players = [each.name for each in stored.game.players] if stored.game else []
+        if self.running and not (self.on_turn and players == [seat.id for seat in seating.seats]):
+            raise ValueError("the seats are not those of the game")

@@ -1,129 +1,68 @@
-"""What the journal keeps, hidden rolls included.
+"""What the journal keeps, hidden rolls included. Every person in it is an id.
 
 These types, and those inside them, are a released format: add fields with defaults, and rename nothing
 without a migration.
 """
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from engine.bots import Level
 from engine.game.events import Bluff
 from engine.game.rules import Rules
 from engine.game.state import Entry, Game
-from engine.table.score import Score
+from engine.table.group import Group
+from engine.table.people import Person
 from engine.table.settings import TableSettings
 
 
-class StoredSeat(Struct, frozen=True, kw_only=True):
-    name: str
-    holder: str | None  # a ClientInfo's id; None for a bot
-    bot: Level | None
-    code_hash: str | None  # guests only
-    played_as: str | None
-    left: bool
-    wins: int = 0  # read only from tables that were stored without members
-    losses: int = 0
-    member: int = 0
-    colour: int = 0
-
-
-class StoredMember(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    id: int  # never used twice at one table
-    name: str
-    holders: tuple[str, ...] = ()  # the ids of the players who count as this member
-    code_hash: str | None = None
-    admission: int | None = None  # the invitation that the code stands for
-    bot: Level | None = None
-    colour: int = 0
-    joined_at: float = 0
-    seen_at: float = 0
-    played_as: str | None = None  # the name in the table's current or last game
-    missed_place: int | None = None  # where they sat, if they were away when that game started
-    regular: bool = False  # has finished a game here
-    outsider: bool = False  # but only at the kept table, and never with one of its group
-    total: Score = Score()
-
-
-class EveningRow(Struct, frozen=True):
-    member: int
-    score: Score
-
-
-class StoredEvening(Struct, frozen=True, kw_only=True):
-    number: int
-    began_at: float
-    ended_at: float
-    games: int = 0
-    rows: tuple[EveningRow, ...] = ()
+class StoredSeat(Struct, frozen=True, omit_defaults=True):
+    id: str
+    person: str
+    left: bool = False
+    seen_up_to: int | None = None
 
 
 class MatchNotes(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What a game's finale needs besides its history. All of it is public."""
+    """What a game needs besides its history. All of it is public."""
 
+    id: str  # random, and new with each game
+    seated: tuple[str, ...]  # everyone who has had a seat in it
+    show_rolls: bool = False  # as chosen before it began
+    erasures: int = 0  # how often rolls were erased from its history
     ended_early: bool = False
     dealt_in: dict[str, int] = {}  # latecomers, and their first round
-    renamed: dict[str, str] = {}  # seats that changed hands
+    successors: dict[str, str] = {}  # for seats that changed hands, who has them now
     calls: dict[str, tuple[int, int]] = {}  # right and wrong
     bluffs: tuple[Bluff, ...] = ()  # shown by their own players
 
 
-class UsualOptions(Struct, frozen=True, kw_only=True):
-    """A kept table as its group left it, before someone from outside the group changed it."""
-
-    rules: Rules
-    settings: TableSettings
-    members_made: int  # bots with higher ids are not the group's
-
-
 class StoredTable(Struct, frozen=True, kw_only=True):
     name: str
-    opened_by: str
+    opened_by: str  # digests of the account and the address that it counts against
+    opened_from: str | None
+    kept_by: str | None  # of the founder's account, while it is kept
+    visited_at: float  # when a player was last there
     rules: Rules
     settings: TableSettings
     password_hash: str | None
     solo: bool
     guided: bool
-    seats: tuple[StoredSeat, ...] = field(name="chairs")
-    owner: str | None
-    retired_names: tuple[str, ...]
+    borrowed: bool
     step: int
     games: int
-    game_id: str | None  # random, and new with each game
+    people: tuple[Person, ...]
+    group: Group
+    seats: tuple[StoredSeat, ...]
+    owner: str | None
     game: Game | None
-    show_rolls: bool  # as chosen before the game began
-    history_version: int = 0  # rises when earlier entries have changed
-    notes: MatchNotes = MatchNotes()
-    opened_from: str | None = None  # a digest of the origin
-    visited_at: float = 0  # when a player was last there
-    kept: bool = False
-    kept_by: str | None = None  # the account, and the digest of the origin, that it counts against
-    kept_from: str | None = None
-    founder: int | None = None
-    members: tuple[StoredMember, ...] = ()
-    members_made: int = 0
-    evening: StoredEvening | None = None  # the current or last one
-    first_evening: int = 0  # those with lower numbers are deleted
-    usual: UsualOptions | None = None
-
-    @property
-    def holders(self) -> set[str]:
-        """The ids of the players with a seat or a membership."""
-        seated = {seat.holder for seat in self.seats if seat.holder}
-        return seated.union(*(member.holders for member in self.members))
-
-    def waives_password(self, player_id: str) -> bool:
-        """For those who have a seat to return to, and for the group of a table that is to be kept."""
-        return any(seat.holder == player_id for seat in self.seats) or any(
-            member.missed_place is not None or (self.settings.keep and not member.outsider)
-            for member in self.members
-            if player_id in member.holders
-        )
+    notes: MatchNotes | None
 
 
-class Participant(Struct, frozen=True, kw_only=True):
-    name: str
-    player: str | None  # the id of a player with a key
-    bot: Level | None
+class Participant(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: str
+    player: str | None = None  # a ClientInfo's id
+    name: str = ""  # a guest's or a bot's
+    bot: Level | None = None
 
 
 class FinishedGame(Struct, frozen=True, kw_only=True):
@@ -133,7 +72,8 @@ class FinishedGame(Struct, frozen=True, kw_only=True):
     ended_early: bool
     rules: Rules
     show_rolls: bool
-    participants: tuple[Participant, ...]
+    seats: tuple[str, ...]  # of those who finished it, clockwise
+    participants: tuple[Participant, ...]  # everyone whom its history names
     winners: tuple[str, ...]
     losers: tuple[str, ...]
     history: tuple[Entry, ...]

@@ -1,229 +1,237 @@
-"""One live table. It alone changes itself: each change is one of its methods, and ends in `publish`.
+"""One live table. Every change ends in `publish`, which settles, stores and shows, with no await between.
 
-`publish` settles, stores and shows, with no await between. These hold after each one:
+These hold after each one:
 
 - In a running game, the seats are the game's players, in the same order.
-- Names at the table are unique. Each seat has a member, and no member has two seats or two viewers.
+- Names at the table are unique, and nobody has two seats.
 - If a player is connected, there is an owner, who is no bot and has not left.
 - The journal has been offered the state that the viewers were shown.
 - One timer is set, for the next thing that the table does by itself.
-
-Whether a viewer may ask for a change is for `judge` to say, before a method here is called.
 """
 
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Concatenate, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
-from engine.bots import Level
-from engine.bots.company import Reaction
-from engine.game.moves import Move
 from engine.game.state import Entry
-from engine.options import Changes
-from engine.table import pace, storing
-from engine.table.changes import game, keeping, presence, seats, usual
-from engine.table.client_info import ClientInfo
-from engine.table.events import Call, Chat, Events, Happened, Reacted
-from engine.table.group import Member
+from engine.table import pace, projection
+from engine.table.changes import arrivals, game, identity, keeping, seats
+from engine.table.changes.settling import settle
+from engine.table.client_info import Profile
+from engine.table.commands import Command, all_commands
+from engine.table.events import Chat, Events, Happened, Reacted
 from engine.table.inbox import Departure, TableUpdate
-from engine.table.publishing import Publisher, Surroundings
+from engine.table.naming import Names
+from engine.table.protocols import Surroundings, Timer
 from engine.table.seating import Seat, Viewer
+from engine.table.state import TableState
 from engine.table.stored import StoredTable
+from engine.table.views import TableView
+
+log = logging.getLogger("mia.table")
+
+Answer = TypeVar("Answer")
+Arguments = ParamSpec("Arguments")
+Task = Callable[[], object]
 
 
-class Table(Publisher):
-    @classmethod
-    def opened(
-        cls, name: str, info: ClientInfo, rules: Changes, settings: Changes, around: Surroundings
-    ) -> "Table":
-        """Nothing knows of it until someone joins."""
-        table = cls(name, info.account, around)
-        table.opened_from = None if info.trusted else info.origin_digest
-        keeping.configure(table, rules, settings, trusted=info.trusted)
-        return table
+class Table(TableState):
+    def __init__(self, name: str, around: Surroundings) -> None:
+        """Nothing knows of it until it is published."""
+        super().__init__(name, around)
+        self._named = Names({})
+        self._shown: tuple[Events, Events] = (), ()  # the log and the chat of `public`, with ids
+        self.public = projection.public_view(self, self._named)
+        self.saved = self.stored()  # as last handed to the journal
+        self._owner: Seat | None = None  # as last announced
+        self._timer: Timer | None = None
+        self._unload_at = self.now + pace.UNVISITED_IN_MEMORY_SECONDS
+        self._watched = False
 
-    @classmethod
-    def restored(
-        cls, stored: StoredTable, history: Iterable[Entry], around: Surroundings, *, started_at: float
-    ) -> "Table":
-        """The table as it was stored, paused until a player is back."""
-        table = cls(stored.name, stored.opened_by, around)
-        storing.load(table, stored, history, started_at=started_at)
-        table._owner = table.seating.owner
-        if keeping.begin_evening(table):
-            table._owner = None
-            table.publish()
-        else:
-            table.group.note_time(table.now)
-            table._show()
-        return table
+    def resume(self, stored: StoredTable, history: Iterable[Entry], *, started_at: float) -> None:
+        """Takes up a stored table, paused until a player is back."""
+        self.load(stored, history, started_at=started_at)
+        self.saved = stored
+        players = {
+            player for each in self.people for player in (each.keyed_player, each.named_after) if player
+        }
+        changed = identity.follow(self, self.around.players.look_up(players))
+        new_evening = keeping.begin_evening(self)
+        self._owner = None if new_evening else self.seating.owner
+        self.publish() if changed or new_evening else self._show()
 
-    # Coming and going
+    def do(self, viewer: Viewer, command: Command[Answer]) -> Answer:
+        """The one way in for whatever a viewer asks. A refused command has changed nothing."""
+        if need := command.unmet(self, viewer):
+            raise need.refusal(self, viewer)
+        if command.spends:
+            self.around.allowance.spend(command.spends, viewer.info)
+        answer = command.apply(self, viewer)
+        if self.closing:
+            self.close("closed")
+        elif command.reach == "stored":
+            self.publish()
+        elif command.reach == "shown":
+            self._show()
+        elif command.reach == "sender":
+            self._save()
+            self.send_view(viewer)
+        if viewer in self.seating.viewers and command.reach != "none":
+            self.touch(viewer)
+        elif (
+            viewer.view and viewer.view.code and (self.closing or not self.people.with_code(viewer.view.code))
+        ):
+            viewer.view = replace(viewer.view, code=None)  # so that no farewell offers a dead code
+        return answer
 
-    def join(self, viewer: Viewer, member: Member | None, code: str | None) -> None:
-        viewer.code = code
-        self.publish(*presence.join(self, viewer, member))
-
-    def become(self, viewer: Viewer, member: Member, code: str) -> None:
-        viewer.code = code
-        self.publish(*presence.become(self, viewer, member))
-
-    def watch(self, viewer: Viewer) -> None:
-        self.publish(*presence.watch(self, viewer))
-
-    def stop_waiting(self, viewer: Viewer) -> None:
-        presence.stop_waiting(viewer)
+    def change(
+        self,
+        change: Callable[Concatenate[TableState, Arguments], None],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> None:
+        """For what no viewer asks of the table: an arrival, a timer, or the host."""
+        change(self, *args, **kwargs)
         self.publish()
 
-    def leave(self, viewer: Viewer) -> None:
-        alone = self.seating.viewers == [viewer] and all(
-            seat.bot or seat is viewer.seat for seat in self.seating.seats
-        )
-        events = presence.leave(self, viewer)
-        if self.solo and alone:
-            self.close("closed")
-        else:
-            self.publish(*events)
-        if viewer.parting_view and ((self.solo and alone) or viewer.member not in self.group.members):
-            viewer.parting_view = replace(viewer.parting_view, code=None)
-
-    def drop(self, viewer: Viewer, reason: Departure | None = "left") -> None:
-        """Without a reason the client is not told, because it comes straight back as someone else."""
-        self.publish(*presence.drop(self, viewer, reason))
-
-    def kick(self, name: str, *, by: str) -> None:
-        self.publish(*presence.kick(self, name, by))
-
-    def ask_owner(self, viewer: Viewer) -> None:
-        self._show(*presence.ask(viewer))
-
-    def answer(self, viewer: Viewer, name: str, *, yes: bool) -> None:
-        self.publish(*presence.answer(self, viewer, name, yes=yes))
-
-    # Company
+    def drop(self, viewer: Viewer, reason: Departure = "left") -> None:
+        self.change(arrivals.drop, viewer, reason)
 
     def touch(self, viewer: Viewer) -> None:
         """A sign of life ends being idle, and sends the stand-in home."""
         seat, viewer.active_at = viewer.seat, self.now
         if seat and seat.stand_in:
-            seat.stand_in = False
+            seats.catch_up(self, seat)
             if seat is self.on_turn:
                 self.pace.moved(self.now, new_turn=True)
-            self._show(Happened(seat.name, "back"))
+            self.tell(Happened(seat.id, "back"))
+            self.publish()
         elif seat and seat is self.seating.owner and self.public.owner_quiet:
             self._show()
 
-    def say(self, viewer: Viewer, text: str) -> None:
-        self._show(Chat(viewer.name, text))
+    def follow(self, profiles: Mapping[str, Profile | None]) -> None:
+        """These players have changed their name, linked or removed a device, or were forgotten."""
+        self.publish() if identity.follow(self, profiles) else self._refresh()
 
-    def react(self, viewer: Viewer, reaction: Reaction) -> None:
-        self._show(Reacted(viewer.name, reaction))
+    # Getting a change out
 
-    def call(self, viewer: Viewer, call: Call) -> None:
-        """Nobody else learns even that there was one, until the cup is lifted."""
-        viewer.call = call
-        self.repeat_view(viewer)
+    def publish(self) -> None:
+        settle(self)
+        owner = self.seating.owner
+        if owner and self._owner and owner is not self._owner:
+            self.tell(Happened(owner.id, "owner"))
+            if owner.viewer:
+                owner.viewer.active_at = self.now  # idling counts only while in the role
+        self._owner = owner or self._owner
+        self._save()
+        self._show()
 
-    def repeat_view(self, viewer: Viewer) -> None:
-        viewer.inbox.put(TableUpdate(self.view_for(viewer), ()))
+    def _save(self) -> None:
+        finished, self.finished, self.saved = self.finished, [], self.stored()
+        saved = self.around.journal.save(self.saved, self.match.history if self.match else (), finished)
+        self.retry_save_at = None if saved else self.now + pace.SAVE_RETRY_SECONDS
 
-    # The game
+    def _show(self) -> None:
+        events, self.news = tuple(self.news), []
+        self.chat.extend(event for event in events if isinstance(event, Chat))
+        self.log.extend(event for event in events if not isinstance(event, Chat | Reacted))
+        self.public = self._public_view()
+        named = self._named(events)
+        for viewer in self.seating.viewers:
+            muted = viewer.person.muted
+            self.send_view(viewer, self._named(projection.heard_by(self, viewer, events)) if muted else named)
+        if self._watched:
+            self._unload_at = self.now + pace.IN_MEMORY_SECONDS
+        self._watched = bool(self.seating.viewers)
+        self.around.on_shown(self.name)
+        self._set_timer()
 
-    def start(self, by: str) -> None:
-        self.publish(*usual.before_start(self, by), *game.start(self, by, self.around.roll))
+    def _public_view(self) -> TableView:
+        """Parts that have not changed stay the same objects, so that screens see that at a glance."""
+        old, names, lines = self.public, self.people.names(), (tuple(self.log), tuple(self.chat))
+        if names != self._named.by_id:
+            self._named, self._shown = Names(names), ((), ())
+            old = replace(old, log=(), chat=())
+        new = projection.public_view(self, self._named)
+        log = self._named.lines(lines[0], self._shown[0], old.log)
+        chat = self._named.lines(lines[1], self._shown[1], old.chat)
+        self._shown = lines
+        return replace(new, log=log, chat=chat, seats=old.seats if new.seats == old.seats else new.seats)
 
-    def start_solo(self, by: str, level: Level, bots: int, *, guided: bool) -> None:
-        self.solo, self.guided = True, guided
-        self.publish(*seats.add_bots(self, level, bots))
-        self.start(by)
-
-    def move(self, seat: Seat, move: Move) -> None:
-        self.publish(*game.move(self, seat, move, self.around.roll, self.around.rng))
-
-    def stand_in_for(self, seat: Seat) -> None:
-        """Moves for the player on turn now, and from now on until they are back."""
-        seat.stand_in = True
-        self.publish(Happened(seat.name, "stand_in"), *self._move_for(seat))
-
-    def _move_for(self, seat: Seat) -> Events:
-        return game.move_for(self, seat, self.around.roll, self.around.rng)
-
-    def end(self, by: str) -> None:
-        self.publish(*game.end(self, by))
-
-    def deal_in(self, name: str, *, by: str) -> None:
-        self._show(*game.deal_in(self, by, name))
-
-    def hand_over(self, name: str, to: str, *, by: str) -> None:
-        self.publish(*game.hand_over(self, by, name, to))
-
-    def show_bluff(self, viewer: Viewer) -> None:
-        self.publish(*game.show_bluff(self, viewer))
-
-    # Setting up
-
-    def take_over(self, viewer: Viewer) -> None:
-        self.seating.owner = viewer.seat
-        self.publish()
-
-    def set_options(self, viewer: Viewer, rules: Changes, settings: Changes) -> None:
-        self.publish(*keeping.set_options(self, viewer, rules, settings, self.around.allowance))
-
-    def add_bot(self, viewer: Viewer, level: Level) -> None:
-        self.usual = usual.after_change(self, viewer.member)
-        self.publish(*seats.add_bots(self, level, 1))
-
-    def set_level(self, name: str, level: Level) -> None:
-        seats.set_level(self, name, level)
-        self.publish()
-
-    def reorder(self, names: Sequence[str], *, by: str) -> None:
-        self.publish(*seats.reorder(self, by, names))
-
-    # Members
-
-    def pass_table(self, viewer: Viewer, name: str) -> None:
-        self.publish(*keeping.pass_table(self, viewer, name))
-
-    def remove_member(self, viewer: Viewer, name: str) -> None:
-        self.publish(*keeping.remove_member(self, viewer, name))
-
-    def reset_standings(self, viewer: Viewer) -> None:
-        self.publish(*keeping.reset_standings(self, viewer))
-
-    def rename(self, old: ClientInfo, new: ClientInfo) -> None:
-        keeping.rename(self, old, new)
-        self.publish()
-
-    def forget(self, info: ClientInfo, played_as: str | None) -> None:
-        self.publish(*keeping.forget(self, info, played_as))
+    def send_view(self, viewer: Viewer, events: Events = ()) -> None:
+        own = projection.own_view(self, self._named, self.public, viewer)
+        actions = {op for op, kind in all_commands().items() if kind.is_offered(self, viewer)}
+        viewer.view = replace(own, actions=frozenset(actions | {"enter_code"} if own.namesake else actions))
+        viewer.inbox.put(TableUpdate(viewer.view, events))
 
     # What it does by itself
 
-    def unload(self) -> None:
-        given_up_at = (self.pace.empty_since or self.now) + pace.IN_MEMORY_SECONDS
-        if self.group.kept and self.phase == "over" and self.is_due(given_up_at):
-            game.clear(self)  # or its rolls would lie in the journal for months
-            self.publish()
-        super().unload()
+    def _tasks(self) -> list[tuple[float, Task]]:
+        """The most urgent kind first, for when several are due at once."""
+        seating, seat, timing, settings = self.seating, self.waited_for, self.pace, self.settings
+        since, is_saved = timing.empty_since, self.retry_save_at is None
+        # Without a player there is no owner to end the game, or to free a seat for those who wait.
+        blocked = since is not None and seating.waiting and not (self.running and seating.held_seats)
+        expiry = self.unload if self.group.kept else partial(self.close, "expired")
+        tasks: list[tuple[float | None, Task]] = [
+            ((since or 0) + pace.PATIENCE if blocked else None, partial(self.change, arrivals.make_way)),
+            (pace.expires_at(since, ever_started=self.games > 0) if is_saved else None, expiry),
+            (self._unload_at if is_saved and not seating.viewers else None, self.unload),
+            (pace.owner_replaced_at(seating), self.publish),
+            (self.retry_save_at, self._refresh),
+        ]
+        if seat:
+            tasks[3:3] = [
+                (timing.given_up_at(seat, settings), partial(self.change, game.call_stand_in, seat)),
+                (timing.clock_ends_at(seat, settings), partial(self.change, game.time_out, seat)),
+                (timing.bot_moves_at(seat, settings), partial(self.change, game.move_for, seat)),
+            ]
+        # These change only what the views say, so they matter once.
+        notices = (
+            timing.turn_idle_at(seat) if seat else None,
+            pace.owner_quiet_at(seating),
+            self.owner_idle_at,
+        )
+        tasks += [(time, self._refresh) for time in notices if not self.is_due(time)]
+        return [(time, task) for time, task in tasks if time is not None]
+
+    def _set_timer(self) -> None:
+        self._stop_timer()
+        if times := [time for time, _ in self._tasks()]:
+            self._timer = self.around.clock.call_later(max(0, min(times) - self.now), self._wake)
+
+    def _stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
 
     def _wake(self) -> None:
-        seat = self.waited_for
-        match self._due_task():
-            case "make_way":
-                self.publish(*presence.make_way(self))
-            case "expire" if not self.group.kept:
-                self.close("expired")
-            case "expire" | "unload":
-                self.unload()
-            case "stand_in" if seat:
-                self.stand_in_for(seat)
-            case "time_out" if seat:
-                self.pace.timed_out = True
-                self.publish(Happened(seat.name, "timed_out"), *self._move_for(seat))
-            case "bot_move" if seat:
-                self.publish(*self._move_for(seat))
-            case "publish":
-                self.publish()
-            case _:
-                self._refresh()
+        next((task for time, task in self._tasks() if self.is_due(time)), self._refresh)()
+
+    def _refresh(self) -> None:
+        if self.is_due(self.retry_save_at):
+            self._save()
+        before, self.public = self.public, self._public_view()
+        self._set_timer() if self.public == before else self._show()
+
+    # The end
+
+    def _empty(self, reason: Departure) -> None:
+        for viewer in list(self.seating.viewers):
+            seats.send_away(self, viewer, reason)
+        self._stop_timer()
+
+    def unload(self) -> None:
+        """From here on it lives in the journal alone. No player is there."""
+        self._empty("expired")
+        self.around.on_gone(self.name, True)
+
+    def close(self, reason: Departure) -> None:
+        """Deletes it, kept or not."""
+        self._empty(reason)
+        self.around.journal.delete(self.name)
+        self.around.on_gone(self.name, False)
+        log.info("table closed table=%s reason=%s", self.name, reason)

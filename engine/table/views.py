@@ -9,7 +9,6 @@ from engine.game.events import Bluff
 from engine.game.rules import Rules
 from engine.game.story import RoundStory
 from engine.game.view import Chain, GameView, RecapLine
-from engine.table.actions import Action
 from engine.table.events import Call, Called, Chat, TableEvent
 from engine.table.score import Score
 from engine.table.settings import TableSettings
@@ -98,6 +97,14 @@ class SeatRequest(Struct, frozen=True, gc=False):
     name: str  # who they say they are
 
 
+class Missed(Struct, frozen=True, gc=False):
+    """What went by while a player was away, or the stand-in played for them."""
+
+    rounds: int  # that ended
+    paid: int  # lives or sips
+    moves: int  # that the stand-in made
+
+
 class TableView(Struct, frozen=True, kw_only=True):
     name: str
     phase: Phase
@@ -121,7 +128,9 @@ class TableView(Struct, frozen=True, kw_only=True):
     last_chain: Chain = ()  # of the last round that ended
     calls: tuple[Called, ...] = ()  # on the lift that ended it
     callers: tuple[Caller, ...] = ()  # the best first
+    lifted_at: float | None = None  # when dice were last uncovered, by the Clock
     finale: Finale | None = None
+    borrowed: bool = False  # kept, but strangers have it, and their games count for nothing here
     kept: bool = False
     keep_refused: bool = False  # it would be kept, but a limit was reached
     founder: str | None = None  # of a kept table
@@ -130,11 +139,14 @@ class TableView(Struct, frozen=True, kw_only=True):
     you: str | None = None  # my name if I am seated
     code: str | None = None
     game: GameView | None = None
-    actions: frozenset[Action] = frozenset()
+    actions: frozenset[str] = frozenset()  # the ops of the commands that I may send
     my_call: Call | None = None
     my_bluff: Bluff | None = None  # that I could show
     namesake: Namesake | None = None
     requests: tuple[SeatRequest, ...] = ()  # that I can answer
+    missed: Missed | None = None  # from my return until my next move
+    dice_hidden: bool = False
+    muted: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"TableView({self.name!r}, step={self.step})"
@@ -159,6 +171,7 @@ class Listing(Struct, frozen=True, kw_only=True):
     locked: bool
     mine: bool = False
     kept: bool = False
+    my_turn: bool = False
     present: tuple[str, ...] = ()  # who is there now, at my own tables
 
 
@@ -181,6 +194,7 @@ class StandingsRow(Struct, frozen=True, kw_only=True, gc=False):
     bot: bool
     guest: bool
     present: bool
+    member: bool
     founder: bool
     mine: bool
 
@@ -199,3 +213,8 @@ class Evening(Struct, frozen=True):
     began_at: float
     games: int
     rows: tuple[EveningScore, ...]  # the best first
+
+
+class Evenings(Struct, frozen=True):
+    table: str
+    evenings: tuple[Evening, ...]  # the latest first

@@ -81,11 +81,11 @@ def revoke(server: Server, invitation: int, *, admitted: bool) -> str:
 def revoke_person(server: Server, admission: int) -> str:
     invitations = server.store.invitations
     try:
-        invitation = invitations.revoke_admission(admission)
+        invitation, ended = invitations.revoke_admission(admission)
     except ValueError as error:
         raise AdminError(error) from None
     log.info("admission revoked id=%d", admission)
-    done = f"Revoked the admission of person {admission}, {_shut_out(server, [admission])}."
+    done = f"Revoked the admission of person {admission}, {_shut_out(server, ended)}."
     if invitation.state(invitations.now()) == "open":
         done += f" Invitation {invitation.id} would still let them in as a guest or with another key."
     return done

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable
 
 from engine.refusal import Code, Refused
+from engine.table.changes import arrivals
 from engine.table.client_info import ClientInfo
 from engine.table.table import Table
 from engine.text import fold, printable, quoted
@@ -21,7 +22,7 @@ _UNSTORED = " That could not be stored, and lasts only until the server stops: s
 def _places(server: Server) -> dict[str, tuple[Table, str]]:
     """Each connection's table, and its name there."""
     return {
-        viewer.info.connection: (table, viewer.name)
+        viewer.info.connection: (table, table.people.name(viewer.person))
         for table in server.lobby.tables.values()
         for viewer in table.seating.viewers
     }
@@ -73,7 +74,7 @@ def kick(server: Server, who: str) -> str:
 
 
 def kick_from(table: Table, name: str) -> str:
-    table.kick(name, by=HOST_NAME)
+    table.change(arrivals.kick, arrivals.here_named(table, name), HOST_NAME)
     log.info("kicked by the host who=%s table=%s", printable(name), table.name)
     return f"Removed {printable(name)} from {table.name}."
 
@@ -84,7 +85,7 @@ def disconnect(server: Server, connections: Iterable[Connection], reason: Refuse
     for connection in connections:
         if connection.info and (place := places.get(connection.info.connection)):
             table, name = place
-            table.kick(name, by=HOST_NAME)
+            table.change(arrivals.kick, arrivals.here_named(table, name), HOST_NAME)
         connection.drop(reason)
 
 

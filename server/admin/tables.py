@@ -3,6 +3,8 @@
 import asyncio
 from math import inf
 
+from engine.table.client_info import Profile
+from engine.table.people import SOMEONE, People
 from engine.table.stored import StoredTable
 from engine.table.views import TableView
 from engine.text import fold
@@ -18,38 +20,38 @@ async def table_rows(server: Server) -> list[Row]:
     journal, rows = server.store.journal, {}
     for number, name in enumerate(journal.idle(False, inf, _ALL) + journal.idle(True, inf, _ALL)):
         if stored := journal.peek(name):
-            rows[fold(name)] = _row(stored, None)
+            rows[fold(name)] = _row(stored, _names(server, stored), None)
         if number % READ_AT_ONCE == 0:
             await asyncio.sleep(0)
     for name, table in server.lobby.tables.items():
-        rows[name] = _row(table.stored(), table.public)
+        rows[name] = _row(table.saved, table.people.names(), table.public)
     return [rows[name] for name in sorted(rows)]
 
 
-def _row(table: StoredTable, live: TableView | None) -> Row:
+def _names(server: Server, table: StoredTable) -> dict[str, str]:
+    people = People(table.people)
+    found = server.store.profiles.look_up({each.named_after for each in people if each.named_after})
+    people.profiles = {player: profile or Profile(SOMEONE) for player, profile in found.items()}
+    return people.names()
+
+
+def _row(table: StoredTable, names: dict[str, str], live: TableView | None) -> Row:
     phase = "waiting" if table.game is None else "playing" if table.game.turn else "over"
-    present = {seat.name for seat in live.seats if not seat.away} if live else set()
+    present = {seat.name for seat in live.seats if not (seat.away or seat.bot)} if live else set()
+    bots = {each.id for each in table.people if each.bot}
     return {
         "name": table.name,
-        "phase": live.phase if live else phase,
+        "phase": phase,
         "paused": live.paused if live else phase == "playing",
         "rules": table.rules.preset,
         "listed": table.settings.listed,
         "locked": table.password_hash is not None,
-        "kept": table.kept,
-        "visited": "now"
-        if present - _bots(table)
-        else moment(table.visited_at)
-        if table.visited_at
-        else None,
-        "owner": table.owner,
+        "kept": table.group.kept,
+        "visited": "now" if present else moment(table.visited_at) if table.visited_at else None,
+        "owner": names.get(table.owner or ""),
         "watching": len(live.spectators) if live else 0,
         "seats": [
-            seat.name + ("(bot)" if seat.bot else "" if seat.name in present else "(away)")
+            names[seat.id] + ("(bot)" if seat.id in bots else "" if names[seat.id] in present else "(away)")
             for seat in table.seats
         ],
     }
-
-
-def _bots(table: StoredTable) -> set[str]:
-    return {seat.name for seat in table.seats if seat.bot}

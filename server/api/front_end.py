@@ -26,7 +26,7 @@ class ApiFrontEnd:
         self._lines = Lines(line_bytes)
         self._flowing = asyncio.Event()
         # While a password is hashed: that request, and then the lines that came after it.
-        self._hashing: requests.WithPassword | None = None
+        self._hashing: requests.Request | None = None
         self._queue: deque[bytes | None] = deque()
         self._queued_bytes = 0
         self._busy = asyncio.Event()
@@ -108,13 +108,13 @@ class ApiFrontEnd:
             else:
                 self._busy.clear()
 
-    async def _hash_and_answer(self, request: requests.WithPassword) -> None:
+    async def _hash_and_answer(self, request: requests.Request) -> None:
         self._hashing = None
         try:
-            carry_out = await request.hashed(self._client)
+            request, password = await requests.hashed(request, self._client)
             if not self._status.done():
                 with charged_to(self._link.budget):
-                    self._granted(carry_out())
+                    self._granted(requests.carry_out(request, self._client, password))
         except Refused as refused:
             self._refused(refused)
 
@@ -125,11 +125,11 @@ class ApiFrontEnd:
                     Code.TOO_LONG, "A request can have {limit} bytes at most.", limit=self._lines.limit
                 )
             request = requests.parse(line)
-            if isinstance(request, requests.WithPassword) and request.has_password:
+            if requests.has_password(request):
                 self._hashing = request
                 self._busy.set()
             else:
-                self._granted(request.carry_out(self._client))
+                self._granted(requests.carry_out(request, self._client))
         except Refused as refused:
             self._refused(refused)
 

@@ -1,24 +1,19 @@
 """What the server sends. No state depends on the time, so equal games give equal messages."""
 
-from typing import NamedTuple
-
 import msgspec
 from msgspec.structs import asdict
 
 from engine.game.moves import Choices
 from engine.refusal import Refused
+from engine.table.commands import all_commands
 from engine.table.inbox import Announcement, Departed, Message, TableUpdate
-from engine.table.views import Evening, Finale, Recap, SeatView, Standings
+from engine.table.views import Evenings, Finale, Recap, SeatView, Standings
 
 PROTOCOL = 1
 
 _encode = msgspec.json.Encoder().encode
-
-
-class Evenings(NamedTuple):
-    table: str
-    evenings: tuple[Evening, ...]
-
+# As protocol 1 has them: each is an op, or is done with `join`.
+_ACTIONS = {"take_seat", "enter_code", *(op for op, kind in all_commands().items() if kind.in_api)}
 
 Answer = Recap | Standings | Evenings
 
@@ -127,6 +122,8 @@ def _state(update: TableUpdate) -> bytes:
         owner=table.owner,
         rules=table.rules,
         settings=table.settings,
+        ranking=table.rules.ladder,
+        direction=table.game.direction if table.game else table.rules.direction,
         seats=[_seat(seat) for seat in table.seats],
         spectators=[{"name": each.name, "waiting": each.waiting} for each in table.spectators],
         turn=running.turn if running else None,
@@ -141,7 +138,7 @@ def _state(update: TableUpdate) -> bytes:
         turn_idle=table.turn_idle,
         owner_idle=table.owner_quiet,
         unsaved=table.unsaved,
-        actions=sorted(table.actions),
+        actions=sorted(table.actions & _ACTIONS),
         chain=[{"by": each.by, "value": each.value} for each in running.chain] if running else (),
         costs=running.costs if running else None,
         call=table.my_call,

@@ -130,7 +130,9 @@ class Access:
 
     def admit(self, login: Login) -> int | None:
         """After `check`. Uses the invitation, if any, and returns the admission that the client holds."""
-        admission = self._earlier_admission(login)
+        admission, invitations = self._earlier_admission(login), self._store.invitations
+        if admission is not None and login.device and invitations.admission_of(login.device) is None:
+            return invitations.extend(admission, login.device)  # by a code, which it then needs no more
         if admission is not None or not login.invitation or self._is_listed(login):
             return admission
         try:

@@ -22,13 +22,14 @@ def identify(context: ServerContext, login: Login) -> ClientInfo:
     peer, device = login.peer, login.device
     context.check_bans(peer, device)
     context.access.check(login)
-    return ClientInfo(
-        name=login.name or (device and context.lobby.last_name(device)) or "",
+    info = ClientInfo(
+        name=login.name,
         key=device,
         connection=secrets.token_hex(12),
         origin=peer.origin,
         trusted=peer.trusted,
     )
+    return context.lobby.identify(info)
 
 
 def open_session(

@@ -1,16 +1,21 @@
 """What tables have handed over and the database does not have yet. It is empty unless storage fails."""
 
 import logging
+import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
+from msgspec.structs import replace
+
 from engine.game.state import Entry
 from engine.refusal import Refused
-from engine.table.stored import FinishedGame, StoredEvening, StoredTable
+from engine.table.client_info import ClientInfo
+from engine.table.group import StoredEvening
+from engine.table.stored import FinishedGame, StoredTable
 from engine.text import fold
-from server.storage import tables
+from server.storage import devices, players, tables
 from server.storage.archive import Archive
 from server.storage.database import Database
 
@@ -18,6 +23,7 @@ log = logging.getLogger("mia.storage")
 
 TABLES_KEPT = 2000
 GAMES_KEPT = 1000
+PLAYERS_KEPT = 10_000
 EVENTS_KEPT = 250_000  # in those games
 GAMES_AT_ONCE = 16
 
@@ -42,6 +48,7 @@ class Backlog:
         self._database = database
         self._archive = archive
         self._waiting: dict[str, Unsaved] = {}  # by folded name, next to be tried first
+        self.players: dict[str, ClientInfo] = {}  # new ones, by id
         self.lost = 0  # tables and games for which there was no room
 
     def __len__(self) -> int:
@@ -50,25 +57,47 @@ class Backlog:
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
-    def overriding(self, name: str) -> Unsaved | None:
-        """What waits under this folded name, if the database is out of date about that table."""
-        unsaved = self._waiting.get(name)
-        return unsaved if unsaved and (unsaved.removed or unsaved.table) else None
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """A transaction that first stores the new players, so that nothing stored names an unknown one."""
+        with self._database.writing() as connection:
+            for uid, info in self.players.items():
+                players.add(connection, uid, info.key or "", info.name)
+                devices.note_browser(connection, info)
+            yield connection
+        self.players.clear()
+
+    def add_player(self, info: ClientInfo) -> None:
+        self.players[info.id] = info
+        if len(self.players) > PLAYERS_KEPT:
+            del self.players[next(iter(self.players))]
+
+    def forget_guest(self, guest: str) -> None:
+        """Or a game that is stored late would bring the name back."""
+        for games in (unsaved.games for unsaved in self._waiting.values()):
+            for game in list(games.values()):
+                nameless = (
+                    replace(each, name="") if guest in (each.id, each.player) else each
+                    for each in game.participants
+                )
+                games[game.id] = replace(game, participants=tuple(nameless))
+
+    def is_removed(self, name: str) -> bool:
+        """Whether the database still holds a table of this folded name that is no more."""
+        return name in self._waiting and self._waiting[name].removed
 
     def overridden_names(self) -> list[str]:
-        return [name for name in self._waiting if self.overriding(name)]
-
-    def tables(self) -> Iterator[StoredTable]:
-        return (each.table for each in self._waiting.values() if each.table)
+        """The tables about which the database is out of date."""
+        return [name for name, each in self._waiting.items() if each.removed or each.table]
 
     def save(self, table: StoredTable, history: Sequence[Entry], finished: Sequence[FinishedGame]) -> bool:
         name = fold(table.name)
         unsaved = self._waiting.setdefault(name, Unsaved())
         unsaved.table, unsaved.history = table, history
         unsaved.games.update((game.id, game) for game in finished)
-        if table.evening:
-            unsaved.evenings[table.evening.number] = table.evening
-            unsaved.evenings.pop(table.evening.number - tables.EVENINGS_KEPT, None)
+        if evening := table.group.evening:
+            unsaved.evenings[evening.number] = evening
+            unsaved.evenings.pop(evening.number - tables.EVENINGS_KEPT, None)
         if self._write(name):
             return name not in self._waiting
         unsaved.history = tuple(history)  # the table goes on changing its own
@@ -95,18 +124,10 @@ class Backlog:
         for name in list(self._waiting):
             self._flush(name)
 
-    def flush_games_of(self, player_id: str) -> bool:
-        """Says whether all of the player's finished games are now written."""
-        for name in self._with_games_of(player_id):
-            self._flush(name)
-        return not self._with_games_of(player_id)
-
-    def _with_games_of(self, player_id: str) -> list[str]:
-        return [
-            name
-            for name, unsaved in self._waiting.items()
-            if any(each.player == player_id for game in unsaved.games.values() for each in game.participants)
-        ]
+    def flush_games_of(self, player: str) -> None:
+        for name, unsaved in list(self._waiting.items()):
+            if any(each.player == player for game in unsaved.games.values() for each in game.participants):
+                self._flush(name)
 
     def _flush(self, name: str) -> None:
         while name in self._waiting and self._write(name):
@@ -116,7 +137,7 @@ class Backlog:
         unsaved = self._waiting[name] = self._waiting.pop(name)
         games = list(islice(unsaved.games.values(), GAMES_AT_ONCE))
         try:
-            with self._database.writing() as connection:
+            with self.writing() as connection:
                 if unsaved.removed and unsaved.reason:
                     tables.set_aside(connection, name, unsaved.reason)
                 elif unsaved.removed:
@@ -135,7 +156,8 @@ class Backlog:
         return True
 
     def _drop_if_empty(self, name: str) -> None:
-        if not self.overriding(name) and not self._waiting[name].games:
+        unsaved = self._waiting[name]
+        if not (unsaved.removed or unsaved.table or unsaved.games):
             del self._waiting[name]
 
     def _keep_within_bounds(self) -> None:

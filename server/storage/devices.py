@@ -8,6 +8,7 @@ import secrets
 import sqlite3
 
 from engine.refusal import Code, Refused
+from engine.table.client_info import ClientInfo
 
 DEVICES_PER_ACCOUNT = 16
 DEVICES_KEPT = 200_000
@@ -27,6 +28,12 @@ def of_account(connection: sqlite3.Connection, account: str) -> list[tuple[str, 
     ).fetchall()
     has_row = connection.execute("SELECT 1 FROM devices WHERE device = ?", (account,)).fetchone()
     return rows if has_row or account.startswith(_FRESH_ACCOUNT) else [(account, "", 0.0), *rows]
+
+
+def note_browser(connection: sqlite3.Connection, info: ClientInfo) -> None:
+    """A browser is one player, even if its account has several."""
+    if info.in_browser:
+        connection.execute("INSERT OR REPLACE INTO browsers VALUES (?, ?)", (info.device, info.player))
 
 
 def link(connection: sqlite3.Connection, account: str, device: str, label: str, now: float) -> None:

@@ -13,6 +13,7 @@ from server.storage.database import Database
 TOKEN_LENGTH = 2 * CODE_LENGTH  # 100 bits
 INVITATIONS_KEPT = 10_000
 ADMISSIONS_KEPT = 100_000
+ADMISSIONS_OF_A_PERSON = 32
 DAY = 24 * 3600
 EXPIRED_SECONDS_KEPT = 90 * DAY  # for so long, an invitation that nobody used is still refused as expired
 
@@ -75,15 +76,24 @@ class Invitations:
         with self._database.writing() as connection:
             invitation = self._usable(connection, token, device)
             connection.execute("UPDATE invitations SET used = used + 1 WHERE id = ?", (invitation.id,))
-            added = connection.execute(
-                "INSERT INTO admissions (invitation, device, name, admitted_at) VALUES (?, ?, ?, ?)",
-                (invitation.id, device, name, self.now()),
-            )
-        assert added.lastrowid
-        return added.lastrowid
+            return _admit(connection, invitation.id, device, name, self.now())
+
+    def extend(self, admission: int, device: str) -> int:
+        """Admits a key or a browser that came with the code of an admitted person, as that same person."""
+        with suppress(Refused), self._database.writing() as connection:
+            select = "SELECT invitation, name, person FROM admissions WHERE id = ?"
+            invitation, name, person = connection.execute(select, (admission,)).fetchone()
+            if (
+                connection.execute("SELECT count(*) FROM admissions WHERE person = ?", (person,)).fetchone()[
+                    0
+                ]
+                < ADMISSIONS_OF_A_PERSON
+            ):
+                return _admit(connection, invitation, device, name, self.now(), person)
+        return admission
 
     def admission_of(self, device: str | None) -> int | None:
-        """Its own, or that of another device of the same player."""
+        """That of its account."""
         with suppress(Refused), self._database.reading() as connection:
             return _admission_of(connection, device)
         return None
@@ -103,8 +113,9 @@ class Invitations:
         invitation = Invitation(*found)
         state = invitation.state(self.now())
         # Someone who was shut out must not walk back in on the invitation that they still have.
-        used_before = "SELECT 1 FROM admissions WHERE device = ? AND invitation = ?"
-        if state == "revoked" or connection.execute(used_before, (device, invitation.id)).fetchone():
+        used_before = "SELECT 1 FROM admissions WHERE (device = ? OR account = ?) AND invitation = ?"
+        account = device and devices.account_of(connection, device)
+        if state == "revoked" or connection.execute(used_before, (device, account, invitation.id)).fetchone():
             raise Refused(Code.NOT_ALLOWED, "The host has revoked that invitation.")
         if state == "used up":
             raise Refused(Code.NOT_ALLOWED, "That invitation is used up. Ask the host for a new one.")
@@ -158,36 +169,70 @@ class Invitations:
             connection.execute("UPDATE invitations SET revoked = 1 WHERE id = ?", (invitation,))
             if not admitted:
                 return []
-            theirs = "SELECT id FROM admissions WHERE invitation = ? AND NOT revoked"
-            ended = [row for (row,) in connection.execute(theirs, (invitation,))]
-            connection.execute("UPDATE admissions SET revoked = 1 WHERE invitation = ?", (invitation,))
-            return ended
+            return _shut_out(connection, "invitation", invitation)
 
-    def revoke_admission(self, admission: int) -> Invitation:
-        """Returns the invitation by which they came."""
+    def revoke_admission(self, admission: int) -> tuple[Invitation, list[int]]:
+        """Shuts out that person on every device. Returns their invitation and their admissions."""
         with self._database.writing() as connection:
             query = "SELECT invitation FROM admissions WHERE id = ? AND NOT revoked"
             found = connection.execute(query, (admission,)).fetchone()
-            connection.execute("UPDATE admissions SET revoked = 1 WHERE id = ?", (admission,))
+            ended = _shut_out(connection, "id", admission)
         if found is None:
             raise ValueError(f"Nobody is admitted as number {admission}. `mia admin admitted` lists them.")
-        return self.find(found[0])
+        return self.find(found[0]), ended
 
 
-def note_name(connection: sqlite3.Connection, admission: int, name: str) -> None:
+def _admit(
+    connection: sqlite3.Connection,
+    invitation: int,
+    device: str | None,
+    name: str,
+    now: float,
+    person: int | None = None,
+) -> int:
+    added = connection.execute(
+        "INSERT INTO admissions (invitation, device, account, name, admitted_at) VALUES (?, ?, ?, ?, ?)",
+        (invitation, device, device and devices.account_of(connection, device), name, now),
+    ).lastrowid
+    assert added
+    connection.execute("UPDATE admissions SET person = ? WHERE id = ?", (person or added, added))
+    return added
+
+
+def _shut_out(connection: sqlite3.Connection, column: Literal["id", "invitation"], value: int) -> list[int]:
+    theirs = f"NOT revoked AND person IN (SELECT person FROM admissions WHERE {column} = ? AND NOT revoked)"
+    ended = [row for (row,) in connection.execute(f"SELECT id FROM admissions WHERE {theirs}", (value,))]
+    connection.executemany("UPDATE admissions SET revoked = 1 WHERE id = ?", [(row,) for row in ended])
+    return ended
+
+
+def note_name(connection: sqlite3.Connection, admission: int | None, name: str) -> None:
     """An invitation's line has no name in it. The host knows each person by the first that they give."""
     connection.execute("UPDATE admissions SET name = ? WHERE id = ? AND name = ''", (name, admission))
 
 
+def forget_name(connection: sqlite3.Connection, admission: int | None, account: str | None) -> None:
+    theirs = "SELECT person FROM admissions WHERE id = ? OR account = ?"
+    connection.execute(f"UPDATE admissions SET name = '' WHERE person IN ({theirs})", (admission, account))
+
+
+def move_admissions(connection: sqlite3.Connection, old: str, new: str) -> None:
+    """Two accounts have become one, and so one person."""
+    connection.execute("UPDATE admissions SET account = ? WHERE account = ?", (new, old))
+    theirs = "FROM admissions WHERE account = :new AND NOT revoked"
+    connection.execute(
+        f"""UPDATE admissions SET person = (SELECT min(person) {theirs})
+        WHERE person IN (SELECT person {theirs})""",
+        {"new": new},
+    )
+
+
 def _admission_of(connection: sqlite3.Connection, device: str | None) -> int | None:
-    if device is None:
-        return None
-    account = devices.account_of(connection, device)
-    for key in device, account, *(each for each, _, _ in devices.of_account(connection, account)):
-        query = "SELECT id FROM admissions WHERE device = ? AND NOT revoked"
-        if found := connection.execute(query, (key,)).fetchone():
-            return int(found[0])
-    return None
+    query = "SELECT min(id) FROM admissions WHERE account = ? AND NOT revoked"
+    admission: int | None = connection.execute(
+        query, (device and devices.account_of(connection, device),)
+    ).fetchone()[0]
+    return admission
 
 
 def _clear_out(connection: sqlite3.Connection, now: float) -> None:

@@ -1,14 +1,12 @@
-"""Stores every table, and finds the stored ones. A read sees each save, even one that is not written yet."""
+"""Stores every table, and finds the stored ones."""
 
-import json
 import logging
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from engine.game.state import Entry, Game
 from engine.game.view import view
-from engine.table.client_info import account_of
-from engine.table.stored import FinishedGame, StoredEvening, StoredTable
+from engine.table.group import StoredEvening
+from engine.table.stored import FinishedGame, StoredTable
 from engine.text import fold, printable
 from server.storage import tables
 from server.storage.backlog import Backlog
@@ -16,11 +14,6 @@ from server.storage.database import Database
 from server.storage.tables import Unreadable
 
 log = logging.getLogger("mia.storage")
-
-TABLES_OF_A_PLAYER = 50
-
-_CURRENT = "set_aside IS NULL AND folded_name NOT IN (SELECT value FROM json_each(:overridden))"
-_HELD = "id IN (SELECT table_id FROM holders WHERE player = :player)"
 
 
 class SqliteJournal:
@@ -51,8 +44,8 @@ class SqliteJournal:
 
     def _read(self, table_name: str, *, whole: bool) -> tuple[StoredTable, list[Entry]] | None:
         name = fold(table_name)
-        if unsaved := self._backlog.overriding(name):
-            return (unsaved.table, list(unsaved.history if whole else ())) if unsaved.table else None
+        if self._backlog.is_removed(name):
+            return None
         with self._database.reading() as connection:
             try:
                 table = tables.read_state(connection, name)
@@ -65,51 +58,21 @@ class SqliteJournal:
         return None
 
     def evenings(self, table_name: str, limit: int) -> list[StoredEvening]:
-        name = fold(table_name)
-        unsaved, stored = self._backlog.overriding(name), []
-        if not (unsaved and unsaved.removed):
-            with self._database.reading() as connection:
-                stored = tables.read_evenings(connection, name, limit)
-        if not (unsaved and unsaved.table):
-            return stored
-        known = {each.number: each for each in stored} | unsaved.evenings
-        numbers = [number for number in known if number >= unsaved.table.first_evening]
-        return [known[number] for number in sorted(numbers, reverse=True)[:limit]]
+        with self._database.reading() as connection:
+            name = fold(table_name)
+            return [] if self._backlog.is_removed(name) else tables.read_evenings(connection, name, limit)
 
     # Many tables
 
-    def tables_of(self, player_id: str) -> list[StoredTable]:
-        names = self._names(_HELD, lambda table: player_id in table.holders, player=player_id)
-        return [table for name in names[::-1][:TABLES_OF_A_PLAYER] if (table := self.peek(name))]
-
-    def names_of(self, player_id: str) -> list[str]:
-        """Where the player has a place, and those that count against their account."""
-        account = account_of(player_id)
-        return self._names(
-            """id IN (SELECT table_id FROM holders WHERE player = :player
-            UNION SELECT id FROM tables WHERE opened_by = :account
-            UNION SELECT id FROM tables WHERE kept_by = :account)""",
-            lambda table: player_id in table.holders or account in (table.opened_by, table.kept_by),
-            player=player_id,
-            account=account,
-        )
+    def names_of(self, player: str) -> list[str]:
+        return self._names("id IN (SELECT table_id FROM holders WHERE player = ?)", player)[::-1]
 
     def idle(self, kept: bool, before: float, limit: int) -> list[str]:
-        return self._names(
-            "kept = :kept AND visited_at < :before",
-            lambda table: table.kept == kept and table.visited_at < before,
-            limit,
-            kept=kept,
-            before=before,
-        )
+        return self._names("kept = ? AND visited_at < ?", kept, before, limit=limit)
 
     def kept_with_game(self, before: float, limit: int) -> list[str]:
-        return self._names(
-            f"id IN (SELECT id FROM tables WHERE {tables.KEPT_WITH_GAME}) AND visited_at < :before",
-            lambda table: table.kept and table.game is not None and table.visited_at < before,
-            limit,
-            before=before,
-        )
+        with_game = f"id IN (SELECT id FROM tables WHERE {tables.KEPT_WITH_GAME}) AND visited_at < ?"
+        return self._names(with_game, before, limit=limit)
 
     def count(self, kept: bool, by: str | None = None, origin: str | None = None) -> int:
         wanted = {"kept_by" if kept else "opened_by": by, "kept_from": origin, "kept": kept}
@@ -117,14 +80,8 @@ class SqliteJournal:
         # "+" keeps SQLite from the index of all kept tables, where there is a narrower one.
         tests = [f"{'+' * (each == 'kept' and len(wanted) > 1)}{each} = :{each}" for each in wanted]
         with self._database.reading() as connection:
-            (stored,) = connection.execute(
-                f"SELECT count(*) FROM tables WHERE {' AND '.join(tests)} AND {_CURRENT}",
-                {**wanted, "overridden": json.dumps(self._backlog.overridden_names())},
-            ).fetchone()
-        return int(stored) + sum(
-            all(getattr(table, column) == value for column, value in wanted.items())
-            for table in self._backlog.tables()
-        )
+            query = f"SELECT count(*) FROM tables WHERE {' AND '.join(tests)} AND set_aside IS NULL"
+            return int(connection.execute(query, wanted).fetchone()[0])
 
     def count_set_aside(self) -> int:
         with self._database.reading() as connection:
@@ -132,18 +89,12 @@ class SqliteJournal:
                 connection.execute("SELECT count(*) FROM tables WHERE set_aside IS NOT NULL").fetchone()[0]
             )
 
-    def _names(
-        self, test: str, passes: Callable[[StoredTable], bool], limit: int = sys.maxsize, **values: object
-    ) -> list[str]:
-        """The longest unvisited first. `test` is for stored tables what `passes` is for unsaved ones."""
+    def _names(self, test: str, *values: object, limit: int = -1) -> list[str]:
+        """The longest unvisited first."""
         with self._database.reading() as connection:
-            found = connection.execute(
-                f"""SELECT visited_at, name FROM tables WHERE {test} AND {_CURRENT}
-                ORDER BY visited_at LIMIT :n""",
-                {**values, "overridden": json.dumps(self._backlog.overridden_names()), "n": limit},
-            ).fetchall()
-        found += [(table.visited_at, table.name) for table in self._backlog.tables() if passes(table)]
-        return [name for _, name in sorted(found)[:limit]]
+            query = f"SELECT name FROM tables WHERE {test} AND set_aside IS NULL ORDER BY visited_at LIMIT ?"
+            found = connection.execute(query, (*values, limit)).fetchall()
+        return [name for (name,) in found if not self._backlog.is_removed(fold(name))]
 
 
 def _check(game: Game) -> None:

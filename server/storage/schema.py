@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 
 from engine.text import fold
+from server.storage import third_format
 
 APPLICATION_ID = int.from_bytes(b"Mia!")
 
@@ -197,8 +198,83 @@ _SECOND: Migration = (
     "ALTER TABLE totals ADD COLUMN checks INTEGER NOT NULL DEFAULT 0",
 )
 
+_THIRD: Migration = (
+    "ALTER TABLE players ADD COLUMN uid TEXT",
+    "ALTER TABLE players ADD COLUMN renames INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE players ADD COLUMN same_as TEXT",
+    "ALTER TABLE players ADD COLUMN linked INTEGER NOT NULL DEFAULT 0",
+    "UPDATE players SET uid = lower(hex(randomblob(8)))",
+    "CREATE UNIQUE INDEX players_by_uid ON players (uid)",
+    "CREATE INDEX players_by_same_as ON players (same_as) WHERE same_as IS NOT NULL",
+    "DROP INDEX players_by_rank",
+    """CREATE INDEX players_by_rank ON players (ranked_wins DESC, ranked_games)
+    WHERE ranked_games > 0 AND same_as IS NULL""",
+    """CREATE TABLE browsers (
+        device TEXT PRIMARY KEY,
+        player TEXT NOT NULL REFERENCES players (uid) ON DELETE CASCADE
+    ) WITHOUT ROWID""",
+    "CREATE INDEX browsers_by_player ON browsers (player)",
+    """INSERT INTO browsers SELECT device, uid FROM (
+        SELECT device, uid, max(seen_at) FROM players JOIN (
+            SELECT device, account FROM devices
+            UNION SELECT key, key FROM players WHERE key NOT IN (SELECT device FROM devices)
+        ) ON key = account WHERE device LIKE 'browser:%' GROUP BY device
+    )""",
+    "ALTER TABLE plays RENAME COLUMN name TO seat",
+    """CREATE TABLE guests (
+        game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        person TEXT NOT NULL,
+        guest TEXT,
+        name TEXT NOT NULL,
+        PRIMARY KEY (game, person)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX guests_by_person ON guests (person)",
+    "CREATE INDEX guests_by_guest ON guests (guest)",
+    """CREATE TABLE people (
+        table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+        person TEXT NOT NULL,
+        PRIMARY KEY (table_id, person)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE new_scores (
+        table_id INTEGER NOT NULL,
+        evening INTEGER NOT NULL,
+        person TEXT NOT NULL,
+        score TEXT NOT NULL,
+        PRIMARY KEY (table_id, evening, person),
+        FOREIGN KEY (table_id, evening) REFERENCES evenings ON DELETE CASCADE,
+        FOREIGN KEY (table_id, person) REFERENCES people ON DELETE CASCADE
+    ) WITHOUT ROWID""",
+    third_format.rewrite_tables,
+    third_format.rewrite_games,
+    "DROP TABLE scores",
+    "DROP TABLE members",
+    "ALTER TABLE new_scores RENAME TO scores",
+    "CREATE INDEX scores_by_person ON scores (table_id, person)",
+    # An admission belongs to an account. Those of one person share the number of the first in `person`.
+    "ALTER TABLE admissions ADD COLUMN account TEXT",
+    "ALTER TABLE admissions ADD COLUMN person INTEGER",
+    """UPDATE admissions SET account = coalesce(
+        (SELECT iif(account LIKE 'account:%' AND admissions.device IN (SELECT account FROM devices),
+            admissions.device, account) FROM devices WHERE device = admissions.device),
+        device
+    )""",
+    "CREATE INDEX admissions_by_account ON admissions (account)",
+    """UPDATE admissions AS me
+    SET person = coalesce((SELECT min(id) FROM admissions WHERE account = me.account AND NOT revoked), id)""",
+    "CREATE INDEX admissions_by_person ON admissions (person)",
+    "ALTER TABLE invitations ADD COLUMN made_by TEXT",
+    "DROP TRIGGER last_player_gone",
+    """CREATE TRIGGER last_player_gone AFTER DELETE ON players
+    WHEN NOT EXISTS (SELECT 1 FROM players WHERE key = old.key)
+    AND NOT EXISTS (SELECT 1 FROM admissions WHERE account = old.key AND NOT revoked)
+    BEGIN
+        DELETE FROM devices WHERE account = old.key AND own_account = device;
+        UPDATE devices SET account = own_account, label = '', added_at = 0 WHERE account = old.key;
+    END""",
+)
+
 # A database's version is the number of these that it has been through.
-MIGRATIONS: Sequence[Migration] = (_FIRST, _SECOND)
+MIGRATIONS: Sequence[Migration] = (_FIRST, _SECOND, _THIRD)
 
 
 def version_of(connection: sqlite3.Connection) -> int:

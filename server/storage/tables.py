@@ -9,8 +9,9 @@ from itertools import takewhile
 import msgspec
 
 from engine.game.state import Entry
+from engine.table.group import StoredEvening
 from engine.table.score import Score
-from engine.table.stored import EveningRow, StoredEvening, StoredTable
+from engine.table.stored import StoredTable
 from engine.text import fold
 
 SET_ASIDE_KEPT = 10_000
@@ -36,14 +37,18 @@ def write(
     evenings: Sequence[StoredEvening],
 ) -> None:
     """Writes only what differs from the stored rows, so a move costs the same in a game of any length."""
-    name, holders, members = fold(table.name), table.holders, [member.id for member in table.members]
+    name, group, notes = fold(table.name), table.group, table.notes
+    holders, people = (
+        {each.player for each in table.people if each.player},
+        [each.id for each in table.people],
+    )
     columns = {
-        "game": f"{table.game_id} {table.history_version}",
-        "digest": hashlib.sha256(_encode((sorted(holders), members, evenings, table.first_evening))).digest(),
-        "kept": table.kept,
+        "game": f"{notes.id} {notes.erasures}" if notes else "None 0",
+        "digest": hashlib.sha256(_encode((sorted(holders), people, evenings, group.first_evening))).digest(),
+        "kept": group.kept,
         "opened_by": table.opened_by,
         "kept_by": table.kept_by,
-        "kept_from": table.kept_from,
+        "kept_from": table.opened_from if group.kept else None,
         "visited_at": table.visited_at,
     }
     select = f"SELECT id, {', '.join(columns)} FROM tables WHERE {NAMED}"
@@ -61,16 +66,14 @@ def write(
     )
     if "digest" in changed:
         _write_set(connection, "holders", "player", row, holders)
-        _write_set(connection, "members", "member", row, set(members))
-        _write_evenings(connection, row, evenings, table.first_evening)
+        _write_set(connection, "people", "person", row, set(people))
+        _write_evenings(connection, row, evenings, group.first_evening)
     if "game" in changed:
         connection.execute("DELETE FROM history WHERE table_id = ?", (row,))
     _append_history(connection, row, history)
 
 
-def _write_set(
-    connection: sqlite3.Connection, table: str, column: str, row: int, wanted: set[str] | set[int]
-) -> None:
+def _write_set(connection: sqlite3.Connection, table: str, column: str, row: int, wanted: set[str]) -> None:
     stored = {
         each for (each,) in connection.execute(f"SELECT {column} FROM {table} WHERE table_id = ?", (row,))
     }
@@ -90,8 +93,8 @@ def _write_evenings(
             (row, evening.number, evening.began_at, evening.ended_at, evening.games),
         )
         connection.executemany(
-            "INSERT INTO scores SELECT table_id, ?, member, ? FROM members WHERE table_id = ? AND member = ?",
-            [(evening.number, _encode(each.score).decode(), row, each.member) for each in evening.rows],
+            "INSERT INTO scores SELECT table_id, ?, person, ? FROM people WHERE table_id = ? AND person = ?",
+            [(evening.number, _encode(score).decode(), row, id_) for id_, score in evening.scores.items()],
         )
         first = max(first, evening.number - EVENINGS_KEPT + 1)
     connection.execute("DELETE FROM evenings WHERE table_id = ? AND number < ?", (row, first))
@@ -159,14 +162,14 @@ def read_evenings(connection: sqlite3.Connection, name: str, limit: int) -> list
     ).fetchall()
     if not evenings:
         return []
-    rows = defaultdict(list)
-    for number, member, score in connection.execute(
-        f"SELECT evening, member, score FROM scores WHERE {of_table} AND evening BETWEEN ? AND ?",
+    scores: dict[int, dict[str, Score]] = defaultdict(dict)
+    for number, person, score in connection.execute(
+        f"SELECT evening, person, score FROM scores WHERE {of_table} AND evening BETWEEN ? AND ?",
         (name, evenings[-1][0], evenings[0][0]),
     ).fetchall():
-        rows[number].append(EveningRow(member, _decode_score(score)))
+        scores[number][person] = _decode_score(score)
     return [
-        StoredEvening(number=number, began_at=began, ended_at=ended, games=games, rows=tuple(rows[number]))
+        StoredEvening(number=number, began_at=began, ended_at=ended, games=games, scores=scores[number])
         for number, began, ended, games in evenings
     ]
 

@@ -57,7 +57,7 @@ async def play_evenings(world, key, games):
 
 async def add_kept_tables(world):
     friday, history = world.store.journal.load("friday")
-    assert friday.kept
+    assert friday.group.kept
     for number in range(1, KEPT_TABLES):
         world.store.journal.save(_copy(friday, f"kept{number}"), history, ())
         await asyncio.sleep(0)
@@ -81,11 +81,15 @@ async def add_paused_games(world):
 
 
 def _copy(table, name):
-    """With players of its own."""
-    seats = tuple(replace(seat, holder=f"{name}{seat.holder}") for seat in table.seats)
-    members = tuple(replace(each, holders=(f"{name}{each.holders[0]}",)) for each in table.members)
-    kept_by = table.kept_by and name
-    return replace(table, name=name, seats=seats, members=members, opened_by=name, kept_by=kept_by)
+    return replace(table, name=name, opened_by=name, kept_by=table.kept_by and name, people=_own(table, name))
+
+
+def _own(table, name):
+    """Guests of its own, in place of the players."""
+    return tuple(
+        replace(each, player=f"guest {name}{each.id}", named_after=None, name=f"guest{number}")
+        for number, each in enumerate(table.people)
+    )
 
 
 # A home's games at "friday", what else it holds, and the figures that have a target.

@@ -19,6 +19,15 @@ def _spelled(value):
     return json.dumps(value, indent=1, sort_keys=True)
 
 
+def _without(forgotten, message):
+    """A corrected result: the releases went on showing a forgotten player's name."""
+    if not forgotten or message["type"] != "state":
+        return message
+    winners = ["someone" if name in forgotten else name for name in message["winners"]]
+    first = {"first": None} if message["settings"]["first"] in forgotten else {}
+    return message | {"winners": winners, "settings": message["settings"] | first}
+
+
 @pytest.mark.parametrize(
     ("release", "path"),
     [
@@ -29,15 +38,17 @@ def _spelled(value):
 )
 async def test_the_server_answers_as_recorded(release, path, home, tmp_path):
     conversation, clients = Conversation(home, tmp_path), defaultdict(lambda: ReleasedClient(release))
+    forgotten = set()
     try:
         for number, step in enumerate(read(path), 1):
             recorded = step.pop("got")
+            forgotten |= {step["by"]} if step.get("line") == "forget me" else set()
             place = f"{path.name}, line {number}: {step}"
             got = await conversation.play(step)
             result = known_fields(got.get("result"), recorded.get("result"))
             assert _spelled(result) == _spelled(recorded.get("result")), place
             for name in {*got.get("to", ()), *recorded.get("to", ())}:
-                due = recorded.get("to", {}).get(name, [])
+                due = [_without(forgotten, message) for message in recorded.get("to", {}).get(name, [])]
                 seen = clients[name].sees(got.get("to", {}).get(name, []), due)
                 assert _spelled(seen) == _spelled(due), f"{place}, as sent to {name}"
     finally:

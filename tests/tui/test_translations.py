@@ -218,4 +218,4 @@ def test_plain_mode_has_no_text_of_its_own(preset):
         keys = {*RULES, *SETTINGS, *PREFERENCES, *option_values} if " = " in line else set()
         # Commands come before a colon in the help, and after one in a prompt.
         usage = _command_words() | {"me", "yes", "no"} if ":" in line else set()
-        assert _latin_words([line]) - {*sessions, "kitchen", *keys, *usage} == set(), line
+        assert _latin_words([line]) - {*sessions, "someone", "kitchen", *keys, *usage} == set(), line

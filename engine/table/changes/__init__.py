@@ -1,4 +1,4 @@
-"""Every change to a table's state, as functions that return what happened. Only `Table` calls them.
+"""The changes to a table's state that commands, arrivals and timers share. Each tells the table's news.
 
 A function that refuses has changed nothing.
 """

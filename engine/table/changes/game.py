@@ -1,247 +1,210 @@
-"""Starting a game, moving it on, and scoring it."""
+"""Starting a game, moving it on, and counting it."""
 
 import logging
-from collections import defaultdict
-from random import Random
-
-from msgspec.structs import replace
+import secrets
+from collections.abc import Mapping
 
 from engine import bots
 from engine.bots.company import remark
 from engine.crashes import describe_crash
 from engine.game import play
-from engine.game.dice import Roller
-from engine.game.events import Lifted
-from engine.game.moves import Move
-from engine.game.state import Game
+from engine.game.events import Lifted, Opened, Uncovered
 from engine.game.view import view
-from engine.table import judge
 from engine.table.changes import seats
-from engine.table.events import Called, Events, HandedOver, Happened, Noted, Reacted, Remarked
-from engine.table.group import Member
+from engine.table.events import Called, Happened, Noted, Reacted, Remarked
 from engine.table.match import Match
 from engine.table.score import Score
 from engine.table.seating import Seat, Viewer
+from engine.table.standings import results, tally
 from engine.table.state import TableState
-from engine.table.stored import FinishedGame, Participant
+from engine.table.stored import FinishedGame, MatchNotes, Participant
 
 log = logging.getLogger("mia.table")
 
 STAND_IN: bots.Level = "normal"
 
 
-def _match(table: TableState) -> Match:
+def match_at(table: TableState) -> Match:
     assert table.match
     return table.match
 
 
-def start(table: TableState, by: str, roll: Roller) -> Events:
+def start(table: TableState, by: str) -> None:
     """Frees the seats of those who are away, and gives them to those who wait."""
-    seating, settings = table.seating, table.settings
-    staying = [seat for seat in seating.seats if not seat.away]
-    joining = seating.waiting[: settings.seats - len(staying)]
-    names = [seat.name for seat in staying] + [viewer.name for viewer in joining]
-    first = settings.first and (seating.seat_named(settings.first) or seating.spectator_named(settings.first))
-    game, events = play.start(table.rules, names, first.name if first else None, roll)
-    missed = {seat.member: seating.seats.index(seat) for seat in seating.held_seats}
+    seating, people, settings = table.seating, table.people, table.settings
+    missed = [(seat.person, seating.seats.index(seat)) for seat in seating.held_seats]
     clear(table)
-    seating.seats = staying
-    for member, place in missed.items():
-        member.missed_place = place
-    for viewer in joining:
-        seats.sit(table, viewer)
-    for seat in seating.seats:
-        seat.played_as = seat.member.played_as = seat.name
-    table.match = Match(game, show_rolls=settings.show_rolls_after)
-    table.match.record((game, events))
+    seating.remove(*seating.held_seats)
+    for person, place in () if table.borrowed else missed:
+        person.missed_place = place
+    for viewer in seating.waiting[: settings.seats - len(seating.seats)]:
+        table.tell(Happened(seats.sit(table, viewer).id, "joined"))
+    ids, wanted = [seat.id for seat in seating.seats], people.by_id.get(settings.first or "")
+    first = people.named(people.name(wanted) if wanted else settings.first or "", table.at_table)
+    result = play.start(table.rules, ids, people.seat_id(first) if first else None, table.around.roll)
+    notes = MatchNotes(id=secrets.token_hex(8), seated=tuple(ids), show_rolls=settings.show_rolls_after)
+    table.match = Match(result[0], notes)
+    table.match.record(result)
     table.step += 1
     table.games += 1
     table.pace.moved(table.now, new_turn=True)
-    log.info("game started table=%s preset=%s players=%d", table.name, table.rules.preset, len(names))
-    return (*(Happened(viewer.name, "joined") for viewer in joining), Happened(by, "started"), *events)
+    log.info("game started table=%s preset=%s players=%d", table.name, table.rules.preset, len(ids))
+    table.tell(Happened(by, "started"), *result[1])
 
 
 def clear(table: TableState) -> None:
     """Takes the last game off the table."""
     table.match = None
-    table.seating.clear_unwanted()
-    table.seating.retired_names.clear()
+    table.seating.remove_leavers()
     for seat in table.seating.seats:
-        seat.played_as, seat.stand_in = None, False
-    for member in table.group.members:
-        member.played_as = member.missed_place = None
+        seat.stand_in, seat.seen_up_to = False, None
+    for viewer in table.seating.viewers:
+        viewer.call = viewer.missed = None
+    for person in table.people:
+        person.missed_place, person.dealt_in = None, False
 
 
-def move(table: TableState, seat: Seat, chosen: Move, roll: Roller, rng: Random) -> Events:
-    """A player's own move, which also takes the turn back from the stand-in."""
-    result = play.apply(_match(table).game, seat.name, chosen, roll)
-    back = (Happened(seat.name, "back"),) if seat.stand_in else ()
-    seat.stand_in = table.pace.timed_out = False
-    return (*back, *_moved(table, result, rng, by_stand_in=False))
-
-
-def move_for(table: TableState, seat: Seat, roll: Roller, rng: Random) -> Events:
+def move_for(table: TableState, seat: Seat) -> None:
     """The move of a bot or a stand-in."""
-    game = _match(table).game
-    seen = view(game, seat.name)
+    game, around = match_at(table).game, table.around
+    seen = view(game, seat.id)
     try:
-        chosen = bots.choose(seat.bot or STAND_IN, seen, rng, table.bot_memory)
-        result = play.apply(game, seat.name, chosen, roll)
+        chosen = bots.choose(seat.person.bot or STAND_IN, seen, around.rng, table.bot_memory)
+        result = play.apply(game, seat.id, chosen, around.roll)
     except Exception as error:
         # A bot's fault must not stall the table.
         log.error("bot failed table=%s %s", table.name, describe_crash(error))
-        result = play.apply(game, seat.name, seen.choices.plainest, roll)
-    return _moved(table, result, rng, by_stand_in=not seat.bot)
+        result = play.apply(game, seat.id, seen.choices.plainest, around.roll)
+    moved(table, result, by_stand_in=not seat.person.bot)
 
 
-def _moved(table: TableState, result: play.Result, rng: Random, *, by_stand_in: bool) -> Events:
+def call_stand_in(table: TableState, seat: Seat) -> None:
+    """Moves for the player on turn now, and from now on until they are back."""
+    seat.stand_in = True
+    seats.look_away(table, seat)
+    table.tell(Happened(seat.id, "stand_in"))
+    move_for(table, seat)
+
+
+def time_out(table: TableState, seat: Seat) -> None:
+    """The stand-in finishes this one turn."""
+    table.pace.timed_out = True
+    table.tell(Happened(seat.id, "timed_out"))
+    move_for(table, seat)
+
+
+def moved(table: TableState, result: play.Result, *, by_stand_in: bool = False) -> None:
     table.step += 1
-    if not by_stand_in and any(seat.bot == "shark" for seat in table.seating.seats):
-        table.bot_memory.observe(view(_match(table).game, None), result[1])
-    return (*_advance(table, result, by_stand_in=by_stand_in), *_remarks(table, result, rng))
+    levels = {seat.id: seat.person.bot for seat in table.seating.seats if seat.person.bot}
+    if not by_stand_in and "shark" in levels.values():
+        table.bot_memory.observe(view(match_at(table).game, None), result[1])
+    advance(table, result, by_stand_in=by_stand_in)
+    if levels and table.settings.bot_chat:
+        said = remark(list(levels), view(result[0], None), result[1], table.around.rng)
+        if said and said.line:
+            table.tell(Remarked(said.by, said.line))
+        elif said and said.reaction:
+            table.tell(Reacted(said.by, said.reaction))
 
 
-def _remarks(table: TableState, result: play.Result, rng: Random) -> Events:
-    speakers = [seat.name for seat in table.seating.seats if seat.bot] if table.settings.bot_chat else []
-    said = remark(speakers, view(result[0], None), result[1], rng) if speakers else None
-    if said and said.line:
-        return (Remarked(said.by, said.line),)
-    return (Reacted(said.by, said.reaction),) if said and said.reaction else ()
+def end(table: TableState, by: str) -> None:
+    table.tell(Happened(by, "ended"))
+    advance(table, (play.finish(match_at(table).game), ()), early=True)
 
 
-def end(table: TableState, by: str) -> Events:
-    return (Happened(by, "ended"), *_advance(table, (play.finish(_match(table).game), ()), early=True))
-
-
-def withdraw(table: TableState, seat: Seat) -> Events:
-    """Takes a seat that is no longer at the table out of the running game."""
-    table.seating.retired_names.append(seat.name)
-    return _advance(table, play.withdraw(_match(table).game, seat.name), early=True)
-
-
-def _advance(
+def advance(
     table: TableState, result: play.Result, *, by_stand_in: bool = False, early: bool = False
-) -> Events:
+) -> None:
     """Takes the running game to its next state."""
-    match, (game, events) = _match(table), result
-    before = match.game
+    match, (game, events) = match_at(table), result
+    before, length = match.game, match.length
     match.record(result, by_stand_in=by_stand_in)
     new_round = game.round != before.round
     table.pace.moved(table.now, new_turn=new_round or game.turn != before.turn, new_round=new_round)
-    calls = _score_lift(table, events[0], by_stand_in) if events and isinstance(events[0], Lifted) else ()
+    table.tell(*(event for event in events if not isinstance(event, Opened)))
+    if any(isinstance(event, Uncovered) for event in events):
+        match.lifted_at = table.now
+        _count(table, tally(match.since_round_of(length)))
+    if lift := next((event for event in events if isinstance(event, Lifted)), None):
+        _score_calls(table, lift)
     if events or game.turn is None:
         for viewer in table.seating.viewers:
             viewer.call = None
     if game.turn is None:
-        return (*events, *calls, *_finish(table, early=early))
-    if not new_round:
-        return events
-    return (*events[:-1], *calls, *_begin_round(table), events[-1])
+        _finish(table, early=early)
+    elif new_round:
+        _begin_round(table)
+    table.tell(*(event for event in events if isinstance(event, Opened)))
 
 
-def _score_lift(table: TableState, lift: Lifted, by_stand_in: bool) -> Events:
-    """What a stand-in did says nothing about the player, so it stays off their record."""
-    match, members = _match(table), {seat.name: seat.member for seat in table.seating.seats}
-    scores: dict[Member, Score] = defaultdict(Score)
-    if not by_stand_in:
-        scores[members[lift.by]] += Score(bad_lifts=1) if lift.truthful else Score(good_lifts=1)
-    if not match.claimed_by_stand_in:
-        scores[members[lift.claimant]] += Score(truths=1) if lift.truthful else Score(lies=1)
-    table.group.count(scores, table.now)
-    callers = [(viewer.name, viewer.call) for viewer in table.seating.viewers if viewer.call]
-    match.score_calls(tuple(Called(name, call, (call == "true") == lift.truthful) for name, call in callers))
-    return match.last_calls
+def _count(table: TableState, scores: Mapping[str, Score], *, games: int = 0) -> None:
+    if not table.borrowed:
+        table.group.count(scores, table.now, games=games)
+        for id_, score in scores.items():
+            table.people.by_id[id_].total += score
 
 
-def _begin_round(table: TableState) -> Events:
-    for member in table.group.members:
-        member.missed_place = None
-    latecomers = [viewer for viewer in table.seating.viewers if viewer.dealt_in]
-    for viewer in latecomers:
-        join_game(table, viewer, len(table.seating.seats))
-    return tuple(Noted(viewer.name, "dealt_in") for viewer in latecomers)
+def _score_calls(table: TableState, lift: Lifted) -> None:
+    calls = tuple(
+        Called(table.people.seat_id(each.person), each.call, (each.call == "true") == lift.truthful)
+        for each in table.seating.viewers
+        if each.call
+    )
+    match_at(table).score_calls(calls)
+    _count(table, {each.by: Score(good_calls=1) if each.right else Score(bad_calls=1) for each in calls})
+    table.tell(*calls)
 
 
-def join_game(table: TableState, viewer: Viewer, place: int) -> None:
-    match, seat = _match(table), seats.sit(table, viewer, place)
-    _note_player(table, seat)
-    match.game = play.deal_in(match.game, seat.name, place)
-    match.notes = replace(match.notes, dealt_in={**match.notes.dealt_in, seat.name: match.game.round})
+def _begin_round(table: TableState) -> None:
+    for person in table.people:
+        person.missed_place = None
+    for viewer in [each for each in table.seating.waiting if each.person.dealt_in]:
+        table.tell(Noted(join_game(table, viewer, len(table.seating.seats)).id, "dealt_in"))
 
 
-def _note_player(table: TableState, seat: Seat) -> None:
-    """A member has one name in a game. Rolls under an earlier one could never be forgotten."""
-    seats.erase_rolls(table, seat.member)
-    seat.played_as = seat.member.played_as = seat.name
-    seat.member.missed_place = None
+def join_game(table: TableState, viewer: Viewer, place: int) -> Seat:
+    match, seat = match_at(table), seats.sit(table, viewer, place)
+    notes, match.game = match.notes, play.deal_in(match.game, seat.id, place)
+    match.note(
+        seated=tuple(dict.fromkeys((*notes.seated, seat.id))),
+        dealt_in={**notes.dealt_in, seat.id: match.game.round},
+        successors={**notes.successors, seat.id: seat.id},
+    )
+    for person in table.people.bound_with(viewer.person):
+        person.missed_place, person.dealt_in = None, False
+    return seat
 
 
-def deal_in(table: TableState, by: str, name: str) -> Events:
-    viewer = seats.waiting_named(table, name)
-    viewer.dealt_in = True
-    return (Noted(by, "deal_in_next", viewer.name),)
-
-
-def hand_over(table: TableState, by: str, name: str, to: str) -> Events:
-    """Gives an away guest's seat to someone who is waiting for one."""
-    seat = table.seating.seat_named(name)
-    if seat is None or not judge.can_be_handed_over(seat):
-        raise judge.not_handed_over()
-    newcomer = seats.waiting_named(table, to)
-    old, new, guest = seat.name, newcomer.name, seat.member
-    if not (table.group.kept and guest.regular):
-        guest.holders, guest.code_hash = (), None
-    seat.name, seat.member, seat.played_as = new, seats.enrol(table, newcomer), None
-    seats.give(table, seat, newcomer)
-    if not table.running:
-        return (HandedOver(by, old, new),)
-    match = _match(table)
-    table.seating.retired_names.append(old)
-    _note_player(table, seat)
-    renamed = {each: new if now == old else now for each, now in match.notes.renamed.items()} | {old: new}
-    dealt_in = {new if each == old else each: first for each, first in match.notes.dealt_in.items()}
-    match.notes = replace(match.notes, renamed=renamed, dealt_in=dealt_in)
-    return (HandedOver(by, old, new), *_advance(table, (play.hand_over(match.game, old, new), ())))
-
-
-def show_bluff(table: TableState, viewer: Viewer) -> Events:
-    match, bluff = _match(table), judge.bluff_to_show(table, viewer)
-    assert bluff
-    match.notes = replace(match.notes, bluffs=(*match.notes.bluffs, bluff))
-    return (bluff,)
-
-
-def _result_of(game: Game, name: str) -> Score:
-    return Score(games=1, wins=int(name in game.winners), losses=int(name in game.losers))
-
-
-def _finish(table: TableState, *, early: bool) -> Events:
-    match, seating = _match(table), table.seating
-    game, match.notes = match.game, replace(match.notes, ended_early=early)
-    if game.outcome:  # or else it was a false start, which everyone has "won"
-        results = {seat.member: _result_of(game, seat.name) for seat in seating.seats}
-        table.group.count(results, table.now, games=1)
-    own_game = table.group.note_game([seat.member for seat in seating.seats], counted=bool(game.outcome))
-    if own_game and not table.group_returned:
-        table.usual = None  # the group has seen the changes, and played by them
-    for seat in seating.seats:
-        seat.stand_in, seat.member.seen_at = False, table.now
-    for viewer in seating.viewers:
-        viewer.dealt_in = False
-    table.finished = FinishedGame(
-        id=match.id,
+def _finish(table: TableState, *, early: bool) -> None:
+    match, people = match_at(table), table.people
+    game, sitting = match.game, {seat.id: seat.person for seat in table.seating.seats}
+    match.note(ended_early=early)
+    persons = {id_: sitting.get(id_) or people.by_id[id_] for id_ in match.notes.seated}
+    finished = FinishedGame(
+        id=match.notes.id,
         table=table.name,
         ended_at=table.now,
         ended_early=early,
         rules=game.rules,
-        show_rolls=match.show_rolls,
+        show_rolls=match.notes.show_rolls,
+        seats=tuple(sitting),
         participants=tuple(
-            Participant(name=seat.name, player=None if seat.code_hash else seat.holder, bot=seat.bot)
-            for seat in seating.seats
+            Participant(id=id_, player=each.player, name=each.name, bot=each.bot)
+            for id_, each in persons.items()
         ),
         winners=game.winners,
         losers=game.losers,
         history=tuple(match.history),
     )
+    table.finished.append(finished)
+    if scores := results(finished):
+        _count(table, scores, games=1)
+    for seat in table.seating.seats:
+        seat.stand_in, seat.person.seen_at = False, table.now
+        # A false start founds a group, but joins nobody to one.
+        if seat.person.player and not table.borrowed and (scores or not table.group.kept):
+            people.by_id[seat.id].member = True
+    for person in people:
+        person.dealt_in = False
     log.info("game over table=%s rounds=%d", table.name, game.round)
-    return tuple(Happened(name, "won") for name in game.winners)
+    table.tell(*(Happened(winner, "won") for winner in game.winners))

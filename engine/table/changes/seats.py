@@ -1,115 +1,118 @@
 """Giving a seat to a person or a bot, and taking it away."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
 from engine.bots import Level
 from engine.game import play
-from engine.refusal import Code, Refused
-from engine.table import credentials
-from engine.table.events import Events, Happened
-from engine.table.group import Member
+from engine.game.events import Claimed, Conceded, Lifted, Lost, Passed, RoundEnd
+from engine.table.client_info import Profile
+from engine.table.events import Happened
 from engine.table.inbox import Departed, Departure
-from engine.table.projection import own_view, public_view
+from engine.table.people import Person
 from engine.table.seating import Seat, Viewer
 from engine.table.state import TableState
-from engine.text import fold, quoted
+from engine.table.views import Missed
 
 BOT_NAMES = ("Ada", "Bo", "Cleo", "Dag", "Elsa", "Finn", "Gus", "Hedy", "Ivo", "Juno", "Kai")
+_TURN_ENDS = Claimed | Passed | Lifted | Conceded
 
 
-def enrol(table: TableState, viewer: Viewer) -> Member:
-    """The member that `viewer` is, or is from now on."""
-    if viewer.member is None:
-        viewer.member = table.add_member(viewer.name)
-    elif not table.settings.keep:
-        table.group.rename(viewer.member, viewer.name, displace=True)
-    return viewer.member
-
-
-def issue_code(member: Member, viewer: Viewer) -> None:
-    """To a guest who has none."""
-    if not viewer.info.key and viewer.code is None:
-        viewer.code = credentials.new_code()
-        member.code_hash, member.admission = credentials.hash_code(viewer.code), viewer.info.admission
-
-
-def give(table: TableState, seat: Seat, viewer: Viewer) -> None:
-    """Makes `seat` open to the viewer's key or code, and to nothing that opened it before."""
-    info, member = viewer.info, seat.member
-    if table.group.member_of(info.id) is None:
-        member.add_holder(info.id)
-    seat.holder = info.id if info.id in member.holders else None
-    issue_code(member, viewer)
-    seat.code_hash = None if info.key and seat.holder else member.code_hash
-    seat.occupy(viewer)
-
-
-def sit(table: TableState, viewer: Viewer, place: int | None = None) -> Seat:
+def add_seat(table: TableState, person: Person, place: int | None = None) -> Seat:
+    seating = table.seating
     if not table.running:
-        table.seating.clear_unwanted()
-    seat = table.seating.add_seat(viewer.name, enrol(table, viewer), place)
-    table.seating.last_sat_at = table.now
-    give(table, seat, viewer)
+        seating.remove_leavers()
+    used = {seat.person.colour for seat in seating.seats}
+    wanted = [table.people.earliest(person).colour] if table.people.is_member(person) else []
+    person.colour = next(colour for colour in [*wanted, *range(len(used) + 1)] if colour not in used)
+    seat = Seat(id=table.people.seat_id(person), person=person)
+    seating.seats.insert(len(seating.seats) if place is None else place, seat)
     return seat
 
 
-def add_bots(table: TableState, level: Level, count: int) -> Events:
-    table.seating.clear_unwanted()
-    added = []
-    for _ in range(count):
-        name = min(map(table.free_name, BOT_NAMES), key=lambda name: name[-1].isdigit())
-        table.seating.add_seat(name, table.add_member(name, level))
-        added.append(Happened(name, "joined"))
-    return tuple(added)
+def add_bot(table: TableState, level: Level) -> None:
+    table.seating.remove_leavers()
+    free = (name for name in BOT_NAMES if not table.people.named(name, table.people))
+    bot = table.people.add(None, Profile(next(free, BOT_NAMES[0])), level)
+    table.give_name(bot)
+    table.tell(Happened(add_seat(table, bot).id, "joined"))
 
 
-def set_level(table: TableState, name: str, level: Level) -> None:
-    seat = table.seating.seat_named(name)
-    if seat is None or seat.bot is None:
-        raise Refused(Code.NO_SUCH_PLAYER, "No bot here is called {name}.", name=quoted(name))
-    seat.bot = seat.member.bot = level
+def sit(table: TableState, viewer: Viewer, place: int | None = None) -> Seat:
+    seat = add_seat(table, viewer.person, place)
+    table.seating.last_sat_at = table.now
+    occupy(table, seat, viewer)
+    return seat
 
 
-def reorder(table: TableState, by: str, names: Sequence[str]) -> Events:
-    order, seats = [fold(name) for name in names], table.seating.seats
-    if sorted(order) != sorted(fold(seat.name) for seat in seats):
-        raise Refused(Code.BAD_REQUEST, "Name every seat once.")
-    seats.sort(key=lambda seat: order.index(fold(seat.name)))
-    return (Happened(by, "reordered"),)
+def give_guest_a_code(viewer: Viewer) -> None:
+    if not viewer.info.key and viewer.code is None:
+        viewer.code = viewer.person.add_code(viewer.info.admission)
 
 
-def waiting_named(table: TableState, name: str) -> Viewer:
-    viewer = table.seating.spectator_named(name)
-    if viewer is None or not viewer.waiting:
-        raise Refused(Code.NO_SUCH_PLAYER, "{name} is not waiting for a seat.", name=quoted(name))
-    return viewer
+def occupy(table: TableState, seat: Seat, viewer: Viewer) -> None:
+    if seat.awaited and seat is table.on_turn:
+        table.pace.moved(table.now, new_turn=True)  # the clock has waited since the restart
+    change_hands(table, seat, viewer.person)
+    give_guest_a_code(viewer)
+    seat.viewer, viewer.seat, viewer.call = viewer, seat, None
+    viewer.waiting = viewer.person.dealt_in = seat.left = seat.awaited = False
+    catch_up(table, seat)
 
 
-def erase_rolls(table: TableState, member: Member) -> None:
-    if table.match and member.played_as:
-        table.match.erase_rolls(member.played_as)
+def change_hands(table: TableState, seat: Seat, person: Person) -> None:
+    """Under another id, the seat keeps its lives and its claim, but shows no earlier roll."""
+    old, new, match = seat.id, table.people.seat_id(person), table.match
+    seat.id, seat.person, person.colour = new, person, seat.person.colour
+    if match and table.running and new != old:
+        notes, match.game = match.notes, play.hand_over(match.game, old, new)
+        successors = {each: new if now == old else now for each, now in notes.successors.items()}
+        match.note(
+            seated=tuple(dict.fromkeys((*notes.seated, new))),
+            successors=successors | {old: new, new: new},
+            dealt_in={new if each == old else each: first for each, first in notes.dealt_in.items()},
+        )
 
 
-def hide_earlier_rolls(table: TableState, seat: Seat) -> None:
-    """For a seat that is opened by another key or code than the one under which they were rolled."""
-    erase_rolls(table, seat.member)
-    if table.match and table.running:
-        table.match.game = play.hand_over(table.match.game, seat.name, seat.name)
+def look_away(table: TableState, seat: Seat) -> None:
+    """Notes from where on the seat's player is not following the game."""
+    if table.match and table.running and seat.seen_up_to is None:
+        seat.seen_up_to = table.match.length
 
 
-def remove_member(table: TableState, member: Member) -> None:
-    """Their rolls go too, since "forget me" finds those through the member."""
-    erase_rolls(table, member)
-    table.bot_memory.forget(member.name)
-    table.group.remove(member)
+def catch_up(table: TableState, seat: Seat) -> None:
+    """The player is back. The stand-in stops, and they are told what they have missed."""
+    seen, seat.seen_up_to, seat.stand_in = seat.seen_up_to, None, False
+    if seen is None or table.match is None or seat.viewer is None:
+        return
+    successors = table.match.notes.successors
+    entries = [entry for entry in table.match.history if entry.number > seen]
+    own = [entry for entry in entries if successors.get(entry.event.by, entry.event.by) == seat.id]
+    missed = Missed(
+        rounds=sum(isinstance(entry.event, RoundEnd) for entry in entries),
+        paid=sum(entry.event.amount for entry in own if isinstance(entry.event, Lost)),
+        moves=sum(entry.by_stand_in and isinstance(entry.event, _TURN_ENDS) for entry in own),
+    )
+    if missed.rounds or missed.moves:
+        seat.viewer.missed = missed
 
 
-def send_away(table: TableState, viewer: Viewer, reason: Departure | None) -> None:
-    """From here on, the viewer's handle shows only what it showed last."""
-    last = own_view(table, public_view(table), viewer)
-    viewer.parting_view = last if reason in ("left", "replaced") else replace(last, code=None)
-    table.seating.remove_viewer(viewer, table.now)
-    if reason:
-        viewer.inbox.put(Departed(table.name, reason))
+def send_away(table: TableState, viewer: Viewer, reason: Departure) -> None:
+    """Their seat stays."""
+    table.seating.viewers.remove(viewer)
+    viewer.person.seen_at = table.now
+    if seat := viewer.seat:
+        look_away(table, seat)
+        seat.away_since = table.now if seat.present else seat.away_since
+        seat.viewer = viewer.seat = None
+    if viewer.view and reason not in ("left", "replaced"):
+        viewer.view = replace(viewer.view, code=None)
+    viewer.on_departure()
+    viewer.inbox.put(Departed(table.name, reason))
+
+
+def vacate(table: TableState, seat: Seat) -> None:
+    """For a player who has gone on purpose. In a running game the stand-in takes over at once."""
+    if table.running:
+        seat.left = seat.stand_in = True
+    else:
+        table.seating.remove(seat)

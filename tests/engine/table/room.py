@@ -128,7 +128,7 @@ class Room:
 
     @property
     def turn(self):
-        return self.table.match.game.turn
+        return self.view.game.turn
 
     @property
     def names(self):

@@ -1,14 +1,14 @@
 """What a table remembers about people who have gone cannot grow without end."""
 
 from engine.refusal import Code
-from engine.table import judge
-from engine.table.changes import presence
+from engine.table.changes import settling
+from engine.table.commands import owning
 from tests.engine.game.playing import refused
 from tests.engine.table.room import TABLE
 
 
 def test_only_so_many_seats_change_hands_in_one_game(room, monkeypatch):
-    monkeypatch.setattr(judge, "RETIRED_NAMES_KEPT", 1)
+    monkeypatch.setattr(owning, "SEATED_IN_ONE_GAME", 3)
     room.start("ana ben", guests="ben").ben.close()
     room.guest("cem").join(TABLE)
     room.ana.handle.hand_over("ben", "cem")
@@ -19,7 +19,7 @@ def test_only_so_many_seats_change_hands_in_one_game(room, monkeypatch):
 
 
 def test_only_the_latest_to_be_kicked_are_kept_out(room, monkeypatch):
-    monkeypatch.setattr(presence, "BARRED_KEPT", 2)
+    monkeypatch.setattr(settling, "BARRED_KEPT", 2)
     room.seat("ana ben cem dora")
     for name in ("ben", "cem", "dora"):
         room.ana.handle.kick(name)

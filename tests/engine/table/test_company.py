@@ -12,7 +12,7 @@ from engine.table.views import Caller
 from tests.engine.game.playing import played, refused
 from tests.engine.table.room import TABLE, events_for
 
-ALWAYS = {"chat", "react", "standings"}
+ALWAYS = {"chat", "react", "standings", "mute", "story"}
 
 
 def actions(client):
@@ -141,13 +141,20 @@ class TestCalls:
         with refused(Code.STALE_STEP):
             watcher.call("lie", step)
 
-    def test_players_may_call_only_once_they_are_out_even_from_a_second_terminal(self, room):
-        room.start("ana ben cem", rules={"lives": 1, "ending": "last_standing"}).lose("ana", "ben")
-        for handle in (room.play("ben rolls, claims 54").cem.handle, room.enter("ben").watch(TABLE)):
-            with refused(Code.NOT_ALLOWED, "out or watching"):
+    def test_everybody_calls_but_the_roller_and_the_player_on_turn_on_any_terminal(self, room):
+        room.start("ana ben cem dora", rules={"pass_on": True}).play("ana rolls 31, claims 54; ben passes 54")
+        for handle in (room.ana.handle, room.cem.handle, room.enter("ana").watch(TABLE)):
+            with refused(Code.NOT_ALLOWED, "cannot call"):
                 handle.call("lie")
-        room.ana.handle.call("lie")
-        assert room.ana.handle.view.my_call == "lie"
+        room.ben.handle.call("true")
+        room.dora.handle.call("lie")
+        seats = room.play("cem lifts").view.seats
+        assert [(each.tonight.good_calls, each.tonight.bad_calls) for each in seats] == [
+            (0, 0),
+            (0, 1),
+            (0, 0),
+            (1, 0),
+        ]
 
 
 class TestBots:
@@ -170,4 +177,6 @@ class TestBots:
         room.ana.handle.start()
         room.play("ana rolls 43, claims 54").wait(5)
         assert room.happened("ben", "timed_out")
-        assert [(before.turn, before.you, before.dice) for before, _ in fed] == [("ana", None, None)] * 2
+        assert [(before.turn, before.you, before.dice) for before, _ in fed] == [
+            (room.table.seating.seats[0].id, None, None)
+        ] * 2

@@ -21,7 +21,7 @@ def test_a_code_moves_me_to_my_phone_in_mid_game(room, phone):
     assert (view.you, view.game.dice, phone.preferences.language) == ("ana", (4, 3), "fr")
     assert departures_of(room.ana) == ["replaced"]
     room.restart()
-    assert room.enter(room.lobby.last_name(PHONE), key=PHONE).join(TABLE).view.you == "ana"
+    assert room.enter("", key=PHONE).join(TABLE).view.you == "ana"
 
 
 @pytest.mark.parametrize("spoilt_by", ["use", "time", "a new code"])

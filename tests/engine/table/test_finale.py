@@ -110,9 +110,7 @@ class TestStory:
         assert [each.turns[0].dice for each in room.ana.handle.recap().rounds] == [(4, 3), None]
 
     def test_asking_again_costs_nothing(self, room):
-        game = room.found().journal.finished[0].id
-        assert room.ana.handle.recap() is room.ana.handle.recap()
-        assert room.ana.past_recap(game) is room.ana.past_recap(game)
+        assert room.found().ana.handle.recap() is room.ana.handle.recap()
 
 
 class TestTheOldEnding:

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.refusal import Code
-from engine.table import group
+from engine.table.changes import settling
 from engine.table.events import Noted
 from tests.engine.game.playing import refused
 from tests.engine.table.room import DAY, TABLE, WEEK, Room, departures_of, locked_with, rolls_in, scores
@@ -39,7 +39,7 @@ class TestKeeping:
 
     def test_it_lives_on_disk_alone_until_someone_comes(self, room):
         room.found(password="secret", seats=5).everyone_goes().wait(WEEK)
-        assert (room.lobby.tables, room.clock.timers, room.journal.load(TABLE)[1]) == ({}, [], [])
+        assert (room.lobby.tables, room.clock.timers) == ({}, [])
         with refused(Code.PASSWORD_NEEDED):
             room.enter("eve").join(TABLE)
         room.wait(5)
@@ -99,7 +99,7 @@ class TestKeeping:
         assert (handle.view.keep_refused, handle.view.log[-1]) == (True, Noted("ana", "not_kept"))
         with refused(Code.LIMIT_REACHED, "keep"):
             handle.set_options({}, {"keep": True})
-        assert {name: table.kept for name, table in room.journal.tables.items()} == {
+        assert {name: table.group.kept for name, table in room.journal.tables.items()} == {
             TABLE: True,
             "attic": False,
         }
@@ -184,12 +184,12 @@ class TestStandings:
         assert room.ben.join(TABLE).view.you == "zoe"
         assert (scores(room.ben)["zoe"], room.seat_of("zoe").wins) == ((1, 1, 0), 1)
 
-    def test_a_name_changed_during_a_game_shows_once_it_is_over(self, room):
+    def test_a_name_changed_during_a_game_shows_at_once(self, room):
         room.found().ana.handle.start()
         room.ben.handle.leave()
         room.ben.rename("zoe")
-        assert room.ben.join(TABLE).view.you == "ben"
-        assert room.lose("ana", "ben").ben.handle.view.you == "zoe"
+        assert room.ben.join(TABLE).view.you == "zoe"
+        assert room.lose("ana", "ben").view.finale.winners == ("zoe",)
         assert scores(room.ben)["zoe"] == (2, 2, 0)
 
     def test_a_new_name_reaches_a_table_that_is_on_disk(self, room):
@@ -246,7 +246,7 @@ class TestStandings:
         assert a_week_later(room).lobby.admission_for(TABLE, code) == 7
 
     def test_past_the_bound_those_who_played_least_make_room(self, room, monkeypatch):
-        monkeypatch.setattr(group, "MEMBERS_KEPT", 3)
+        monkeypatch.setattr(settling, "MEMBERS_KEPT", 3)
         room.found()
         for name in ("ben", "cem", "dora", "eva"):
             handle = room.enter(name).join(TABLE)
@@ -281,10 +281,11 @@ class TestForgetMe:
 
     def test_a_guest_can_ask_for_it(self, room):
         code = room.found(guests="ben").ben.handle.view.code
-        handle = a_week_later(room).guest("ben").join(TABLE, code=code)
+        a_week_later(room).guest("ben").join(TABLE, code=code)
         room.ben.forget_me()
-        handle.leave()
-        assert b'"ben"' not in room.journal.as_json() and handle.view.code is None
+        assert b'"ben"' not in room.journal.as_json()
+        with refused(Code.WRONG_CODE):
+            room.ben.join(TABLE, code=code)
 
     def test_a_table_that_all_its_members_have_left_so_is_no_longer_kept(self, room):
         a_week_later(room.found())

@@ -76,11 +76,11 @@ class TestNames:
         again = room.enter("ben", key=room.ana.info.key)
         assert (again.preferences.language, again.join(TABLE).view.you) == ("fr", "Ben2")
 
-    def test_a_seat_in_a_running_game_keeps_its_name_and_its_roll(self, room):
+    def test_a_seat_in_a_running_game_takes_the_new_name_and_keeps_its_roll(self, room):
         room.start("ana ben").play("ana rolls 43").ana.handle.drop()
         room.ana.rename("zoe")
         view = room.ana.join(TABLE).view
-        assert (view.you, view.game.dice) == ("ana", (4, 3))
+        assert (view.you, view.game.dice) == ("zoe", (4, 3))
 
     def test_two_players_of_one_key_cannot_become_one(self, room):
         room.enter("ana", key="laptop").join(TABLE)

@@ -52,7 +52,7 @@ class TestSettingUp:
 
     def test_a_game_ended_early_is_ranked_as_it_stands(self, room):
         room.start("ana ben cem").play("ana rolls 31, claims 54; ben lifts").ana.handle.end()
-        (game,) = room.journal.finished
+        game = room.view.finale
         assert (game.ended_early, game.winners, game.losers) == (True, ("ben", "cem"), ())
         with refused(Code.NOT_PLAYING):
             room.ana.handle.end()

@@ -1,12 +1,13 @@
 """Seeded clients that do anything at any time, with the invariants checked after every request."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from functools import partial
 from random import Random
 
 from engine.game.events import Claimed, Conceded, Lifted, Passed, Peeked, Rerolled, Rolled
 from engine.game.rules import PRESETS
 from engine.refusal import Refused
-from engine.table.credentials import hash_code
+from engine.table.commands import ConfirmNewcomer, Mute, TakeSeat
 from engine.table.events import Called, Happened, Noted
 from engine.table.inbox import TableUpdate
 from engine.table.pace import PATIENCE
@@ -31,8 +32,8 @@ class Evening:
         self.granted = Counter()
         self.last_views = {}  # the last view that each client was sent
         self.not_offered = set()  # the requests that the last view did not list
-        self.rollers = {}  # by game and history number: the id and the code that the seat was open to
-        self.same_person = defaultdict(set)
+        self.rollers = {}  # by game and seat: the first connection that sat there
+        self.known_as = {}  # by connection: every id and code that it has had
 
     # Requests
 
@@ -43,10 +44,11 @@ class Evening:
             (12, client.join, {"name": table, "password": password, "rules": {"lives": 2}}),
             (4, client.join, {"name": table, "code": pick(self.codes[-4:])}),
             (2, client.watch, {"name": table, "password": password}),
-            (3, self.rename, {"client": client, "name": pick(NAMES)}),
+            (3, client.rename, {"name": pick(NAMES)}),
             (0.2, client.quick_game, {}),
             (0.5, client.forget_me, {}),
             (3, client.close, {}),
+            (2, client.set_away, {"away": pick([True, False, False, False])}),
         ]
 
     def table_requests(self, handle):
@@ -58,7 +60,7 @@ class Evening:
         rules = {"preset": rng.choice(list(PRESETS)), "lives": rng.randint(1, 3), "glasses": 1}
         settings = {
             "seats": rng.choice([1, 2, 3, 4, 12, 12]),
-            "turn_seconds": rng.choice([0, 0, 10, 90]),
+            "turn_seconds": rng.choice([0, 10, 10, 90]),
             "listed": rng.random() < 0.5,
             "show_rolls_after": rng.random() < 0.2,
         } | rng.choice([{}, {}, {}, {"keep": rng.random() < 0.5}, {"password": rng.choice([SECRET, None])}])
@@ -90,6 +92,9 @@ class Evening:
             ("remove_member", 2, handle.remove_member, {"name": anyone(members)}),
             ("reset_standings", 1, handle.reset_standings, {}),
             ("delete_table", 0.2, handle.delete_table, {}),
+            ("confirm_newcomer", 40, partial(handle.do, ConfirmNewcomer(rng.random() < 0.5)), {}),
+            ("mute", 1, partial(handle.do, Mute(anyone(seated), rng.random() < 0.5)), {}),
+            ("take_seat", 10, partial(handle.do, TakeSeat()), {}),
         ]
         self.not_offered = {request for action, _, request, _ in actions if action not in view.actions}
         self.not_offered -= {handle.take_over} if view.owner_quiet else set()
@@ -114,7 +119,7 @@ class Evening:
             assert not any(each.inbox.drain() for each in self.clients)
         else:
             assert request not in self.not_offered
-            self.granted[request.__name__] += 1
+            self.granted[getattr(request, "__name__", "do")] += 1
 
     def everything(self):
         """A refused request may load a table, and no more."""
@@ -167,23 +172,18 @@ class Evening:
         self.last_views[client] = last if client.handle else None
 
     def note_rollers(self, table):
-        for entry in reversed(table.match.history if table.match else ()):
-            if (table.match.id, entry.number) in self.rollers:
-                break
-            seat = next((each for each in table.seating.seats if each.played_as == entry.event.by), None)
-            self.rollers[table.match.id, entry.number] = {seat.holder, seat.code_hash} if seat else set()
+        for viewer in table.seating.viewers:
+            self.known_as.setdefault(viewer.info.connection, set()).update(
+                {viewer.info.id, viewer.code} - {None}
+            )
         for seat in table.seating.seats:
-            self.same_person[seat.code_hash or seat.holder].add(seat.holder)
+            if seat.viewer and table.match:
+                self.rollers.setdefault((table.match.notes.id, seat.id), seat.viewer.info.connection)
 
-    def rename(self, client, name):
-        old = client.info.id
-        client.rename(name)
-        self.same_person[old].add(client.info.id)
-
-    def credentials_from(self, first):
-        """Whoever has since shown that code, or has been that player under a new name."""
-        found = set(first) - {None}
-        while more := set().union(*(self.same_person[each] for each in found)) - found - {None}:
+    def credentials_from(self, connection):
+        """Those of that connection, and of whoever has since shown one of them."""
+        found = set(self.known_as[connection])
+        while more := set().union(*(each for each in self.known_as.values() if each & found)) - found:
             found |= more
         return found
 
@@ -197,51 +197,46 @@ class Evening:
     def check_secrecy(self, client):
         view = client.handle.view
         table = self.room.lobby.find(view.name)
-        seat = table.seating.seat_named(view.you) if view.you else None
+        seat = next(
+            (each for each in table.seating.seats if each.viewer and each.viewer.info == client.info), None
+        )
         if view.code and view.code not in self.codes:
             self.codes.append(view.code)
-        if seat:
-            assert seat.viewer.info == client.info
-            assert seat.code_hash or seat.holder == client.info.id
+        assert bool(seat) == bool(view.you)
         if table.match is None:
             return
         history, shown = table.match.history, []
         if view.game.dice:
             assert table.match.game.cup.dice == view.game.dice
             shown = [next(entry for entry in reversed(history) if isinstance(entry.event, Rolled | Rerolled))]
-        elif view.phase == "over" and not table.match.show_rolls and self.rng.random() < 0.2:
+        elif view.phase == "over" and not table.match.notes.show_rolls and self.rng.random() < 0.2:
             lines = client.handle.recap().lines
             shown = [entry for entry, line in zip(history, lines, strict=True) if line.dice]
-        mine = {client.info.id, view.code and hash_code(view.code)}
         for entry in shown:
-            assert seat and mine & self.credentials_from(self.rollers[table.match.id, entry.number])
+            assert seat and client.info.id in self.credentials_from(
+                self.rollers[table.match.notes.id, entry.event.by]
+            )
 
 
 def check_seating(table):
     view, seating = table.public, table.seating
     names = [fold(each.name) for each in (*view.seats, *view.spectators)]
     assert len(set(names)) == len(names)
-    holders = [seat.holder for seat in seating.seats if seat.holder]
-    assert len(set(holders)) == len(holders)
     assert len(view.seats) <= view.settings.seats
     assert all(viewer.seat in seating.seats for viewer in seating.viewers if viewer.seat)
     assert len({seat.colour for seat in view.seats}) == len(view.seats)
-    members = table.group.members
-    for claims in (
-        [seat.member for seat in seating.seats],
-        [viewer.member for viewer in seating.viewers if viewer.member],
-    ):
-        assert len(set(claims)) == len(claims) and set(claims) <= set(members)
-    for marks in ([fold(each.name) for each in members], [held for each in members for held in each.holders]):
-        assert len(set(marks)) == len(marks)
-    assert not view.kept or table.group.founder in members
-    assert not any(viewer.member and seating.seat_of(viewer.member) for viewer in seating.spectators)
+    for persons in ([seat.person for seat in seating.seats], [viewer.person for viewer in seating.viewers]):
+        assert len({table.people.earliest(each).id for each in persons}) == len(persons)
+    rows = [fold(table.people.name(each)) for each in table.in_standings]
+    assert len(set(rows)) == len(rows)
+    assert not view.kept or table.people.is_member(table.founder)
+    assert not any(table.seat_of(viewer.person) for viewer in seating.spectators)
     if seating.anyone_playing:
         owner = seating.owner
-        assert owner in seating.seats and not owner.bot and not owner.left
-        assert owner.viewer or table.now <= owner.away_since + PATIENCE
+        assert owner in seating.seats and not owner.person.bot and not owner.left
+        assert owner.present or table.now <= owner.away_since + PATIENCE
     if view.phase == "playing":
-        assert [seat.name for seat in view.seats] == [player.name for player in table.match.game.players]
+        assert [seat.name for seat in view.seats] == [player.name for player in view.game.players]
     if view.phase == "waiting" and seating.waiting:
         assert len(view.seats) == view.settings.seats
 
@@ -252,7 +247,7 @@ def check_not_stalled(table, clock):
     if not table.seating.anyone_playing:
         assert due and due[0] <= DAY
     elif table.phase == "playing":
-        assert (due and due[0] <= PATIENCE) or (table.public.turn_idle and (table.on_turn.viewer or due))
+        assert (due and due[0] <= PATIENCE) or (table.public.turn_idle and (table.on_turn.present or due))
 
 
 def test_whatever_the_clients_do_the_tables_stay_sound():

@@ -141,7 +141,6 @@ class TestPlaying:
             room.ana.handle.start()
             room.play(f"ana rolls {rolled}, claims 54; ben lifts")
         assert [(seat.wins, seat.losses) for seat in room.view.seats] == [(1, 2), (2, 1), (3, 0)]
-        assert [game.losers for game in room.journal.finished] == [("ana",), ("ana",), ("ben",)]
 
     def test_chat_is_cleaned_reaches_everyone_and_is_there_for_latecomers(self, room):
         room.seat("ana").enter("ben").watch(TABLE).say("hi\x1b\nall")

@@ -31,6 +31,7 @@ async def test_a_state_has_exactly_the_documented_fields(server):
     seat = {"lives": 6, "glasses": 0, "out": False, "bot": False, "away": False, "level": None}
     seat |= {"stand_in": False, "record": {"lies": 0, "truths": 0, "good_lifts": 0, "bad_lifts": 0}}
     assert state.pop("seats") == [{"name": "ana", **seat}, {"name": "ben", **seat}]
+    assert (state.pop("ranking"), state.pop("direction")) == (list(PRESETS["mia"].ladder), "clockwise")
     assert state == json.loads("""
         {"type": "state", "table": "kitchen", "phase": "playing", "step": 3, "you": "ben", "owner": "ana",
          "spectators": [], "turn": "ben", "claim": {"by": "ana", "value": "54"}, "dice": null,
@@ -149,7 +150,7 @@ async def test_a_bot_that_sends_only_refused_requests_cannot_hold_up_the_table(a
     await ben.ask("call_stand_in")
     await ana.refused("move", move="lift")
     assert (await ben.ask("chat", text="hello?"))["owner_idle"]
-    assert server.host.lobby.find("kitchen").seating.seat_named("ana").stand_in
+    assert server.host.lobby.find("kitchen").public.seats[0].stand_in
 
 
 async def test_an_away_guests_seat_is_handed_over(server):

@@ -1,87 +1,83 @@
 import pytest
-from msgspec.structs import replace
 
 from engine.refusal import Code, Refused
 from server.storage.devices import DEVICES_PER_ACCOUNT
-from tests.server.storage.world import client_info, key_of
+from tests.server.storage.world import key_of
 
 LAPTOP, PHONE, THIEF = key_of("ana"), "browser:" + "a" * 64, key_of("thief")
 
 
-@pytest.fixture
-def profiles(world):
+@pytest.fixture(autouse=True)
+def linked(world):
     world.duel("ana", "ben")
-    world.store.profiles.link(client_info("ana"), PHONE, "Firefox")
-    return world.store.profiles
+    world.link(world.on(LAPTOP), PHONE, "Firefox")
 
 
-def on(profiles, device, name="ana"):
-    return replace(client_info(name), key=profiles.account_of(device), device=device)
+def wins(world, device):
+    return world.on(device).records().standing.wins
 
 
-def wins(profiles, device):
-    return profiles.records(on(profiles, device)).standing.wins
-
-
-async def test_a_linked_device_is_the_same_player_after_a_restart(world, profiles):
+async def test_a_linked_device_is_the_same_player_after_a_restart(world):
     await world.restart()
-    profiles = world.store.profiles
-    assert wins(profiles, PHONE) == 1
-    assert [(each.id, each.label, each.current) for each in profiles.devices(on(profiles, PHONE))] == [
+    assert wins(world, PHONE) == 1
+    assert [(each.id, each.label, each.current) for each in world.on(PHONE).devices()] == [
         (LAPTOP, "", False),
         (PHONE, "Firefox", True),
     ]
 
 
-async def test_a_removed_device_is_again_who_it_was(profiles):
+async def test_a_linked_device_shares_a_row_of_the_leaderboard_until_it_is_removed(world):
+    def board():
+        return [(each.name, each.games, each.wins) for each in world.on(PHONE).leaderboard()]
+
     ben = key_of("ben")
-    profiles.link(on(profiles, PHONE), ben, "")
-    assert profiles.account_of(ben) == LAPTOP
-    profiles.unlink(on(profiles, PHONE), ben)
-    assert profiles.records(on(profiles, ben, "ben")).standing.games == 1
+    world.link(world.on(PHONE), ben, name="ben")
+    assert (world.store.profiles.account_of(ben), board()) == (LAPTOP, [("ana", 2, 1)])
+    world.on(PHONE).remove_device(ben)
+    assert (world.on(ben, "ben").records().standing.games, board()) == (1, [("ana", 1, 1), ("ben", 1, 0)])
 
 
-async def test_the_first_device_once_removed_never_finds_its_own_way_back(profiles):
-    still_connected = on(profiles, LAPTOP)
-    profiles.unlink(on(profiles, PHONE), LAPTOP)
-    assert [each.id for each in profiles.devices(on(profiles, PHONE))] == [PHONE]
-    assert [each.id for each in profiles.devices(on(profiles, LAPTOP))] == [LAPTOP]
+async def test_the_first_device_once_removed_never_finds_its_own_way_back(world):
+    profiles, as_it_was = world.store.profiles, world.on(LAPTOP).info
+    world.on(PHONE).remove_device(LAPTOP)
+    assert [each.id for each in world.on(PHONE).devices()] == [PHONE]
+    assert [each.id for each in world.on(LAPTOP).devices()] == [LAPTOP]
     with pytest.raises(Refused, match="has been removed"):
-        profiles.link(still_connected, THIEF, "")
+        profiles.link(as_it_was, world.on(THIEF).info, "")
     with pytest.raises(Refused, match="has been removed"):
-        profiles.unlink(still_connected, PHONE)
-    profiles.link(on(profiles, THIEF), LAPTOP, "")
-    profiles.unlink(on(profiles, THIEF), LAPTOP)
-    assert (wins(profiles, LAPTOP), wins(profiles, PHONE)) == (0, 1)
-    profiles.link(on(profiles, PHONE), LAPTOP, "")
-    assert wins(profiles, LAPTOP) == 1
+        profiles.unlink(as_it_was, PHONE)
+    world.link(world.on(THIEF), LAPTOP)
+    world.on(THIEF).remove_device(LAPTOP)
+    assert (wins(world, LAPTOP), wins(world, PHONE)) == (0, 1)
+    world.link(world.on(PHONE), LAPTOP)
+    assert wins(world, LAPTOP) == 1
 
 
 @pytest.mark.parametrize(("by", "code"), [(PHONE, Code.NOT_ALLOWED), (THIEF, Code.BAD_REQUEST)])
-async def test_only_another_of_my_devices_removes_one(profiles, by, code):
+async def test_only_another_of_my_devices_removes_one(world, by, code):
     with pytest.raises(Refused) as refusal:
-        profiles.unlink(on(profiles, by), PHONE)
-    assert (refusal.value.code, wins(profiles, PHONE)) == (code, 1)
+        world.on(by).remove_device(PHONE)
+    assert (refusal.value.code, wins(world, PHONE)) == (code, 1)
 
 
-async def test_a_players_devices_are_bounded(profiles):
+async def test_a_players_devices_are_bounded(world):
     for number in range(DEVICES_PER_ACCOUNT - 2):
-        profiles.link(client_info("ana"), key_of(f"key{number}x"), "")
-    profiles.link(client_info("ana"), PHONE, "again")
+        world.link(world.on(LAPTOP), key_of(f"key{number}x"))
+    world.link(world.on(LAPTOP), PHONE, "again")
     with pytest.raises(Refused, match="devices at most"):
-        profiles.link(client_info("ana"), THIEF, "")
+        world.link(world.on(LAPTOP), THIEF)
 
 
-async def test_the_links_are_forgotten_with_the_last_name_of_the_key(world, profiles):
-    profiles.arrive(on(profiles, PHONE, "anna"))
-    profiles.forget(on(profiles, PHONE))
-    assert profiles.account_of(PHONE) == LAPTOP
-    profiles.forget(on(profiles, PHONE, "anna"))
+async def test_the_links_are_forgotten_with_the_last_name_of_the_key(world):
+    anna = world.on(LAPTOP, "anna")
+    world.on(PHONE).forget_me()
+    assert world.store.profiles.account_of(PHONE) == LAPTOP
+    anna.forget_me()
     assert world.count("devices") == 0
 
 
-async def test_every_kind_of_key_can_be_banned(world, profiles):
-    profiles.unlink(on(profiles, PHONE), LAPTOP)
-    for key in PHONE, profiles.account_of(LAPTOP):
+async def test_every_kind_of_key_can_be_banned(world):
+    world.on(PHONE).remove_device(LAPTOP)
+    for key in PHONE, world.store.profiles.account_of(LAPTOP):
         world.store.bans.add(key)
         assert world.store.bans.has_key(key)

@@ -15,12 +15,14 @@ def both_roll(world):
 
 
 def rollers(world):
+    table = world.lobby.find("kitchen")
     rows = world.sql("SELECT json_extract(entry, '$.roll.by') FROM history ORDER BY number")
-    return [name for (name,) in rows if name]
+    return [table.people.names()[seat] for (seat,) in rows if seat]
 
 
 def has_key(world, name):
-    return any(key_of(name) in state for (state,) in world.sql("SELECT state FROM tables"))
+    holders = "SELECT 1 FROM holders LEFT JOIN players ON player = uid WHERE key = ? OR key IS NULL"
+    return bool(world.sql(holders, key_of(name)))
 
 
 @pytest.mark.parametrize("going", ["leave", "drop"])
@@ -44,13 +46,14 @@ async def test_a_game_that_i_left_goes_on_and_starts_no_new_record(world):
     assert world.sql("SELECT name FROM players") == [("ben",)]
 
 
-async def test_my_seat_in_a_running_game_still_waits_for_me(world):
+async def test_the_stand_in_finishes_my_game_as_someone(world):
     client, ana, _ = both_roll(world)
     ana.drop()
     client.forget_me()
     assert rollers(world) == ["ben"]
     await world.restart()
-    assert world.enter("ana").join("kitchen").view.you == "ana"
+    view = world.enter("ana").join("kitchen").view
+    assert (view.you, view.seats[0].name, view.seats[0].stand_in) == (None, "someone", True)
 
 
 async def test_a_namesake_with_another_key_loses_nothing(world):

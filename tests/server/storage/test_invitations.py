@@ -4,7 +4,7 @@ from engine.refusal import Code, Refused
 from engine.table.credentials import new_code
 from server.storage import invitations as module
 from server.storage.invitations import DAY, is_token
-from tests.server.storage.world import client_info, key_of
+from tests.server.storage.world import key_of
 
 ANA, BEN = key_of("ana"), key_of("ben")
 
@@ -92,7 +92,7 @@ async def test_revoking_an_invitation_shuts_out_its_people_only_if_asked(invitat
 
 async def test_a_linked_device_shares_the_admission(world, invitations):
     admission = invitations.redeem(invite(invitations), ANA, "ana")
-    world.store.profiles.link(client_info("ana"), BEN, "phone")
+    world.link(world.enter("ana"), BEN)
     assert invitations.admission_of(BEN) == admission
     invitations.revoke_admission(admission)
     assert invitations.admission_of(BEN) is None

@@ -20,7 +20,7 @@ async def test_a_game_comes_back_unchanged_after_every_move(world, preset):
     rng = random.Random(preset)
     world.game("ana", "ben", "cem", preset=preset, lives=2, glasses=1)
     while (table := world.lobby.find("kitchen")).phase == "playing":
-        seat = world.enter(table.on_turn.name).join("kitchen")
+        seat = world.enter(table.public.game.turn).join("kitchen")
         choices = seat.view.game.choices
         kind = rng.choice(choices.moves)
         seat.act(Move(kind, rng.choice({"claim": choices.claims, "pass": choices.passes}.get(kind, [None]))))
@@ -74,8 +74,7 @@ async def test_a_move_is_one_transaction_that_adds_only_its_own_history(world):
 
 async def test_a_new_game_replaces_the_last_ones_history(world):
     world.duel("ana", "ben", leave=False)
-    world.enter("ben").join("kitchen")
-    world.lobby.find("kitchen").start("ana")
+    world.enter("ana").join("kitchen").start()
     assert world.sql("SELECT number FROM history") == [(1,)]
 
 
@@ -175,7 +174,7 @@ SPOILED = {
     "not text": "UPDATE tables SET state = CAST(x'ff00fe' AS TEXT)",
     "bad dice": "UPDATE tables SET state = json_set(state, '$.game.cup.dice', '6 and 2')",
     "no dice": "UPDATE tables SET state = json_set(state, '$.game.cup', NULL)",
-    "no seats": "UPDATE tables SET state = json_set(state, '$.chairs', json('[]'))",
+    "no seats": "UPDATE tables SET state = json_set(state, '$.seats', json('[]'))",
     "a stranger's turn": "UPDATE tables SET state = json_set(state, '$.game.turn', 'zoe')",
     "bad history": "UPDATE history SET entry = '{}'",
 }

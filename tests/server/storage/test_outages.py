@@ -1,14 +1,11 @@
 """Nothing is lost while the database cannot be written, and what is lost all the same is reported."""
 
 import asyncio
-import sqlite3
 
 import pytest
 
-from engine.refusal import Refused
 from engine.table.pace import SAVE_RETRY_SECONDS
 from server.storage import StorageError, backlog, integrity, store, upkeep
-from server.storage.archive import Archive
 from tests.server.storage.world import act
 from tests.support.waiting import eventually, patiently
 
@@ -109,16 +106,25 @@ async def test_a_game_that_is_recorded_late_does_not_bring_back_a_forgotten_play
     assert world.sql("SELECT name, games FROM players") == [("ben", 1)]
 
 
-@pytest.mark.parametrize("request_", [("forget_me",), ("rename", "zoe")])
-async def test_what_a_game_that_cannot_be_recorded_would_undo_is_refused(world, monkeypatch, request_):
-    def no_room(*_):
-        raise sqlite3.OperationalError("database or disk is full")
-
+async def test_somebody_who_first_comes_during_an_outage_keeps_their_seat_and_their_games(world):
+    with world.locked():
+        world.duel("ana", "ben", leave=False)
+        assert world.enter("ana").join("kitchen").view.you == "ana"
+    await world.restart()
     ana = world.enter("ana")
-    monkeypatch.setattr(Archive, "add", no_room)  # a small write may succeed where a large one fails
-    world.duel(ana, "ben")
-    with pytest.raises(Refused, match="Try again later"):
-        getattr(ana, request_[0])(*request_[1:])
+    assert (ana.join("kitchen").view.you, ana.records().standing.wins) == ("ana", 1)
+
+
+async def test_a_table_stays_in_memory_until_it_is_saved(world):
+    seats = world.game("ana", "ben")
+    with world.locked():
+        six_moves(seats)
+        for seat in seats:
+            seat.drop()
+        world.clock.advance(3600)
+        assert world.lobby.tables["kitchen"].step == 7
+    world.clock.advance(SAVE_RETRY_SECONDS)
+    assert (dict(world.lobby.tables), world.lobby.find("kitchen").step) == ({}, 7)
 
 
 async def test_the_check_fails_exactly_while_moves_are_not_stored(world):

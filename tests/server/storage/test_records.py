@@ -31,7 +31,7 @@ def three_rolls(world, **settings):
     seats[0].end()
     table = world.lobby.find("kitchen")
     table.close("closed")
-    return table.match.id
+    return table.match.notes.id
 
 
 async def test_a_finished_game_counts_for_its_keyed_players(world):
@@ -102,15 +102,17 @@ async def test_an_unlifted_roll_moves_no_figure_but_its_rollers_own(world):
     assert seen[0] == seen[1]
 
 
-async def test_a_game_ended_early_is_no_game_and_no_win_but_has_a_recap(world):
+async def test_a_game_ended_early_counts_alike_everywhere_once_somebody_has_paid(world):
     ana, ben = world.game("ana", "ben")
+    ana.end()
+    ana.start()
     act(ana, "roll", "claim 31")
     act(ben, "lift")
     ana.end()
-    assert records(world, "ana").standing == Standing(name="ana", mine=True)
-    assert records(world, "ben").standing.bad_lifts == 1
-    assert len(records(world, "ana").past_games) == 1
-    assert board(world) == []
+    assert records(world, "ana").standing == Standing(name="ana", games=1, wins=1, mine=True)
+    assert [game.won for game in records(world, "ana").past_games] == [True, False]
+    at_the_table = [(row.name, row.total.games, row.total.wins) for row in ana.standings().rows]
+    assert board(world) == at_the_table == [("ana", 1, 1), ("ben", 1, 0)]
 
 
 async def test_an_endless_game_counts_once_a_round_was_played(world):
@@ -177,7 +179,7 @@ async def test_forget_me_removes_my_key_rolls_and_records_and_leaves_the_others(
     ana.set_preferences(Preferences(theme="light"))
     ana.forget_me()
     assert world.store.profiles.last_name(ana.info.key) is None
-    assert world.sql("SELECT name FROM plays") == world.sql("SELECT name FROM players") == [("ben",)]
+    assert (world.count("plays"), world.sql("SELECT name FROM players")) == (1, [("ben",)])
     ((record,),) = world.sql("SELECT record FROM games")
     assert b"SHA256" not in zlib.decompress(record)
     again = world.enter("ana")
@@ -192,7 +194,7 @@ async def test_a_new_name_takes_everything_along(world):
     assert world.store.profiles.last_name(key_of("ana")) == "Anna"
     anna = world.enter("Anna", key="ana")
     assert (anna.preferences.language, anna.records().standing.wins) == ("fr", 1)
-    assert dice_in_recap(anna, game_id) == [("ana", (5, 4))]
+    assert dice_in_recap(anna, game_id) == [("Anna", (5, 4))]
     assert records(world, "ana").standing.games == 0
 
 

@@ -82,7 +82,7 @@ async def test_both_players_of_a_finished_game_can_be_forgotten(world):
     for name in "ana", "ben":
         world.enter(name).forget_me()
     porch, history = world.store.journal.load("porch")
-    assert (porch.holders, [entry for entry in history if entry.roll]) == (set(), [])
+    assert (porch.people, history) == ((), [])
 
 
 @since(2)
@@ -133,6 +133,7 @@ async def test_records_preferences_and_bans_are_there(world):
     assert world.store.bans.has_address("203.0.113.7")
 
 
+@since(len(MIGRATIONS))
 async def test_no_stored_field_is_dropped_in_silence(world):
     """The decoder skips a field that it does not know, as after a change of name without a migration."""
     for row, name, state in world.sql("SELECT id, name, state FROM tables"):

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import sqlite3
 import threading
 import time
@@ -120,7 +121,7 @@ async def test_no_request_reads_a_whole_table_that_grows(world):
         journal = world.store.journal
         world.duel("ana", "ben", leave=False)
         journal.load("kitchen"), journal.evenings("kitchen", 5), journal.idle(True, 1, 5)
-        journal.tables_of(ana.info.id), journal.names_of(ana.info.id)
+        journal.names_of(ana.info.id), world.store.profiles.look_up([ana.info.id])
         journal.count(True), journal.count(True, by="x"), journal.count(True, origin="x")
         world.store.invitations.admission_of(ana.info.key), world.store.profiles.devices(ana.info)
         connection.set_trace_callback(None)
@@ -130,6 +131,10 @@ async def test_no_request_reads_a_whole_table_that_grows(world):
             if not statement.startswith("--")
             for step in connection.execute(f"EXPLAIN QUERY PLAN {statement}")
         }
-    # `totals` has one row, the leaderboard stops at its end, and `json_each` lists the backlog.
-    scans = {step for step in steps if step.startswith("SCAN") and "json_each" not in step}
-    assert scans == {"SCAN totals", "SCAN players USING INDEX players_by_rank"}
+    # `totals` has one row, the leaderboard stops at its end, and the others are lists of a few ids.
+    scans = {
+        step
+        for step in steps
+        if step.startswith("SCAN") and not re.search("json_each|wanted|up$|CONSTANT", step)
+    }
+    assert scans == {"SCAN totals", "SCAN top USING INDEX players_by_rank"}

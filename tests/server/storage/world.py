@@ -5,6 +5,8 @@ import sqlite3
 import uuid
 from contextlib import closing, contextmanager
 
+from msgspec.structs import replace
+
 from engine.game.moves import Move
 from engine.lobby.lobby import Lobby
 from engine.table.client_info import ClientInfo
@@ -55,6 +57,12 @@ class World:
     def enter(self, name, key=True):
         return self.lobby.enter(client_info(name, key))
 
+    def on(self, device, name="ana"):
+        return self.lobby.enter(replace(client_info(name), key=device))
+
+    def link(self, client, device, label="", name=""):
+        self.on(device, name).link_device(client.device_code().code, label)
+
     def game(self, *clients, table="kitchen", bots=0, settings=None, **rules):
         """A running game, which the first of them opens. Returns their seats."""
         clients = [self.enter(each) if isinstance(each, str) else each for each in clients]
@@ -74,7 +82,7 @@ class World:
         table = self.lobby.find(first.view.name)
         if leave:
             table.close("closed")
-        return table.match.id
+        return table.match.notes.id
 
     async def open_locked(self, client, table, password, rules=None, **settings):
         return client.join(

@@ -1,0 +1,232 @@
+"""Coming to a table, and leaving it."""
+
+from engine.game import play
+from engine.refusal import Code, Refused
+from engine.table import credentials, pace
+from engine.table.changes import game, identity, keeping, seats
+from engine.table.client_info import ClientInfo
+from engine.table.credentials import Password
+from engine.table.events import Happened, Kicked
+from engine.table.inbox import Departure
+from engine.table.people import Person
+from engine.table.seating import Viewer
+from engine.table.state import TableState
+from engine.text import fold, quoted
+
+# Who may come
+
+
+def needs_password(table: TableState, person: Person | None, *, by_code: bool = False) -> bool:
+    """Not of someone with a seat, nor of someone with a code or a membership unless they were kicked."""
+    if table.password_hash is None or table.seat_of(person):
+        return False
+    if person is None or any(each.kicked_at is not None for each in table.people.path(person)):
+        return True
+    is_known = table.settings.keep and table.people.is_member(person)
+    return not (by_code or is_known or person.missed_place is not None)
+
+
+def check_entry(
+    table: TableState, info: ClientInfo, person: Person | None, password: Password | None, *, by_code: bool
+) -> None:
+    """`person` is whom the client's key or code opens."""
+    people, is_here = (
+        table.people,
+        any(each.info.connection == info.connection for each in table.seating.viewers),
+    )
+    there = person and table.viewer_of(person)
+    if person and there and there.person.rank < person.rank and people.on_word_since(person) is not None:
+        raise Refused(
+            Code.NOT_ALLOWED, "{name} is at that table, with an earlier key.", name=people.name(person)
+        )
+    if table.seat_of(person):
+        return
+    known_as = [
+        *(people.path(person) if person else ()),
+        *(each for each in people if each.player == info.id),
+    ]
+    if any(is_barred(table, each) for each in known_as) and not (
+        person and has_founders_powers(table, person)
+    ):
+        raise Refused(Code.KICKED, "You were removed from that table. Try again in a few minutes.")
+    if not is_here and needs_password(table, person, by_code=by_code):
+        if password is None:
+            raise Refused(Code.PASSWORD_NEEDED, "That table has a password.")
+        if password.hashed != table.password_hash:
+            raise credentials.wrong_password()
+
+
+def check_room(table: TableState, person: Person | None, *, to_sit: bool) -> None:
+    """For a newcomer who would have to watch. Strangers cannot crowd a member out."""
+    reclaims = table.borrowed and person and table.people.is_member(person)
+    if not (to_sit and (table.seat_of(person) or reclaims or _has_room(table, 0))):
+        table.around.allowance.check_spectators(len(table.seating.spectators))
+
+
+def is_barred(table: TableState, person: Person) -> bool:
+    return person.kicked_at is not None and not table.is_due(person.kicked_at + pace.BARRED_SECONDS)
+
+
+def has_founders_powers(table: TableState, person: Person) -> bool:
+    return table.is_founder(person) and (person is table.founder or identity.is_trusted(table, person))
+
+
+def _has_room(table: TableState, own_place_in_queue: int) -> bool:
+    ahead = len(table.seating.waiting) - own_place_in_queue
+    return not table.running and table.seating.taken + ahead < table.settings.seats
+
+
+# Coming
+
+
+def watch(table: TableState, viewer: Viewer) -> None:
+    person = table.people.of(viewer.info)
+    in_use = person and (table.seat_of(person) or table.viewer_of(person))
+    _appear(table, viewer, person if person and not in_use else _new_person(table, viewer.info))
+    table.tell(Happened(viewer.person.id, "watching"))
+
+
+def join(table: TableState, viewer: Viewer, code: str | None) -> None:
+    """Returns to a seat, sits down, or waits. The viewer may be at the table already."""
+    person = table.people.of(viewer.info)
+    if code and (opened := table.people.with_code(code)):
+        person = _present_code(table, viewer, person, opened, code)
+    person = person or _new_person(table, viewer.info)
+    for other in [each for each in table.seating.viewers if table.people.are_one(each.person, person)]:
+        if other is not viewer and (other.seat or other.waiting):
+            seats.send_away(table, other, "replaced")
+        elif other is not viewer:
+            _appear(table, other, _new_person(table, other.info))  # a second terminal goes on watching
+    if viewer.seat and not table.people.are_one(viewer.seat.person, person):
+        table.tell(Happened(viewer.seat.id, "away"))
+        seats.look_away(table, viewer.seat)
+        viewer.seat.viewer, viewer.seat.away_since, viewer.seat = None, table.now, None
+    _appear(table, viewer, person)
+    take_place(table, viewer)
+
+
+def _present_code(table: TableState, viewer: Viewer, own: Person | None, opened: Person, code: str) -> Person:
+    """Returns who the viewer is from now on. A key or a browser needs the code only once."""
+    people, info = table.people, viewer.info
+    if opened.host_code == credentials.hash_code(code):
+        opened.host_code = viewer.code = None
+    else:
+        viewer.code = credentials.spelled(code)
+    if own and people.seat_id(own) == people.seat_id(opened):
+        return own if own.keyed_player else opened
+    own = own or _new_person(table, info)
+    # A member who follows a friend's personal link by mistake must not be merged with them.
+    may_be = not people.is_member(own) or fold(people.own_name(own)) == fold(people.own_name(opened))
+    if may_be and identity.can_bind(table, own, opened):
+        identity.bind(table, own, opened, "code")
+        if own.keyed_player:
+            return own
+        own.player, own.codes = None, ()
+    if opened.guest and not (own.player or info.key):
+        opened.player, opened.renames = info.id, info.renames
+        opened.admission = opened.admission if info.admission is None else info.admission
+    return opened
+
+
+def _new_person(table: TableState, info: ClientInfo) -> Person:
+    return table.people.add(info.id, info.profile)
+
+
+def _appear(table: TableState, viewer: Viewer, person: Person) -> None:
+    if not table.seat_of(person):
+        table.give_name(person)
+    viewer.person, viewer.active_at, person.seen_at = person, table.now, table.now
+    for each in table.people.path(person):
+        each.kicked_at = None
+    if viewer not in table.seating.viewers:
+        table.seating.viewers.append(viewer)
+
+
+def take_place(table: TableState, viewer: Viewer) -> None:
+    person, had_seat = viewer.person, table.seat_of(viewer.person)
+    table.founder_returned |= table.is_founder(person)
+    viewer.waiting = viewer.seat is None
+    keeping.lend_or_reclaim(table)
+    places = (each.missed_place for each in table.people.bound_with(person))
+    missed = next((place for place in places if place is not None), None)
+    if seat := table.seat_of(person):
+        seats.occupy(table, seat, viewer)
+        table.tell(*[Happened(seat.id, "back")] if seat is had_seat else ())
+    elif missed is not None and table.running and table.has_room_in_game:
+        table.tell(Happened(game.join_game(table, viewer, missed).id, "joined"))
+    elif _has_room(table, 1):
+        table.tell(Happened(seats.sit(table, viewer).id, "joined"))
+    else:
+        table.tell(Happened(person.id, "watching"))
+
+
+def stop_waiting(_table: TableState, viewer: Viewer) -> None:
+    viewer.waiting, viewer.person.dealt_in, viewer.person.asks = False, False, None
+
+
+def set_away(table: TableState, viewer: Viewer, away: bool) -> None:
+    """The viewer stays, but their seat counts as away."""
+    viewer.away, viewer.active_at = away, table.now
+    if away and viewer.seat:
+        viewer.seat.away_since = table.now
+        seats.look_away(table, viewer.seat)
+        table.tell(Happened(viewer.seat.id, "away"))
+    elif not away and (viewer.seat or viewer.waiting):
+        take_place(table, viewer)
+
+
+# Going
+
+
+def leave(table: TableState, viewer: Viewer) -> None:
+    """On purpose."""
+    seating, seat = table.seating, viewer.seat
+    alone = seating.viewers == [viewer] and all(each.person.bot or each is seat for each in seating.seats)
+    table.closing = table.solo and alone
+    seats.send_away(table, viewer, "left")
+    viewer.person.dealt_in, viewer.person.asks = False, None
+    if seat:
+        seats.vacate(table, seat)
+    table.tell(Happened(viewer.person.id, "left"))
+
+
+def drop(table: TableState, viewer: Viewer, reason: Departure) -> None:
+    """The connection is gone. A player keeps their seat, and is shown as away."""
+    if not (viewer.seat and viewer.away):
+        table.tell(Happened(viewer.person.id, "away" if viewer.seat else "left"))
+    seats.send_away(table, viewer, reason)
+
+
+def make_way(table: TableState) -> None:
+    """For those who wait at a table that no player is left at."""
+    seating = table.seating
+    if table.running:
+        game.end(table, seating.waiting[0].person.id)
+    else:
+        seat = min(seating.held_seats or seating.seats, key=lambda each: each.away_since)
+        seating.remove(seat)
+        table.tell(Happened(seat.id, "left"))
+
+
+def here_named(table: TableState, name: str) -> Person:
+    if person := table.people.named(name, table.at_table):
+        return person
+    raise Refused(Code.NO_SUCH_PLAYER, "Nobody here is called {name}.", name=quoted(name))
+
+
+def kick(table: TableState, person: Person, by: str) -> None:
+    """Removes a player, bot or spectator with their chat, and keeps them out for a while."""
+    seat, viewer, people = table.seat_of(person), table.viewer_of(person), table.people
+    table.tell(Kicked(by, person.id))
+    if viewer:
+        seats.send_away(table, viewer, "kicked")
+    person.dealt_in, person.asks = False, None
+    if not person.bot:
+        people.by_id[people.seat_id(person)].kicked_at = table.now
+        if not (table.group.kept and (table.borrowed or people.is_member(person))):
+            identity.dismiss(table, person)
+    identity.drop_chat(table, person)
+    if seat:
+        table.seating.remove(seat)
+        if table.running:
+            game.advance(table, play.withdraw(game.match_at(table).game, seat.id), early=True)

@@ -1,0 +1,69 @@
+"""Requests that are answered, and change nothing."""
+
+from engine.game.view import recap
+from engine.refusal import Code, Refused
+from engine.table import projection
+from engine.table.changes import game
+from engine.table.commands.base import RUNNING, Command, need
+from engine.table.naming import Names
+from engine.table.seating import Viewer
+from engine.table.state import TableState
+from engine.table.views import Evenings, Recap, Standings
+
+__all__ = ["AskEvenings", "AskRecap", "AskStandings", "AskStory"]
+
+EVENINGS_SHOWN = 200
+
+
+def _recap(table: TableState, you: str | None, *, show_rolls: bool) -> Recap:
+    match, names = game.match_at(table), table.people.names()
+    # A long game's recap is costly, so the last one for each viewer is kept until it is out of date.
+    made_from = match.length, match.notes.erasures, show_rolls, [names[each] for each in match.notes.seated]
+    if you not in match.recaps or match.recaps[you][0] != made_from:
+        lines = recap(match.history, you, show_rolls=show_rolls)
+        made = projection.recap_of(table.name, match.game.rules, match.game.winners, lines, Names(names), you)
+        match.recaps[you] = made_from, made
+    return match.recaps[you][1]
+
+
+class AskRecap(Command[Recap], frozen=True, tag="recap"):
+    reach = "none"
+    needs = (
+        need(
+            lambda table, _: table.phase == "over",
+            Refused(Code.NOT_ALLOWED, "The recap comes when a game is over."),
+        ),
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> Recap:
+        notes = game.match_at(table).notes
+        you = viewer.seat.id if viewer.seat and viewer.seat.id in notes.seated else None
+        return _recap(table, you, show_rolls=notes.show_rolls)
+
+
+class AskStory(Command[Recap], frozen=True, tag="story"):
+    """The running game so far, with no dice but those that were uncovered."""
+
+    needs, reach, in_api = (RUNNING,), "none", False
+
+    def apply(self, table: TableState, viewer: Viewer) -> Recap:
+        return _recap(table, None, show_rolls=False)
+
+
+class AskStandings(Command[Standings], frozen=True, tag="standings"):
+    spends, reach = None, "none"
+
+    def apply(self, table: TableState, viewer: Viewer) -> Standings:
+        return projection.standings(table, viewer)
+
+
+class AskEvenings(Command[Evenings], frozen=True, tag="evenings"):
+    reach, listed = "none", False
+
+    def apply(self, table: TableState, viewer: Viewer) -> Evenings:
+        group, stored = table.group, table.around.journal.evenings(table.name, EVENINGS_SHOWN)
+        latest = [group.evening] if group.evening else []  # which the journal may not have yet
+        earlier = [
+            each for each in stored if latest and group.first_evening <= each.number < latest[0].number
+        ]
+        return Evenings(table.name, projection.evenings(table, [*latest, *earlier][:EVENINGS_SHOWN]))

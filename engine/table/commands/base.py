@@ -1,0 +1,93 @@
+"""What every command has, and the needs that several share."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from engine.game.reasons import no_game
+from engine.refusal import Code, Refused
+from engine.table.changes import arrivals
+from engine.table.protocols import Spent
+from engine.table.seating import Viewer
+from engine.table.state import TableState
+
+Answer = TypeVar("Answer")
+
+
+class Need(NamedTuple):
+    is_met: Callable[[TableState, Viewer], object]
+    refusal: Callable[[TableState, Viewer], Refused]
+
+
+def need(is_met: Callable[[TableState, Viewer], object], refused: Refused) -> Need:
+    """For a refusal that is always worded alike. Each use raises a new one, with its own traceback."""
+    return Need(is_met, lambda *_: Refused(refused.code, refused.template))
+
+
+class Command(Struct, Generic[Answer], frozen=True, tag_field="op", forbid_unknown_fields=True):
+    needs: ClassVar[tuple[Need, ...]] = ()  # the first that is not met gives the refusal
+    spends: ClassVar[Spent | None] = "change"
+    # How far its effect reaches: into the journal, to every viewer, to the sender, or nowhere.
+    reach: ClassVar[Literal["stored", "shown", "sender", "none"]] = "stored"
+    in_api: ClassVar[bool] = True  # whatever is in the API stays there for good
+    listed: ClassVar[bool] = True  # among a view's `actions`
+
+    def apply(self, table: TableState, viewer: Viewer) -> Answer:
+        """Called once the needs are met. It may still refuse, before it changes anything."""
+        raise NotImplementedError
+
+    @classmethod
+    def op(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    @classmethod
+    def unmet(cls, table: TableState, viewer: Viewer) -> Need | None:
+        for each in cls.needs:
+            if not each.is_met(table, viewer):
+                return each
+        return None
+
+    @classmethod
+    def is_offered(cls, table: TableState, viewer: Viewer) -> bool:
+        return cls.listed and cls.unmet(table, viewer) is None
+
+
+@cache
+def all_commands() -> dict[str, type[Command[Any]]]:
+    return {kind.op(): kind for kind in Command.__subclasses__()}
+
+
+def _not_owner(table: TableState, _viewer: Viewer) -> Refused:
+    name = table.people.name(table.seating.owner.person) if table.seating.owner else "-"
+    return Refused(Code.NOT_OWNER, "Only the owner, {name}, can do that.", name=name)
+
+
+def _not_founder(table: TableState, viewer: Viewer) -> Refused:
+    if not table.group.kept or table.founder is None:
+        return Refused(Code.NOT_ALLOWED, "This table is not kept.")
+    if table.is_founder(viewer.person):
+        return Refused(Code.NOT_OWNER, "You were let in on somebody's word, so you can do that after a day.")
+    return Refused(
+        Code.NOT_OWNER, "Only the founder, {name}, can do that.", name=table.people.name(table.founder)
+    )
+
+
+def check(table: TableState, viewer: Viewer, needed: Need) -> None:
+    if not needed.is_met(table, viewer):
+        raise needed.refusal(table, viewer)
+
+
+SEATED = need(lambda _, viewer: viewer.seat, Refused(Code.NOT_SEATED, "You are only watching."))
+OWNER = Need(lambda table, viewer: viewer.seat and viewer.seat is table.seating.owner, _not_owner)
+FOUNDER = Need(
+    lambda table, viewer: (
+        (viewer.seat or viewer.waiting) and arrivals.has_founders_powers(table, viewer.person)
+    ),
+    _not_founder,
+)
+RUNNING = need(lambda table, _: table.running, no_game())
+BETWEEN_GAMES = need(
+    lambda table, _: not table.running, Refused(Code.GAME_RUNNING, "Not while a game is running.")
+)

@@ -1,0 +1,96 @@
+"""What anyone at the table can do, on turn or not."""
+
+from engine.game.events import Rerolled, Rolled
+from engine.options import one_of
+from engine.refusal import Code, Refused
+from engine.table import events
+from engine.table.changes import arrivals, game
+from engine.table.commands.base import RUNNING, Command, need
+from engine.table.commands.playing import check_step
+from engine.table.seating import Viewer
+from engine.table.state import TableState
+from engine.text import clean_chat
+
+__all__ = ["CallClaim", "Mute", "React", "Say", "TakeSeat"]
+
+MUTED_KEPT = 64
+
+
+class Say(Command[None], frozen=True, tag="chat"):
+    text: str
+    spends, reach = None, "shown"
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        text = clean_chat(self.text)
+        table.around.allowance.spend("chat", viewer.info)
+        table.tell(events.Chat(viewer.person.id, text))
+
+
+class React(Command[None], frozen=True, tag="react"):
+    reaction: str
+    spends, reach = None, "shown"
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        reaction = one_of(events.REACTIONS, self.reaction, "reaction")
+        table.around.allowance.spend("chat", viewer.info)
+        table.tell(events.Reacted(viewer.person.id, reaction))
+
+
+def _may_call(table: TableState, viewer: Viewer) -> bool:
+    """A player's second terminal may not, since it could be their own cup."""
+    people, rolls = table.people, game.match_at(table).game.round_events
+    roller = next((each.by for each in reversed(rolls) if isinstance(each, Rolled | Rerolled)), None)
+    if roller and people.are_one(people.by_id[roller], people.of(viewer.info) or viewer.person):
+        return False
+    if viewer.seat is None:
+        return not table.seat_of(people.of(viewer.info))
+    return viewer.seat is not table.on_turn and not (
+        roller and people.are_one(people.by_id[roller], viewer.person)
+    )
+
+
+class CallClaim(Command[None], frozen=True, tag="call"):
+    """A guess at the standing claim. Nobody else learns even that there was one, until the cup is lifted."""
+
+    call: str
+    step: int | None = None
+    reach = "sender"
+    needs = (
+        RUNNING,
+        need(
+            lambda table, _: table.match and table.match.game.claim and table.match.game.stage == "start",
+            Refused(Code.NOT_ALLOWED, "There is no claim to call just now."),
+        ),
+        need(
+            _may_call, Refused(Code.NOT_ALLOWED, "You cannot call on your turn, or on dice that you rolled.")
+        ),
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        check_step(table, self.step)
+        viewer.call = one_of(events.CALLS, self.call, "call")
+
+
+class Mute(Command[None], frozen=True, tag="mute"):
+    name: str
+    muted: bool = True
+    reach, in_api = "sender", False
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        me, speaker = viewer.person, arrivals.here_named(table, self.name).speaker
+        others = [each for each in me.muted if each != speaker]
+        me.muted = (*others, *[speaker] * (self.muted and speaker != me.speaker))[-MUTED_KEPT:]
+
+
+class TakeSeat(Command[None], frozen=True, tag="take_seat"):
+    in_api = False  # where `join` does it
+    needs = (
+        need(
+            lambda _, viewer: not (viewer.seat or viewer.waiting),
+            Refused(Code.NOT_ALLOWED, "You have a seat already, or are waiting for one."),
+        ),
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        arrivals.check_entry(table, viewer.info, table.people.of(viewer.info), None, by_code=False)
+        arrivals.join(table, viewer, viewer.code)

@@ -1,0 +1,173 @@
+"""Coming back as a member, and what the founder does with the members."""
+
+from engine.refusal import Code, Refused
+from engine.table.changes import arrivals, identity, seats
+from engine.table.commands.base import BETWEEN_GAMES, FOUNDER, Command, need
+from engine.table.events import Noted
+from engine.table.people import Person
+from engine.table.score import Score
+from engine.table.seating import Viewer
+from engine.table.state import TableState
+from engine.text import quoted
+
+__all__ = [
+    "AnswerRequest",
+    "AskOwner",
+    "ConfirmNewcomer",
+    "DeleteTable",
+    "NewCode",
+    "PassTable",
+    "RemoveMember",
+    "ResetStandings",
+]
+
+
+class AskOwner(Command[None], frozen=True, tag="ask_owner"):
+    """Asks to be let in as the absent member of that name, or else as the one whose name I came with."""
+
+    name: str | None = None
+    spends = None
+
+    @classmethod
+    def is_offered(cls, table: TableState, viewer: Viewer) -> bool:
+        wanted = identity.namesake(table, viewer)
+        return wanted is not None and _objection(table, viewer, wanted) is None
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        named = self.name and table.people.named(self.name, identity.could_be(table, viewer))
+        wanted = named if self.name else identity.namesake(table, viewer)
+        if not wanted:
+            raise Refused(Code.NOT_ALLOWED, "No absent player here has your name.")
+        if refused := _objection(table, viewer, wanted):
+            raise refused
+        table.around.allowance.spend("chat", viewer.info)
+        viewer.person.asks = wanted.id
+        table.tell(Noted(viewer.person.id, "asked", wanted.id))
+
+
+def _objection(table: TableState, viewer: Viewer, wanted: Person) -> Refused | None:
+    if viewer.person.asks == wanted.id:
+        return Refused(Code.NOT_ALLOWED, "You have asked already.")
+    if not identity.can_bind(table, viewer.person, wanted):
+        return BETWEEN_GAMES.refusal(table, viewer)
+    if not identity.answerer(table, viewer):
+        return Refused(Code.NOT_ALLOWED, "Nobody who knows you is here to ask yet.")
+    return None
+
+
+class AnswerRequest(Command[None], frozen=True, tag="answer"):
+    name: str
+    yes: bool
+    needs = (need(identity.askers, Refused(Code.NOT_ALLOWED, "Nobody is asking you for a seat.")),)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        people = table.people
+        asker = next(
+            (each for each in identity.askers(table, viewer) if people.named(self.name, [each.person])), None
+        )
+        if asker is None:
+            raise Refused(Code.NO_SUCH_PLAYER, "{name} is not asking you for a seat.", name=quoted(self.name))
+        me, wanted = asker.person, people.by_id[asker.person.asks or ""]
+        if self.yes:
+            for each in people.bound_with(wanted):
+                each.codes = ()  # whoever has lost a code may have lost it to somebody
+            identity.bind(table, me, wanted, "word")
+            table.tell(Noted(viewer.person.id, "let_in", wanted.id))
+            arrivals.take_place(table, asker)
+        else:
+            me.asks, me.turned_down_at = None, table.now
+            table.tell(Noted(viewer.person.id, "turned_down", me.id))
+
+
+class ConfirmNewcomer(Command[None], frozen=True, tag="confirm_newcomer"):
+    """Says whether those who came as me with another key or browser were me. A no shuts them out again."""
+
+    yes: bool
+    in_api = False
+    needs = (need(identity.unconfirmed, Refused(Code.NOT_ALLOWED, "Nobody else has come here as you.")),)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        for newcomer in identity.unconfirmed(table, viewer):
+            if self.yes:
+                newcomer.unconfirmed_since = None
+                continue
+            if newcomer.proof == "code":
+                table.people.by_id[newcomer.same_as or ""].codes = ()
+            identity.unbind(table, newcomer)
+            newcomer.member, newcomer.turned_down_at = False, table.now
+            if table.group.founder == newcomer.id:
+                table.group.founder = viewer.person.id
+
+
+class NewCode(Command[str], frozen=True, tag="new_code"):
+    """A code that makes any key or browser this member. The last few stay good."""
+
+    reach, in_api = "sender", False
+    needs = (
+        need(
+            lambda table, viewer: table.group.kept and table.people.is_member(viewer.person),
+            Refused(
+                Code.NOT_ALLOWED, "You get a personal link once you have finished a game at a kept table."
+            ),
+        ),
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> str:
+        seats.give_guest_a_code(viewer)
+        return viewer.code or viewer.person.add_code(viewer.info.admission)
+
+
+def _other_member(table: TableState, viewer: Viewer, name: str) -> Person:
+    others = (
+        each for each in table.in_standings if not (each.bot or table.people.are_one(each, viewer.person))
+    )
+    if person := table.people.named(name, others):
+        return person
+    raise Refused(Code.NO_SUCH_PLAYER, "No other member is called {name}.", name=quoted(name))
+
+
+class PassTable(Command[None], frozen=True, tag="pass_table"):
+    name: str
+    needs = (FOUNDER,)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        heir = _other_member(table, viewer, self.name)
+        if not table.people.is_member(heir):
+            raise Refused(
+                Code.NOT_ALLOWED, "{name} has not finished a game here yet.", name=table.people.name(heir)
+            )
+        if table.account_of(heir) != table.account_of(table.founder):
+            table.around.allowance.check_keeping(table.account_of(heir), table.opened_from, passing=True)
+        table.group.founder, table.founder_returned = heir.id, True
+        table.tell(Noted(viewer.person.id, "passed_table", heir.id))
+
+
+class RemoveMember(Command[None], frozen=True, tag="remove_member"):
+    name: str
+    needs = (FOUNDER, BETWEEN_GAMES)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        person = _other_member(table, viewer, self.name)
+        if present := table.viewer_of(person):
+            seats.send_away(table, present, "kicked")
+        if seat := table.seat_of(person):
+            table.seating.remove(seat)
+        identity.dismiss(table, person)
+        table.tell(Noted(viewer.person.id, "member_removed", person.id))
+
+
+class ResetStandings(Command[None], frozen=True, tag="reset_standings"):
+    needs = (FOUNDER, BETWEEN_GAMES)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        for person in table.people:
+            person.total = Score()
+        table.group.drop_evenings()
+        table.tell(Noted(viewer.person.id, "standings_reset"))
+
+
+class DeleteTable(Command[None], frozen=True, tag="delete_table"):
+    needs = (FOUNDER, BETWEEN_GAMES)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        table.closing = True

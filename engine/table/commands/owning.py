@@ -1,0 +1,207 @@
+"""What the owner does."""
+
+from typing import Any
+
+from engine.bots import LEVELS
+from engine.game.play import MIN_PLAYERS, too_few_players
+from engine.options import one_of
+from engine.refusal import Code, Refused
+from engine.table.changes import arrivals, game, identity, keeping, seats
+from engine.table.commands.base import BETWEEN_GAMES, FOUNDER, OWNER, RUNNING, Command, Need, check, need
+from engine.table.events import HandedOver, Happened, Noted
+from engine.table.people import Person
+from engine.table.seating import Seat, Viewer
+from engine.table.state import TableState
+from engine.text import fold, quoted
+
+__all__ = ["AddBot", "DealIn", "End", "HandOver", "Kick", "Reorder", "SetLevel", "SetOptions", "Start"]
+
+SEATED_IN_ONE_GAME = 76
+
+
+def _table_full(table: TableState, _viewer: Viewer) -> Refused:
+    return Refused(Code.TABLE_FULL, "All {seats} seats are taken.", seats=table.settings.seats)
+
+
+def _not_handed_over() -> Refused:
+    return Refused(Code.NOT_ALLOWED, "Only the seat of a guest who is away can be handed over.")
+
+
+def _can_be_handed_over(seat: Seat) -> bool:
+    return seat.away and seat.person.guest and not seat.viewer
+
+
+def _waiting_named(table: TableState, name: str) -> Viewer:
+    for viewer in table.seating.waiting:
+        if table.people.named(name, [viewer.person]):
+            return viewer
+    raise Refused(Code.NO_SUCH_PLAYER, "{name} is not waiting for a seat.", name=quoted(name))
+
+
+def _check_may_remove(table: TableState, viewer: Viewer, person: Person) -> None:
+    if table.group.kept and table.people.is_member(person) and not table.people.is_member(viewer.person):
+        raise Refused(Code.NOT_ALLOWED, "Only a member of this table can remove a member.")
+
+
+_SOMEONE_WAITING = need(
+    lambda table, _: any(not each.person.dealt_in for each in table.seating.waiting),
+    Refused(Code.NO_SUCH_PLAYER, "Nobody is waiting for a seat."),
+)
+_FEW_CHANGES = need(
+    lambda table, _: (
+        not (table.match and table.running) or len(table.match.notes.seated) < SEATED_IN_ONE_GAME
+    ),
+    Refused(Code.LIMIT_REACHED, "Too many seats have changed hands. Start a new game."),
+)
+
+
+def _has_players(table: TableState, _viewer: Viewer) -> bool:
+    return sum(not seat.away for seat in table.seating.seats) + len(table.seating.waiting) >= MIN_PLAYERS
+
+
+class Start(Command[None], frozen=True, tag="start"):
+    needs = (OWNER, BETWEEN_GAMES, need(_has_players, too_few_players()))
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        if any(seat.person.bot for seat in table.seating.seats):  # they did not count while nobody was here
+            table.around.allowance.check_bots(viewer.info, table.opened_by, 0)
+        game.start(table, viewer.person.id)
+
+
+def _may_end(table: TableState, viewer: Viewer) -> object:
+    """Any member may end a game that strangers play at the group's table."""
+    return OWNER.is_met(table, viewer) or (table.borrowed and viewer in keeping.members_here(table))
+
+
+class End(Command[None], frozen=True, tag="end"):
+    needs = (Need(_may_end, OWNER.refusal), RUNNING)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        game.end(table, viewer.person.id)
+
+
+class SetOptions(Command[None], frozen=True, tag="options"):
+    """The setting `password` takes what `Client.new_password` returns."""
+
+    rules: dict[str, Any] | None = None
+    settings: dict[str, Any] | None = None
+    needs = (OWNER, BETWEEN_GAMES)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        group, settings = table.group, self.settings or {}
+        keep = settings.get("keep")
+        if group.kept and (keep is False or "password" in settings):
+            check(table, viewer, FOUNDER)
+        if keep is True and not group.kept:
+            table.around.allowance.check_keeping(table.account_of(table.founder), table.opened_from)
+        keeping.configure(table, self.rules or {}, settings, trusted=viewer.info.trusted)
+        table.tell(Happened(viewer.person.id, "options"))
+        if not table.settings.keep:
+            group.kept = table.keep_refused = False
+        elif keep and sum(table.people.is_member(each) for each in table.in_standings) > 1:
+            keeping.begin_keeping(table)
+
+
+class AddBot(Command[None], frozen=True, tag="add_bot"):
+    level: str = "normal"
+    needs = (
+        OWNER,
+        BETWEEN_GAMES,
+        Need(lambda table, _: table.seating.taken < table.settings.seats, _table_full),
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        level = one_of(LEVELS, self.level, "level")
+        table.around.allowance.check_bots(viewer.info, table.opened_by, 1)
+        seats.add_bot(table, level)
+
+
+class SetLevel(Command[None], frozen=True, tag="set_level"):
+    name: str
+    level: str
+    needs, in_api, listed = (OWNER, BETWEEN_GAMES), False, False
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        level = one_of(LEVELS, self.level, "level")
+        if (bot := table.people.named(self.name, table.at_table)) is None or not bot.bot:
+            raise Refused(Code.NO_SUCH_PLAYER, "No bot here is called {name}.", name=quoted(self.name))
+        bot.bot = level
+
+
+class Reorder(Command[None], frozen=True, tag="reorder"):
+    names: list[str]
+    needs = (OWNER, BETWEEN_GAMES)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        by_name = {fold(table.people.name(seat.person)): seat for seat in table.seating.seats}
+        order = [fold(name) for name in self.names]
+        if sorted(order) != sorted(by_name):
+            raise Refused(Code.BAD_REQUEST, "Name every seat once.")
+        table.seating.seats = [by_name[name] for name in order]
+        table.tell(Happened(viewer.person.id, "reordered"))
+
+
+class Kick(Command[None], frozen=True, tag="kick"):
+    """With `expel`, the founder ends their membership too."""
+
+    name: str
+    expel: bool = False
+    needs = (OWNER,)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        person = arrivals.here_named(table, self.name)
+        if person is viewer.person:
+            raise Refused(Code.NOT_ALLOWED, "You cannot kick yourself. Leave instead.")
+        _check_may_remove(table, viewer, person)
+        if self.expel:
+            check(table, viewer, FOUNDER)
+        arrivals.kick(table, person, viewer.person.id)
+        if self.expel:
+            identity.dismiss(table, person)
+            table.tell(Noted(viewer.person.id, "member_removed", person.id))
+
+
+class HandOver(Command[None], frozen=True, tag="hand_over"):
+    """Gives an away guest's seat to someone else, who is waiting for one."""
+
+    name: str
+    to: str
+    needs = (
+        OWNER,
+        need(lambda table, _: any(map(_can_be_handed_over, table.seating.seats)), _not_handed_over()),
+        _SOMEONE_WAITING,
+        _FEW_CHANGES,
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        seat = table.seat_of(table.people.named(self.name, table.at_table))
+        if seat is None or not _can_be_handed_over(seat):
+            raise _not_handed_over()
+        guest, newcomer = seat.person, _waiting_named(table, self.to)
+        _check_may_remove(table, viewer, guest)
+        if not (table.group.kept and table.people.is_member(guest)):
+            identity.dismiss(table, guest)
+        seat.seen_up_to = None
+        seats.occupy(table, seat, newcomer)
+        if seat is table.on_turn:
+            table.pace.moved(table.now, new_turn=True)
+        table.tell(HandedOver(viewer.person.id, guest.id, newcomer.person.id))
+
+
+class DealIn(Command[None], frozen=True, tag="deal_in"):
+    """Someone who is waiting joins the running game at the next round."""
+
+    name: str
+    needs = (
+        OWNER,
+        RUNNING,
+        _SOMEONE_WAITING,
+        Need(lambda table, _: table.has_room_in_game, _table_full),
+        _FEW_CHANGES,
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        latecomer = _waiting_named(table, self.name)
+        latecomer.person.dealt_in = True
+        seats.give_guest_a_code(latecomer)
+        table.tell(Noted(viewer.person.id, "deal_in_next", latecomer.person.id))

@@ -1,0 +1,125 @@
+"""What players do in a game."""
+
+from typing import get_args
+
+from engine.game import play
+from engine.game.dice import parse_value
+from engine.game.moves import Move, MoveKind
+from engine.refusal import Code, Refused
+from engine.table.changes import arrivals, game, seats
+from engine.table.commands.base import RUNNING, SEATED, Command, need
+from engine.table.events import Happened
+from engine.table.seating import Viewer
+from engine.table.state import TableState
+from engine.text import quoted
+
+__all__ = ["CallStandIn", "HideDice", "Leave", "Play", "ShowBluff", "TakeOver"]
+
+_KINDS: dict[str, MoveKind] = {kind: kind for kind in get_args(MoveKind)}
+
+
+def check_step(table: TableState, step: int | None) -> None:
+    if step is not None and step != table.step:
+        raise Refused(Code.STALE_STEP, "Too late: the game has moved on.")
+
+
+class Play(Command[None], frozen=True, tag="move"):
+    """`step` is that of the view on which the move was chosen."""
+
+    move: str
+    value: str | None = None
+    step: int | None = None
+    needs, spends, listed = (SEATED, RUNNING), None, False
+
+    def __post_init__(self) -> None:
+        if self.move not in _KINDS:
+            raise Refused(
+                Code.BAD_REQUEST,
+                "There is no move {move}. Choose from: {allowed}.",
+                move=quoted(self.move),
+                allowed=", ".join(_KINDS),
+            )
+        if self.value is not None:
+            parse_value(self.value)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        seat, on_turn = viewer.seat, table.on_turn
+        assert seat and on_turn
+        check_step(table, self.step)
+        if seat is not on_turn:
+            raise Refused(Code.NOT_YOUR_TURN, "It is {name}'s turn.", name=table.people.name(on_turn.person))
+        move = Move(_KINDS[self.move], None if self.value is None else parse_value(self.value))
+        result = play.apply(game.match_at(table).game, seat.id, move, table.around.roll)
+        table.tell(*[Happened(seat.id, "back")] if seat.stand_in else ())
+        viewer.missed, table.pace.timed_out = None, False
+        seats.catch_up(table, seat)
+        game.moved(table, result)
+
+
+class Leave(Command[None], frozen=True, tag="leave"):
+    spends, listed = None, False
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        arrivals.leave(table, viewer)
+
+
+class CallStandIn(Command[None], frozen=True, tag="call_stand_in"):
+    spends = None
+    needs = (
+        SEATED,
+        RUNNING,
+        need(
+            lambda table, viewer: table.turn_idle and table.on_turn is not viewer.seat,
+            Refused(Code.NOT_ALLOWED, "The stand-in can be called after a minute without a move."),
+        ),
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        assert table.on_turn
+        game.call_stand_in(table, table.on_turn)
+
+
+class TakeOver(Command[None], frozen=True, tag="take_over"):
+    spends = None
+    needs = (
+        SEATED,
+        need(
+            lambda table, viewer: viewer.seat is not table.seating.owner and table.owner_quiet,
+            Refused(Code.NOT_ALLOWED, "You can take over once the owner has been idle for a minute."),
+        ),
+    )
+
+    @classmethod
+    def is_offered(cls, table: TableState, viewer: Viewer) -> bool:
+        """Screens give an owner who waits for friends longer than the minute that the API promises."""
+        return cls.unmet(table, viewer) is None and table.is_due(table.owner_idle_at)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        table.seating.owner = viewer.seat
+
+
+class ShowBluff(Command[None], frozen=True, tag="show_bluff"):
+    needs = (
+        SEATED,
+        need(
+            lambda table, viewer: table.match and viewer.seat and table.match.bluff_to_show(viewer.seat.id),
+            Refused(Code.NOT_ALLOWED, "You have no bluff from a finished game to show."),
+        ),
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        match = game.match_at(table)
+        bluff = match.bluff_to_show(viewer.seat.id) if viewer.seat else None
+        assert bluff
+        match.note(bluffs=(*match.notes.bluffs, bluff))
+        table.tell(bluff)
+
+
+class HideDice(Command[None], frozen=True, tag="hide_dice"):
+    """The table remembers it, so that a new connection does not show the dice to the person beside me."""
+
+    hidden: bool
+    reach, in_api, listed = "sender", False, False
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        viewer.person.dice_hidden = self.hidden

@@ -1,0 +1,55 @@
+"""Puts names in place of ids, in any frozen value of the game or the table."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.game.rules import Rules
+from engine.table.people import ID_MARK, SOMEONE
+
+Value = TypeVar("Value")
+
+VALUES_REMEMBERED = 256
+# Chat may begin like an id, so only the fields that hold people are looked at.
+_PEOPLE = {"by", "claimant", "origin", "name", "to", "turn", "you", "first", "winners", "losers"}
+
+
+@cache
+def _fields(kind: type[Struct]) -> tuple[tuple[str, bool], ...]:
+    return () if kind is Rules else tuple((field, field in _PEOPLE) for field in kind.__struct_fields__)
+
+
+class Names:
+    def __init__(self, by_id: Mapping[str, str]) -> None:
+        self.by_id = by_id
+        self._named: dict[Struct, Struct] = {}  # most of a game is unchanged after a move
+
+    def __call__(self, value: Value) -> Value:
+        return cast(Value, self._in(value, is_person=isinstance(value, str)))
+
+    def lines(self, lines: tuple[Value, ...], earlier: tuple[Value, ...], named: tuple[Any, ...]) -> Any:
+        """`lines` with names. Most of them are among the `earlier` ones, which have been `named`."""
+        if lines == earlier:
+            return named
+        known = dict(zip(map(id, earlier), named, strict=True))
+        return tuple([known.get(id(line)) or self(line) for line in lines])
+
+    def _in(self, value: Any, *, is_person: bool) -> Any:
+        if isinstance(value, str):
+            return self.by_id.get(value, SOMEONE) if is_person and value.startswith(ID_MARK) else value
+        if isinstance(value, tuple):
+            return tuple([self._in(each, is_person=is_person) for each in value])
+        if not isinstance(value, Struct):
+            return value
+        if (named := self._named.get(value)) is None:
+            fields = {
+                field: self._in(getattr(value, field), is_person=holds_people)
+                for field, holds_people in _fields(type(value))
+            }
+            if len(self._named) >= VALUES_REMEMBERED:
+                self._named.clear()
+            named = self._named[value] = replace(value, **fields)
+        return named
