@@ -7,7 +7,7 @@ import re
 from tests.support.clock import FakeClock
 from tests.support.servers import new_key
 from tests.support.waiting import eventually
-from tui.app import MiaApp
+from tui.screens.table.motion import Motion
 
 KEYS = {name: new_key() for name in ("ana", "ben", "cem", "dora", "eve", "finn")}
 
@@ -80,7 +80,7 @@ async def watched_game(start_server, home, caplog, hidden):
 async def test_nobody_but_the_roller_can_tell_two_games_apart(
     start_server, tmp_path_factory, caplog, monkeypatch
 ):
-    monkeypatch.setattr(MiaApp, "busy", True)  # so that no screen is caught in mid-motion
+    monkeypatch.setattr(Motion, "follow", lambda *_, **__: None)  # so that no screen is caught in mid-motion
     caplog.set_level(logging.DEBUG)
     first, first_roller = await watched_game(
         start_server, tmp_path_factory.mktemp("a"), caplog, ["31", "66", "21", "54"]

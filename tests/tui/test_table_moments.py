@@ -5,6 +5,7 @@ from unittest.mock import patch
 import pytest
 from msgspec.structs import replace
 
+from engine.table.commands import Play
 from tests.support.stage import Stage
 from tests.tui.table_scenes import DOZEN, motion_by_clock, staged, wait
 
@@ -119,6 +120,49 @@ async def test_a_busy_screen_skips_the_rising_cup_and_waits_as_long_for_the_verd
     await wait(moving, 0.05)
     assert "ben loses a life" in ana.text
     assert "ben loses a life" in ben.text
+
+
+async def test_a_screen_that_hears_of_a_lift_late_shows_the_verdict_with_the_others(moving):
+    ana, ben = await moving.table("ana", "ben")
+    await moving.turn(ana, "65", "54")
+    ben.client.handle.do(Play("lift"))
+    moving.clock.advance(0.5)  # before any screen has had its turn
+    await wait(moving, 0.25)
+    assert "ben lifts the cup..." in ana.text
+    await wait(moving, 0.05)
+    assert "ben loses a life" in ana.text
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36)])
+async def test_what_screens_share_carries_no_byte_of_a_hidden_roll(size):
+    """The roller's screen is drawn first, so its lines and changes are there for the others to find."""
+
+    async def received(dice):
+        async with Stage(size, animation=True) as stage:
+            with motion_by_clock(stage):
+                ana, ben, cem = await stage.table("ana", "ben", "cem")
+                others = [ben, cem, await stage.player("eve", "kitchen")]
+                await cem.type("?")
+                stage.dice.load(dice)
+                for keys in ("r", "→", "54\r"):
+                    await ana.type(keys)
+                    for _ in range(4):
+                        await wait(stage, 0.081)
+                return [bytes(each.output) for each in (ana, *others)]
+
+    (roller, *first), (same_roller, *second) = await received("21"), await received("43")
+    assert roller != same_roller
+    assert first == second
+
+
+async def test_a_frame_of_motion_rebuilds_only_the_felt(moving):
+    ana, ben = await moving.table("ana", "ben")
+    await moving.turn(ana, "65", "54")
+    await ben.type("r")
+    before = ana.cells
+    with patch.multiple("tui.screens.table.screen", people=None, log=None):
+        await wait(moving, 0.1)
+    assert ana.cells != before
 
 
 async def test_motion_ends_by_itself(monkeypatch):

@@ -93,7 +93,9 @@ async def test_bots_can_be_added_and_a_game_started_in_one_go(stage):
     assert (len(ana.view.seats), ana.view.phase) == (3, "playing")
 
 
-async def test_a_move_shows_on_my_screen_before_it_is_sent(facing):
+async def test_a_move_shows_on_my_screen_before_it_is_sent(facing, monkeypatch):
+    monkeypatch.setattr("tui.runtime.RemoteApp.busy", False)
+    monkeypatch.setattr("tui.screens.table.motion.monotonic", lambda: 0)
     facing.client.preferences = replace(facing.client.preferences, animation=True)
     facing.front_end.feed(b"l")
     assert "lift..." in await facing.pause(0)

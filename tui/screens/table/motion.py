@@ -58,8 +58,16 @@ class Motion:
         self._reactions: dict[str, tuple[Reaction, float]] = {}
 
     def follow(
-        self, before: TableView, view: TableView, events: Sequence[TableEvent], *, moving: bool, gliding: bool
+        self,
+        before: TableView,
+        view: TableView,
+        events: Sequence[TableEvent],
+        clock: float,
+        *,
+        moving: bool,
+        gliding: bool,
     ) -> None:
+        """`clock` is the time by the table's clock."""
         now = monotonic()
         for event in events:
             if isinstance(event, Reacted):
@@ -70,6 +78,10 @@ class Motion:
             self.stop()
         elif frames is not None:
             self.before, self._frames, self._began = before, frames, now
+            if frames and frames[0].kind == "lift" and view.lifted_at is not None:
+                self._began -= max(
+                    0, clock - view.lifted_at
+                )  # so that a late screen catches up with the others
 
     def _frames_for(
         self, view: TableView, events: Sequence[TableEvent], *, gliding: bool

@@ -111,7 +111,7 @@ class TableScreen(TableKeys):
             self._know_the_rules()
         gliding = self._size_class in ("huge", "large", "upright")
         moving = self.client.preferences.animation
-        self._motion.follow(before, view, news.events, moving=moving, gliding=gliding)
+        self._motion.follow(before, view, news.events, self.client.now(), moving=moving, gliding=gliding)
         self._outdate(Part.ALL)
 
     def _know_the_rules(self) -> None:
