@@ -7,12 +7,13 @@ import re
 from codecs import utf_32_le_decode, utf_32_le_encode
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
-from tui.runtime.colour import Depth, Pen, change
+from tui.runtime.colour import Depth, Pen, change, looks_the_same_on_a_blank
 from tui.runtime.lines import RIGHT_HALF, Line, in_ascii
 
-# Changed cells, with gaps of up to three unchanged ones, which cost less than a jump.
-_CHANGED = re.compile("[^\0]+(?:\0{1,3}[^\0]+)*")
+_CHANGED = re.compile("[^\0]+")
+_JUMP_BYTES = 4
 
 Piece = tuple[int, Line]  # and its column
 Encoding = tuple[Depth, bool]  # and whether it is ASCII only
@@ -61,9 +62,12 @@ def _change_row(
 @lru_cache(maxsize=2048)
 def _spelled(line: Line, held: Pen | None, encoding: Encoding) -> tuple[str, Pen | None]:
     out, (depth, ascii_only) = "", encoding
-    for text, pen in line.runs():
+    for (text, pen), (_, following) in pairwise([*line.runs(), ("", None)]):
         if pen != held:
-            code, held = change(held, pen, depth, text.isspace())
+            blank = text.isspace()
+            if blank and following and looks_the_same_on_a_blank(pen, following):
+                pen, blank = following, False  # one code then serves for the text after it too
+            code, held = change(held, pen, depth, blank)
             out += code
         out += in_ascii(text) if ascii_only else text
     return out, held
@@ -82,8 +86,20 @@ def _pieces(old: Line | None, new: Line, *, ascii_only: bool) -> list[Piece]:
     # Comparing the lines as large numbers leaves a zero for each cell that is the same in both.
     differences = (_number(old.cells) ^ _number(cells)) | (_number(old.pens) ^ _number(pens))
     marks = utf_32_le_decode(differences.to_bytes(4 * len(pens), "little"), "surrogatepass", True)[0]
-    spans = (found.span() for found in _CHANGED.finditer(marks))
+    spans: list[tuple[int, int]] = []
+    for found in _CHANGED.finditer(marks):
+        start, stop = found.span()
+        if spans and _is_cheaper_than_a_jump(cells, pens, spans[-1][1], start):
+            start = spans.pop()[0]
+        spans.append((start, stop))
     return [(start, Line(cells[start:stop], pens[start:stop])) for start, stop in spans]
+
+
+def _is_cheaper_than_a_jump(cells: str, pens: str, start: int, stop: int) -> bool:
+    """Writing a few unchanged cells again is, unless they need many bytes or a pen of their own."""
+    if stop - start >= _JUMP_BYTES or len(cells[start:stop].encode(errors="replace")) >= _JUMP_BYTES:
+        return False
+    return all(cells[x] == " " or pens[x] in (pens[start - 1], pens[stop]) for x in range(start, stop))
 
 
 def _number(text: str) -> int:
