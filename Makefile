@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: run test test-installed test-vps test-docker lint bench catalogues snapshots pictures pins
+.PHONY: run test test-browsers test-installed test-vps test-docker lint bench catalogues snapshots pictures pins
 
 run: $(VENV)/.run
 	$(BIN)/mia serve --home . $(ARGS)
@@ -12,6 +12,13 @@ run: $(VENV)/.run
 test: $(VENV)/.test
 	$(BIN)/python -m compileall -q engine tui server
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+
+# Needs firefox-esr, webkit2gtk-driver, xvfb, chromium and npm.
+test-browsers: $(VENV)/.test build/axe
+	$(BIN)/pytest tests/web/other_browsers.py $(ARGS)
+
+build/axe:
+	npm install --silent --no-save --no-audit --ignore-scripts --prefix $@ axe-core@4.14.1
 
 test-installed: $(VENV)/.test
 	$(BIN)/pytest tests/end_to_end/installed.py $(ARGS)

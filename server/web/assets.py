@@ -21,14 +21,14 @@ _TYPES = {
 # replaced by one that only hands out the libraries. The numbers are the modules' in the pinned version.
 _ENTRY_MODULE = b'(()=>{"use strict";var e=i(72),'
 _LIBRARIES = {"Terminal": 856, "FitAddon": 616, "CanvasAddon": 880, "Unicode11Addon": 544}
-_WEBGL_MODULE = re.compile(rb",180:e=>\{var t;self,.*?(?=,314:e=>\{)", re.DOTALL)  # a fifth of the bundle
+_UNUSED_MODULES = re.compile(rb",180:e=>\{var t;self,.*?(?=,544:)", re.DOTALL)  # WebGL and the clipboard
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
-_EXPORT = re.compile(r"^export ", re.MULTILINE)
+_NOT_SENT = re.compile(r"^ *//.*\n|^export |^ +", re.MULTILINE)
 
 
 def _xterm_module(bundle: bytes) -> bytes:
-    modules, _entry = _WEBGL_MODULE.sub(b"", bundle, count=1).split(_ENTRY_MODULE)
+    modules, _entry = _UNUSED_MODULES.sub(b"", bundle, count=1).split(_ENTRY_MODULE)
     exports = ",".join(f"{name}=i({number}).{name}" for name, number in _LIBRARIES.items())
     return f"export let {','.join(_LIBRARIES)};".encode() + modules + f"{exports}}})();".encode()
 
@@ -42,7 +42,7 @@ def _joined(name: str, seen: set[str]) -> str:
         return ""
     seen.add(name)
     source = (files("server.web") / "scripts" / name).read_text(encoding="utf-8")
-    return _IMPORT.sub(lambda found: _joined(found[1], seen), _EXPORT.sub("", source))
+    return _IMPORT.sub(lambda found: _joined(found[1], seen), _NOT_SENT.sub("", source))
 
 
 class Assets:

@@ -14,7 +14,7 @@ from time import perf_counter
 
 import uvloop
 
-from tests.bench import browsers, cycles, dice, friends, load, moves, neighbours, restart, runtime, stored
+from tests.bench import browsers, cycles, dice, first_visit, friends, load, moves, neighbours, restart, runtime, stored
 from tests.bench.figures import Figure
 from tests.bench.offenders import OFFENCES
 
@@ -26,6 +26,7 @@ PARTS = {
     "neighbours": neighbours,
     "friends": friends,
     "browsers": browsers,
+    "first-visit": first_visit,
     "stored": stored,
     "runtime": runtime,
     "dice": dice,

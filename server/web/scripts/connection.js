@@ -42,17 +42,18 @@ export class Connection {
     this.#close();
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket`);
     socket.binaryType = "arraybuffer";
-    socket.onopen = async () => {
-      this.#answered();
-      const hello = await this.#on.hello(); // which waits for the terminal, to know its size
-      if (socket !== this.#socket) return;
+    socket.onopen = () => {
       this.#openedAt = Date.now();
       this.keysSent = 0;
-      this.send("hello", hello);
-      this.#expectAnswer();
+      this.send("hello", this.#on.hello());
     };
-    socket.onmessage = ({ data }) => this.#receive(data);
-    socket.onclose = ({ code }) => this.#lose(code, serverAnswers);
+    // The first frame may be here before the terminal has loaded.
+    const whenReady = (act) => this.#on.ready.then(() => socket === this.#socket && act(), () => {});
+    socket.onmessage = ({ data }) => {
+      this.#answered();
+      whenReady(() => this.#receive(data));
+    };
+    socket.onclose = ({ code }) => whenReady(() => this.#lose(code, serverAnswers));
     this.#socket = socket;
     this.#expectAnswer();
   }
@@ -81,7 +82,6 @@ export class Connection {
   }
 
   #receive(data) {
-    this.#answered();
     if (typeof data !== "string") return this.#on.output(new Uint8Array(data));
     const [kind, details] = JSON.parse(data);
     if (kind === "bye") this.#close();

@@ -13,8 +13,6 @@ import { guardTaps } from "./taps.js";
 
 const NAME_LENGTH = 16;
 
-let view = null; // until its library has loaded
-
 function fitViewport() {
   const { height, offsetTop, scale } = visualViewport;
   if (scale > 1.01) return; // zoomed in with two fingers, which should magnify and not rearrange
@@ -22,14 +20,13 @@ function fitViewport() {
   document.body.style.setProperty("--top", `${offsetTop}px`);
 }
 
-async function loadView() {
+function makeView() {
   const ring = () => alerts.ring();
-  if (isPlain) return new PlainView({ ring });
-  const onFocus = () => {
+  const onClick = () => {
     dock.closeChat();
     dock.refocus();
   };
-  return new ScreenView(await import("./xterm.js"), { send, ring, onFocus, isTyping: () => dock.isTyping });
+  return isPlain ? new PlainView({ ring }) : new ScreenView({ send, ring, onClick, isTyping: () => dock.isTyping });
 }
 
 function send(kind, details) {
@@ -37,8 +34,7 @@ function send(kind, details) {
   return connection.send(kind, details);
 }
 
-async function hello() {
-  view = await viewLoaded;
+function hello() {
   view.reset();
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   return { ...wanted, ...view.size, language: browsersLanguage, plain: isPlain, touch: hasTouch(), zone };
@@ -113,10 +109,12 @@ addEventListener("hashchange", () => location.hash && location.reload());
 const alerts = new Alerts();
 const dock = new Dock({
   send,
-  focusGame: () => view?.focus(),
+  focusGame: () => view.focus(),
   keysSent: () => (isPlain ? undefined : connection.keysSent),
 });
+const view = makeView();
 const connection = new Connection({
+  ready: view.loaded,
   hello,
   output: (bytes) => view.write(bytes),
   closed: () => dock.disconnected(),
@@ -138,8 +136,7 @@ const connection = new Connection({
     },
   },
 });
-const viewLoaded = loadView();
-viewLoaded.catch(async () => {
+view.loaded.catch(async () => {
   await ask(words.lost, { accept: words.reload });
   location.reload();
 });

@@ -8,6 +8,7 @@ const LINE_LENGTH = 400;
 const BELL = "\x07";
 
 export class PlainView {
+  loaded = Promise.resolve();
   size = {};
   #log = byId("log");
   #decoder = new TextDecoder();

@@ -1,18 +1,11 @@
 // The game's screen: xterm.js, sized to the room that the dock leaves.
 
 import { byId, hasTouch, make } from "./dom.js";
+import { FONTS, gridFor } from "./grid.js";
 import { pageColour, words } from "./look.js";
 import { reportPointer } from "./pointer.js";
 
-const FONTS = "Menlo, Consolas, 'DejaVu Sans Mono', 'Droid Sans Mono', monospace";
 const HIDE_CURSOR = "\x1b[?25l";
-// The game's layouts, the best first, each with the smallest font that it is worth.
-const LAYOUTS = [
-  { cols: 110, rows: 31, font: 14 },
-  { cols: 70, rows: 21, font: 12 },
-  { cols: 40, rows: 25, font: 12 },
-];
-const SMALLEST_LAYOUT = { cols: 40, rows: 10, font: 9 };
 
 // xterm.js sizes its canvas by this where it can, and Chromium gets it wrong when it emulates a phone. Safari
 // has never had it, and at a phone's resolution it makes no visible difference.
@@ -32,16 +25,31 @@ function isForBrowser({ key, ctrlKey, altKey, metaKey }) {
 }
 
 export class ScreenView {
-  #terminal;
+  loaded; // a promise. Until it is kept, only `size`, `reset` and `focus` may be used
+  #element = byId("terminal");
+  #terminal = null;
   #fit;
-  #font = 15;
-  #isTyping;
+  #grid;
+  #restingSize; // of the font, when no keyboard is up
 
-  constructor({ CanvasAddon, FitAddon, Terminal, Unicode11Addon }, { send, ring, isTyping, onFocus }) {
-    const element = byId("terminal");
+  constructor(handlers) {
+    this.#element.hidden = false;
+    this.#grid = gridFor(this.#element);
+    this.#restingSize = this.#grid.fontSize;
+    this.loaded = import("./xterm.js").then((library) => this.#open(library, handlers));
+  }
+
+  get size() {
+    const { cols, rows } = this.#terminal ?? this.#grid;
+    return { width: cols, height: rows };
+  }
+
+  #open({ CanvasAddon, FitAddon, Terminal, Unicode11Addon }, { send, ring, isTyping, onClick }) {
+    const element = this.#element;
     const type = (text) => send("stdin", text);
     const title = document.title;
     const terminal = new Terminal({
+      ...this.#grid,
       allowProposedApi: true,
       fontFamily: FONTS,
       scrollback: 0,
@@ -51,8 +59,6 @@ export class ScreenView {
     });
     this.#terminal = terminal;
     this.#fit = new FitAddon();
-    this.#isTyping = isTyping;
-    element.hidden = false;
     for (const addon of [this.#fit, new CanvasAddon(), new Unicode11Addon()]) terminal.loadAddon(addon);
     terminal.unicode.activeVersion = "11";
     terminal.open(element);
@@ -64,20 +70,15 @@ export class ScreenView {
     terminal.onBell(ring);
     terminal.onTitleChange((text) => (document.title = text || title));
     terminal.onResize(() => send("resize", this.size));
-    element.addEventListener("click", onFocus);
+    element.addEventListener("click", onClick);
     element.addEventListener("mousedown", (event) => event.preventDefault()); // or the field loses its keyboard
     reportPointer(element, terminal, type);
-    this.#resize();
-    new ResizeObserver(() => this.#resize()).observe(element);
-  }
-
-  get size() {
-    return { width: this.#terminal.cols, height: this.#terminal.rows };
+    new ResizeObserver(() => this.#resize(isTyping())).observe(element);
   }
 
   // Written, not called, so that it takes its turn behind the output that is still queued.
   reset() {
-    this.#terminal.write(`\x1bc${HIDE_CURSOR}`);
+    this.#terminal?.write(`\x1bc${HIDE_CURSOR}`);
   }
 
   write(bytes) {
@@ -85,7 +86,7 @@ export class ScreenView {
   }
 
   focus() {
-    this.#terminal.focus();
+    this.#terminal?.focus();
   }
 
   restyle() {
@@ -106,26 +107,10 @@ export class ScreenView {
     return { background: pageColour(), selectionBackground: "#80808080" };
   }
 
-  // The font stays while a keyboard is up, if it can.
-  #resize() {
-    const largest = innerWidth >= 1600 ? 19 : innerWidth >= 1000 ? 17 : 15;
-    if (!this.#isTyping()) {
-      this.#font = LAYOUTS.reduce((font, layout) => font ?? this.#fontFor(layout, largest), null) ?? 13;
-    }
-    this.#fontFor(SMALLEST_LAYOUT, this.#font);
+  #resize(isTyping) {
+    const { fontSize, lineHeight } = gridFor(this.#element, isTyping && hasTouch() ? this.#restingSize : null);
+    if (!isTyping) this.#restingSize = fontSize;
+    this.#terminal.options = { fontSize, lineHeight };
     this.#fit.fit();
-  }
-
-  // Sets the largest font in which `layout` fits, and returns it.
-  #fontFor(layout, largest) {
-    const { clientWidth } = byId("terminal");
-    const widest = Math.ceil(clientWidth / layout.cols / 0.55); // none of the fonts is narrower
-    for (let fontSize = Math.min(largest, widest); fontSize >= layout.font; fontSize--) {
-      // Three rows, as in a list, are then 44 pixels or more.
-      this.#terminal.options = { fontSize, lineHeight: fontSize === 12 ? 1.08 : 1 };
-      const { cols, rows } = this.#fit.proposeDimensions();
-      if (cols >= layout.cols && rows >= layout.rows) return fontSize;
-    }
-    return null;
   }
 }
