@@ -191,7 +191,7 @@ async def test_the_page_follows_the_language_and_the_theme_and_remembers_text_on
     [ana] = server.host.lobby.clients
     ana.set_preferences(replace(ana.preferences, language="de", theme="light"))
     await page.keyboard.type("a")  # any frame will do
-    await page.locator("html[lang=de]").wait_for()
+    await page.locator("html[lang=de]").wait_for(state="attached")
     assert (
         await page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
         == "rgb(246, 241, 228)"
