@@ -14,7 +14,19 @@ from time import perf_counter
 
 import uvloop
 
-from tests.bench import browsers, cycles, dice, first_visit, friends, load, moves, neighbours, restart, runtime, stored
+from tests.bench import (
+    browsers,
+    cycles,
+    dice,
+    first_visit,
+    friends,
+    load,
+    moves,
+    neighbours,
+    restart,
+    runtime,
+    stored,
+)
 from tests.bench.figures import Figure
 from tests.bench.offenders import OFFENCES
 

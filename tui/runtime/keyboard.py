@@ -45,7 +45,7 @@ class _Parser(XTermParser):
 def _event(token: str) -> InputEvent | None:
     if len(token) == 1 and token.isprintable():
         return events.Key(_character_to_key(token), token)
-    if token in JOINERS:
+    if token in JOINERS or (len(token) == 1 and unicodedata.category(token) == "Cn"):  # or newer than Python
         return events.Key("joiner", token)
     if len(token) == 1 and unicodedata.category(token) == "Zs":
         return events.Key("space", " ")

@@ -8,7 +8,7 @@ const fragment = new URLSearchParams(location.hash.slice(1));
 
 // Chat apps often take the punctuation after a link for part of it.
 const trimmed = (text) => text?.replace(/[^\p{L}\p{M}\p{N}_-]+$/u, "") || null;
-const secret = (name) => (fragment.get(name) ?? query.get(name))?.match(/^[a-z\d-]+/i)?.[0] ?? null;
+const secret = (name, within = fragment) => within.get(name)?.match(/^[a-z\d-]+/i)?.[0] ?? null;
 
 export const isPlain = (trimmed(query.get("mode")) ?? lasting.get("mode")) === "plain";
 export const deviceCode = secret("device");
@@ -20,7 +20,7 @@ export const wanted = {
   password: history.state?.password,
   watch: history.state?.watch ?? false,
   invite: secret("invite"),
-  code: secret("code"),
+  code: secret("code") ?? secret("code", query),
 };
 
 // A secret that has not been used stays in the address, so that "open in browser" takes it along.

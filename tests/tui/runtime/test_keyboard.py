@@ -46,6 +46,7 @@ def _name(event):
         (b"\x1b\x03", ["escape", "ctrl+c"]),
         (b"?", ["question_mark"]),
         ("\u200c\u202f".encode(), ["joiner", "space"]),
+        ("\U0001faff".encode(), ["joiner"]),
         ("é界".encode(), ["é", "界"]),
         (b"\xff\xc3a", ["a"]),
         (b"\x1b[<0;3;4M", ["MouseDown"]),
