@@ -204,8 +204,8 @@ async def test_the_page_follows_the_language_and_the_theme_and_remembers_text_on
 
     await page.goto(url_of(server) + "/t/kitchen")
     await tab.keyboard(up=True)
-    await page.keyboard.type("help\r")
-    await page.locator("#log p").nth(30).wait_for()
+    await page.keyboard.type("help\rhelp\r")
+    await page.wait_for_function("() => log.scrollHeight > 2 * log.clientHeight")
     await page.set_viewport_size({"width": 390, "height": 340})  # what a keyboard leaves
     await page.keyboard.type("bot\rset first ana\rstart\r")
     await page.wait_for_function("() => vibrations === 1")
