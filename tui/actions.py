@@ -10,7 +10,7 @@ from dataclasses import KW_ONLY, dataclass
 from engine.bots import LEVELS
 from engine.game.moves import MoveKind
 from engine.game.rules import Rules
-from engine.table.actions import Action as Request
+from engine.table.commands import CallClaim, CallStandIn, Command, Start, TakeOver, TakeSeat
 from engine.table.views import TableView
 from tui.text.language import N_
 
@@ -36,6 +36,7 @@ class Action:
     aliases: tuple[str, ...] = ()  # other words for the command
     offered: Offered = _always
     prominent: Offered = _never  # when offered, it is on the key bar's first page
+    send: Callable[[TableView], Command[None]] | None = None  # if sending that is all there is to do
     in_rules: Callable[[Rules], bool] = _always
 
 
@@ -43,7 +44,7 @@ def _move(kind: MoveKind) -> Offered:
     return lambda view: view.game is not None and kind in view.game.choices.moves
 
 
-def _allowed(name: Request) -> Offered:
+def _allowed(name: str) -> Offered:
     return lambda view: name in view.actions
 
 
@@ -92,20 +93,23 @@ REACTIONS = (
 # The most useful first, which is the order of the key bar and of the help.
 ACTIONS = (
     *MOVES,
-    Action("answer", "f", N_("give the seat back"), N_("Let someone who asks back into their seat (owner)"),
+    Action("answer", "f", N_("give the seat back"), N_("Let someone who asks back into their seat"),
            "allow [name]", offered=_allowed("answer"), prominent=_always),
     Action("start", "s", N_("start"), N_("Start, or play again (owner)"), "start", aliases=("s",),
-           offered=_allowed("start"), prominent=_always),
+           offered=_allowed("start"), prominent=_always, send=lambda _: Start()),
     Action("call_stand_in", "i", N_("call the stand-in"), N_("Call the stand-in for an idle player"),
-           "standin", offered=_allowed("call_stand_in"), prominent=_always),
+           "standin", offered=_allowed("call_stand_in"), prominent=_always, send=lambda _: CallStandIn()),
     Action("way_back", "j", N_("that is me"), N_("Get my own seat back, if I came under a numbered name"), "",
-           offered=_allowed("enter_code"), prominent=_always),
+           offered=_allowed("enter_code"), prominent=lambda view: not (view.you and view.phase == "playing")),
+    Action("newcomer", "j", N_("was that me?"), N_("Say whether somebody who came as me was me"), "",
+           offered=_allowed("confirm_newcomer"), prominent=_always),
     Action("sit", "j", N_("take a seat"), N_("Ask for a seat, when watching"), "sit",
-           offered=_allowed("take_seat"), prominent=lambda view: view.namesake is None),
+           offered=_allowed("take_seat"), prominent=lambda view: view.namesake is None,
+           send=lambda _: TakeSeat()),
     Action("call_true", "y", N_("it's true"), N_("When out or watching: call the claim true"), "true",
-           offered=_allowed("call"), prominent=_always),
+           offered=_allowed("call"), prominent=_always, send=lambda view: CallClaim("true", view.step)),
     Action("call_lie", "n", N_("it's a lie"), N_("When out or watching: call the claim a lie"), "lie",
-           offered=_allowed("call"), prominent=_always),
+           offered=_allowed("call"), prominent=_always, send=lambda view: CallClaim("lie", view.step)),
     Action("deal_in", "d", N_("deal in"), N_("Deal a latecomer in at the next round (owner)"), "deal NAME",
            aliases=("deal_in",), offered=_allowed("deal_in"), prominent=_always),
     Action("show_bluff", "z", N_("show my bluff"), N_("After a game: show everyone my best bluff"),
@@ -114,8 +118,10 @@ ACTIONS = (
            aliases=("a", "add_bot"), offered=_allowed("add_bot"), prominent=_waiting),
     Action("invite", "+", N_("invite"), N_("Show the invitation, with a QR code for phones"), "invite",
            prominent=_waiting),
+    Action("my_link", "=", N_("my link"), N_("My personal link, which works from any browser or key"), "",
+           offered=_allowed("new_code"), prominent=lambda view: view.needs_link and view.phase == "over"),
     Action("take_over", "u", N_("take over"), N_("Take over from an idle owner"), "takeover",
-           offered=_allowed("take_over"), prominent=_between_games),
+           offered=_allowed("take_over"), prominent=_between_games, send=lambda _: TakeOver()),
     Action("recap", "v", N_("recap"), N_("Recap of the last game"), "recap [number]", aliases=("v",),
            offered=_allowed("recap"), prominent=_always),
     Action("standings", "w", N_("standings"), N_("The standings at this table"), "standings", aliases=("w",),

@@ -100,6 +100,7 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer)
             for each in identity.askers(table, viewer)
         ),
         missed=viewer.missed,
+        needs_link=viewer.info.in_browser and _is_without_code(table, person),
         dice_hidden=person.dice_hidden,
         muted=tuple(named(each.id) for each in table.at_table if each.speaker in person.muted),
     )
@@ -110,6 +111,13 @@ def heard_by(table: TableState, viewer: Viewer, events: Events) -> Events:
     people = (*table.people, *table.people.former.values())
     muted = {each.id for each in people if each.speaker in viewer.person.muted}
     return tuple(each for each in events if not (isinstance(each, Chat | Reacted) and each.by in muted))
+
+
+def _is_without_code(table: TableState, person: Person) -> bool:
+    persons = table.people.bound_with(person)
+    return (
+        table.group.kept and any(each.member for each in persons) and not any(each.codes for each in persons)
+    )
 
 
 def _is_guest(table: TableState, person: Person) -> bool:

@@ -146,6 +146,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     requests: tuple[SeatRequest, ...] = ()  # that I can answer
     missed: Missed | None = None  # from my return until my next move
     dice_hidden: bool = False
+    needs_link: bool = False  # I am a member in a browser, and have no personal link yet
     muted: tuple[str, ...] = ()
 
     def __repr__(self) -> str:

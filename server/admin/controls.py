@@ -11,7 +11,7 @@ from importlib.metadata import version
 from engine.refusal import Refused
 from engine.table.table import Table
 from engine.text import quoted
-from server.admin import invitations, messages, people, vitals
+from server.admin import invitations, members, messages, people, vitals
 from server.admin.messages import AdminError, Answer, Request, Row
 from server.admin.server import Server
 from server.admin.tables import table_rows
@@ -61,6 +61,8 @@ class Controls:
                 return people.unban(server, target)
             case messages.Invite():
                 return invitations.invite(server, request)
+            case messages.Code(table, name):
+                return members.make_code(server, self._table(table), name)
             case messages.Invitations():
                 return invitations.invitation_rows(server)
             case messages.Admitted():
@@ -121,7 +123,7 @@ class Controls:
             "loop_lag_max_ms": round(max(lags) * 1000, 1),
             "storage": store.database.fault or "ok",
             "database_mb": round(store.database.size / 2**20, 1),
-            "unsaved_tables": len(store.backlog.overridden_names()),
+            "unsaved_tables": store.backlog.unsaved_tables,
             "lost_saves": store.backlog.lost,
             "tables_set_aside": set_aside,
         }

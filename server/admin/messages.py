@@ -1,4 +1,4 @@
-"""What crosses the socket. No reply has a field that could hold a roll, a rejoin code, a password or chat."""
+"""What crosses the socket. No reply could hold a roll, a player's own code, a password or chat."""
 
 from typing import Annotated
 
@@ -70,6 +70,11 @@ class Invite(_Request, frozen=True):
     note: str = ""
 
 
+class Code(_Request, frozen=True):
+    table: str
+    name: str
+
+
 class Invitations(_Request, frozen=True):
     pass
 
@@ -100,6 +105,7 @@ Request = (
     | Health
     | Reload
     | Invite
+    | Code
     | Invitations
     | Admitted
     | Revoke

@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 from engine.arena import Match, Result, Seating, seatings, seeded_roller
 from engine.lobby.lobby import Lobby
 from engine.table.client_info import ClientInfo
+from engine.table.commands import AddBot, End, Reorder, SetOptions, Start
 from engine.table.handle import TableHandle
 from server.arena.program import Fault, Program
 from server.clock import SystemClock
@@ -68,7 +69,7 @@ class Referee:
         owner = handles[0]
         for seat, entrant in entrants.items():
             if seat not in programs:
-                owner.add_bot(entrant)
+                owner.do(AddBot(entrant))
                 names[seat] = owner.view.seats[-1].name
         return _Table(match, owner, names, programs)
 
@@ -83,9 +84,9 @@ class _Table:
         owner, sides = self._owner, {self._names[seat]: side for seat, side in seating.items()}
         for program in self._programs.values():
             await program.prepare()
-        owner.reorder(list(sides))
-        owner.set_options({}, {"first": next(iter(sides))})
-        owner.start()
+        owner.do(Reorder(list(sides)))
+        owner.do(SetOptions(settings={"first": next(iter(sides))}))
+        owner.do(Start())
         first_out = None
         while game := owner.view.game:
             first_out = first_out or next((player.name for player in game.players if player.out), None)
@@ -94,7 +95,7 @@ class _Table:
             try:
                 await (self._programs[game.turn].move() if game.turn in self._programs else asyncio.sleep(0))
             except Fault as fault:
-                owner.end()
+                owner.do(End())
                 side = sides[game.turn]
                 return Result.forfeited_by(side), Forfeit(self._match.entrants[side], str(fault))
         assert game and first_out

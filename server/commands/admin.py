@@ -60,6 +60,11 @@ def _add_access_actions(action: _AddAction) -> None:
         help="how long it can be used (default: %(default)g)",
     )
     add("--note", default="", help="a reminder, which `invitations` shows")
+    add = action(
+        "code", "make a line and a link that turn their first user into a table's member"
+    ).add_argument
+    add("table", metavar="TABLE")
+    add("name", metavar="NAME")
     action("invitations", "every invitation")
     action("admitted", "everyone whom an invitation has let in")
     revoke = action("revoke", "end an invitation, or one person's admission")
@@ -158,6 +163,9 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(answer, indent=2))
     elif args.action == "invite" and isinstance(answer, dict):
         print("\n".join(_invitation(answer)))
+    elif args.action == "code" and isinstance(answer, dict):
+        print(f"Send this to {args.name} alone. It works once.")
+        print("\n".join(_ways_in(answer)))
     else:
         print("\n".join(_lines(answer)))
     return 0
@@ -210,11 +218,15 @@ def _request(args: argparse.Namespace) -> Request:
     return request
 
 
-def _invitation(made: Row) -> Iterator[str]:
-    yield "Come and play Mia, the dice game!"
+def _ways_in(made: Row) -> Iterator[str]:
     if made["url"]:
         yield f"In a browser:   {made['url']}"
     yield f"In a terminal:  {made['ssh']}"
+
+
+def _invitation(made: Row) -> Iterator[str]:
+    yield "Come and play Mia, the dice game!"
+    yield from _ways_in(made)
     times = "once" if made["uses"] == 1 else f"{made['uses']} times"
     yield f"This invitation can be used {times}, until {made['expires']}."
 

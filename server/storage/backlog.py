@@ -86,9 +86,9 @@ class Backlog:
         """Whether the database still holds a table of this folded name that is no more."""
         return name in self._waiting and self._waiting[name].removed
 
-    def overridden_names(self) -> list[str]:
-        """The tables about which the database is out of date."""
-        return [name for name, each in self._waiting.items() if each.removed or each.table]
+    @property
+    def unsaved_tables(self) -> int:
+        return sum(bool(each.removed or each.table) for each in self._waiting.values())
 
     def save(self, table: StoredTable, history: Sequence[Entry], finished: Sequence[FinishedGame]) -> bool:
         name = fold(table.name)

@@ -1,8 +1,8 @@
 """What the founder of a kept table can do with it."""
 
-from collections.abc import Callable
 from functools import partial
 
+from engine.table.commands import AskStandings, Command, DeleteTable, PassTable, RemoveMember, ResetStandings
 from tui.controls.menu import Item
 from tui.conversation import Conversation
 from tui.dialogs.base import MenuDialog
@@ -12,7 +12,7 @@ from tui.text import standings
 
 class Members(MenuDialog[None]):
     def __init__(self, conversation: Conversation) -> None:
-        rows = conversation.client.at_table().standings().rows
+        rows = conversation.client.at_table().do(AskStandings()).rows
         super().__init__(conversation)
         self._others = [row.name for row in rows if not (row.mine or row.bot)]
 
@@ -20,13 +20,13 @@ class Members(MenuDialog[None]):
         return self._("Members")
 
     def items(self) -> list[Item]:
-        _, handle, table = self._, self.client.at_table(), self.conversation.table.name
-        offers: list[tuple[str, str, Callable[[], None]]] = [
+        _, table = self._, self.conversation.table.name
+        offers: list[tuple[str, str, Command[None]]] = [
             *(
                 (
                     _("Pass the table to {name}", name=name),
                     standings.pass_warning(_, name),
-                    partial(handle.pass_table, name),
+                    PassTable(name),
                 )
                 for name in self._others
             ),
@@ -34,22 +34,22 @@ class Members(MenuDialog[None]):
                 (
                     _("Remove {name}", name=name),
                     standings.remove_warning(_, name),
-                    partial(handle.remove_member, name),
+                    RemoveMember(name),
                 )
                 for name in self._others
             ),
-            (_("Reset the standings"), standings.reset_warning(_), handle.reset_standings),
-            (_("Delete the table"), standings.delete_warning(_, table), handle.delete_table),
+            (_("Reset the standings"), standings.reset_warning(_), ResetStandings()),
+            (_("Delete the table"), standings.delete_warning(_, table), DeleteTable()),
         ]
         return [
             Item("back", _("Back"), choose=self.action_close),
             *(
-                Item(label, label, choose=partial(confirm, self, label, question, partial(self._do, action)))
-                for label, question, action in offers
+                Item(label, label, choose=partial(confirm, self, label, question, partial(self._do, command)))
+                for label, question, command in offers
             ),
         ]
 
-    def _do(self, action: Callable[[], None]) -> None:
-        action()
+    def _do(self, command: Command[None]) -> None:
+        self.client.at_table().do(command)
         if self.client.handle:  # a deleted table takes its dialogs with it
             self.dismiss()

@@ -6,6 +6,7 @@ from functools import partial
 from engine.game.length import LENGTHS, changes_for, length_of
 from engine.game.rules import PRESETS, Rules
 from engine.options import Changes, choices
+from engine.table.commands import SetOptions
 from engine.table.settings import PASSWORD_LENGTH, TableSettings
 from tui.controls.menu import Item, stepped
 from tui.dialogs.base import MenuDialog
@@ -51,7 +52,7 @@ class _OptionsMenu(MenuDialog[None]):
         ]
 
     def change(self, rules: Changes, settings: Changes) -> None:
-        self.client.at_table().set_options(rules, settings)
+        self.client.at_table().do(SetOptions(dict(rules), dict(settings)))
 
     def _step_rule(self, key: str, step: int) -> None:
         value = stepped(choices(Rules, key), getattr(self.conversation.table.rules, key), step)

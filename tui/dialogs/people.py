@@ -1,15 +1,26 @@
 """Everyone at the table, and what its owner can do about them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from engine.bots import LEVELS
+from engine.table.commands import (
+    AnswerRequest,
+    AskStandings,
+    Command,
+    DealIn,
+    HandOver,
+    Kick,
+    Reorder,
+    SetLevel,
+)
 from engine.table.views import SeatView
 from tui.controls.footer import Hint
 from tui.controls.menu import Item
 from tui.conversation import Conversation
 from tui.dialogs.base import MenuDialog
 from tui.dialogs.confirm import confirm
+from tui.text import standings, way_back
 from tui.text.values import LEVEL_NAMES, presence
 
 
@@ -50,7 +61,7 @@ class People(MenuDialog[None]):
         place = (names.index(name) + step) % len(names)
         names.remove(name)
         names.insert(place, name)
-        self.client.at_table().reorder(names)
+        self.client.at_table().do(Reorder(names))
 
     def _manage(self, name: str) -> None:
         self.app.push_screen(Manage(self.conversation, name))
@@ -72,35 +83,52 @@ class Manage(MenuDialog[None]):
         items = [Item("back", _("Back"), choose=self.action_close), *(self._for_seat(seat) if seat else [])]
         for request in view.requests:
             if request.by == name:
-                answer = partial(self.client.at_table().answer, name)
-                yes = _("Yes, this is {name}", name=request.name)
-                items.append(Item("yes", yes, choose=partial(self._do, partial(answer, True))))
-                no = _("No, this is not {name}", name=request.name)
-                items.append(Item("no", no, choose=partial(self._do, partial(answer, False))))
+                yes, no = (
+                    _("Yes, this is {name}", name=request.name),
+                    _("No, this is not {name}", name=request.name),
+                )
+                items.append(self._offer(yes, AnswerRequest(name, True), way_back.vouch_question(_, request)))
+                items.append(self._offer(no, AnswerRequest(name, False)))
         if "deal_in" in view.actions and any(each.name == name and each.waiting for each in view.spectators):
-            deal_in = partial(self.client.at_table().deal_in, name)
-            items.append(Item("deal in", _("Deal in at the next round"), choose=partial(self._do, deal_in)))
-        return [*items, Item("kick", _("Remove from the table"), choose=self._ask_to_remove)]
+            items.append(self._offer(_("Deal in at the next round"), DealIn(name)))
+        items.append(
+            self._offer(_("Remove from the table"), Kick(name), _("Remove {name} from the table?", name=name))
+        )
+        if "pass_table" in view.actions and "kick" in view.actions and self._is_other_member():
+            items.append(
+                self._offer(
+                    _("Remove as a member too"), Kick(name, expel=True), standings.remove_warning(_, name)
+                )
+            )
+        return items
+
+    def _is_other_member(self) -> bool:
+        rows = self.client.at_table().do(AskStandings()).rows
+        return any(row.name == self._who and row.member and not row.mine for row in rows)
 
     def _for_seat(self, seat: SeatView) -> list[Item]:
-        _, handle = self._, self.client.at_table()
+        _ = self._
         if seat.bot:
-            offers = {
-                _("{level} bot", level=_(LEVEL_NAMES[level])): partial(handle.set_level, seat.name, level)
-                for level in LEVELS
-            }
-        else:
-            offers = {
-                _("Give the seat to {name}", name=each.name): partial(handle.hand_over, seat.name, each.name)
-                for each in self.conversation.table.spectators
-                if each.waiting and seat.guest and seat.away
-            }
-        return [Item(label, label, choose=partial(self._do, action)) for label, action in offers.items()]
+            levels = {_("{level} bot", level=_(LEVEL_NAMES[level])): level for level in LEVELS}
+            return [self._offer(label, SetLevel(seat.name, level)) for label, level in levels.items()]
+        return [
+            self._offer(
+                _("Give the seat to {name}", name=each.name),
+                HandOver(seat.name, each.name),
+                _(
+                    "Give the seat of {guest} to {name}? That cannot be undone.",
+                    guest=seat.name,
+                    name=each.name,
+                ),
+            )
+            for each in self.conversation.table.spectators
+            if each.waiting and seat.guest and seat.away
+        ]
 
-    def _ask_to_remove(self) -> None:
-        _, kick = self._, partial(self.client.at_table().kick, self._who)
-        confirm(self, self._who, _("Remove {name} from the table?", name=self._who), partial(self._do, kick))
+    def _offer(self, label: str, command: Command[None], question: str = "") -> Item:
+        do = partial(self._do, command)
+        return Item(label, label, choose=partial(confirm, self, self._who, question, do) if question else do)
 
-    def _do(self, action: Callable[[], None]) -> None:
-        action()
+    def _do(self, command: Command[None]) -> None:
+        self.client.at_table().do(command)
         self.dismiss()

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from engine.table.commands import AskEvenings, AskStandings
 from engine.table.views import Evening
 from tui.controls.footer import Hint
 from tui.controls.menu import Item
@@ -26,7 +27,7 @@ class StandingsDialog(FiguresDialog):
     ]
 
     def __init__(self, conversation: Conversation) -> None:
-        self._standings = conversation.client.at_table().standings()
+        self._standings = conversation.client.at_table().do(AskStandings())
         super().__init__(conversation)
         self._tonight = any(row.tonight.games for row in self._standings.rows)
 
@@ -74,12 +75,12 @@ class StandingsDialog(FiguresDialog):
         self.app.push_screen(Members(self.conversation))
 
     def on_table_changed(self) -> None:
-        self._standings = self.client.at_table().standings()
+        self._standings = self.client.at_table().do(AskStandings())
 
 
 class Evenings(MenuDialog[None]):
     def __init__(self, conversation: Conversation) -> None:
-        self._evenings = conversation.client.at_table().evenings()
+        self._evenings = conversation.client.at_table().do(AskEvenings()).evenings
         super().__init__(conversation)
 
     def heading(self) -> str:

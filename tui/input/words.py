@@ -13,7 +13,18 @@ DIGITS = "".join(DIE_DIGITS.values()) + OTHER_DIGITS
 Reading = Literal["keys", "unsure", "chat"]
 
 # These only show something, which is taken back if they turn out to begin a word.
-_SHOWING = ("help", "options", "people", "preferences", "standings", "invite", "recap", "coach", "react")
+_SHOWING = (
+    "help",
+    "options",
+    "people",
+    "preferences",
+    "standings",
+    "invite",
+    "my_link",
+    "recap",
+    "coach",
+    "react",
+)
 _HARMLESS = {BY_NAME[name].key for name in (*_SHOWING, "talk")}
 _BOUND = {action.key for action in ACTIONS}
 _MOVING = {action.key for action in (*MOVES, BY_NAME["call_true"], BY_NAME["call_lie"])} | set(DIGITS)

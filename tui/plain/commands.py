@@ -10,6 +10,7 @@ from tui.plain import options
 from tui.plain.command import Command, wrong_usage
 from tui.plain.dialogue import Dialogue
 from tui.plain.lobby_commands import IN_LOBBY, PROFILE
+from tui.plain.member_commands import FOR_MEMBERS
 from tui.plain.table_commands import AT_TABLE, move
 from tui.text.language import LANGUAGES, N_
 
@@ -38,7 +39,7 @@ ANYWHERE = (
     Command("help [command|all]", N_("What applies now, one command, or all of them"), _help, ("?",)),
     Command("quit", N_("Disconnect, and keep my seat"), lambda dialogue, _: dialogue.quit(), ("exit",)),
 )
-COMMANDS = (*AT_TABLE, *IN_LOBBY, *PROFILE, *ANYWHERE)
+COMMANDS = (*AT_TABLE, *FOR_MEMBERS, *IN_LOBBY, *PROFILE, *ANYWHERE)
 _BY_WORD = {word: command for command in COMMANDS for word in (command.word, *command.aliases)}
 _PHRASES = {("give", "up"): "concede", ("roll", "blind"): "blind", ("roll", "again"): "reroll"}
 
@@ -55,7 +56,11 @@ def _meant(dialogue: Dialogue, word: str) -> str:
 
 
 def _of_this_place(dialogue: Dialogue) -> list[Command]:
-    return [*(AT_TABLE if dialogue.view else (*IN_LOBBY, _BY_WORD["recap"])), *PROFILE, *ANYWHERE]
+    return [
+        *((*AT_TABLE, *FOR_MEMBERS) if dialogue.view else (*IN_LOBBY, _BY_WORD["recap"])),
+        *PROFILE,
+        *ANYWHERE,
+    ]
 
 
 def _no_command(dialogue: Dialogue, word: str, line: str) -> Refused:

@@ -11,7 +11,7 @@ from engine.table.views import Listing, SeatView, TableView
 from tui.actions import BY_NAME
 from tui.conversation import Conversation
 from tui.plain import reports
-from tui.text import coach, events, finale, guide, reading, standings, status
+from tui.text import coach, events, finale, guide, reading, standings, status, way_back
 from tui.text.language import Words
 from tui.text.settings import changed_options, table_summary
 from tui.text.values import game_name, holdings, presence, spoken, table_state
@@ -93,20 +93,23 @@ def _changes(conversation: Conversation, before: TableView, view: TableView) -> 
         yield _("Nothing has moved for a minute. Type standin to call the stand-in.")
     if "take_over" in gained and view.phase != "playing":
         yield _("The owner is idle. Type takeover to take over.")
-    if gained & {"enter_code", "ask_owner"}:
-        yield from _namesake(_, view)
+    if gained & {"enter_code", "ask_owner", "confirm_newcomer"}:
+        yield from _namesake(conversation, view)
     if view.requests != before.requests:
         yield from _requests(_, view)
     if set(_latecomers(view)) - set(_latecomers(before)):
         yield _deal_in(_, view)
 
 
-def _namesake(_: Words, view: TableView) -> Iterator[str]:
-    if view.namesake:
-        ways = ["code CODE"] * view.namesake.guest + ["ask"] * ("ask_owner" in view.actions)
-        yield _asking(_, status.namesake(_, view), ways)
-        if not view.namesake.guest:
-            yield _("That seat belongs to another SSH key or browser. Connect again with that one.")
+def _namesake(conversation: Conversation, view: TableView) -> Iterator[str]:
+    _ = conversation.look.words
+    if question := status.namesake(_, view):
+        can_ask = "ask_owner" in view.actions
+        yield _asking(_, question, ["code CODE"] + ["ask"] * can_ask)
+        if not (can_ask or (view.namesake and view.namesake.asked)):
+            yield " ".join(way_back.other_ways(_, conversation.arrival))
+    if "confirm_newcomer" in view.actions:
+        yield _asking(_, way_back.newcomer_question(_), ["itwasme", "notme"])
 
 
 def _requests(_: Words, view: TableView) -> Iterator[str]:
@@ -177,7 +180,7 @@ def table(conversation: Conversation, view: TableView) -> Iterator[str]:
     if view.unsaved:
         yield status.unsaved(_)
     yield from situation(conversation, view)
-    yield from _namesake(_, view)
+    yield from _namesake(conversation, view)
     yield from _requests(_, view)
     yield _deal_in(_, view)
 
@@ -206,6 +209,7 @@ def situation(conversation: Conversation, view: TableView) -> Iterator[str]:
         yield from reports.finale(_, view)
         if view.my_bluff and not conversation.hidden:
             yield finale.my_bluff(_, view.my_bluff)
+        yield _asking(_, status.save_my_link(_, view), ["mylink"] * view.needs_link)
         yield prompt(_, _offered(view, "start", "sit", "show_bluff", "recap", "standings"))
     else:
         yield _asking(_, text, _offered(view, "start", "add_bot", "sit") + ["options"] * view.i_own)

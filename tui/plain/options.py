@@ -6,6 +6,7 @@ import re
 from engine.game.length import LENGTHS, changes_for, length_of
 from engine.game.rules import Rules
 from engine.options import changed, one_of
+from engine.table.commands import SetOptions
 from tui.plain.command import wrong_usage
 from tui.plain.dialogue import Dialogue
 from tui.text import length, rulebook
@@ -42,16 +43,16 @@ def set_option(dialogue: Dialogue, text: str) -> None:
         typed = None if value.lower() in ("none", "off", "no") else value
 
     async def set_password() -> None:
-        handle.set_options({}, {key: await dialogue.client.new_password(value)})
+        handle.do(SetOptions(settings={key: await dialogue.client.new_password(value)}))
 
     if key == "password" and typed:
         dialogue.wait_for(set_password)
     elif key == "length":
-        handle.set_options(changes_for(dialogue.table.rules, one_of(LENGTHS, value.lower(), key)), {})
+        handle.do(SetOptions(changes_for(dialogue.table.rules, one_of(LENGTHS, value.lower(), key))))
     elif key in SETTINGS:
-        handle.set_options({}, {key: typed})
+        handle.do(SetOptions(settings={key: typed}))
     else:
-        handle.set_options({key: typed}, {})
+        handle.do(SetOptions({key: typed}))
 
 
 def list_options(dialogue: Dialogue, _text: str) -> None:

@@ -84,4 +84,7 @@ def past_game(_: Words, game: PastGame) -> tuple[str, str]:
 
 
 def forget_warning(_: Words) -> str:
-    return _("This deletes the records, recaps, standings and preferences of this name, for good.")
+    return _(
+        "This deletes your name, seats, standings, records and preferences, for good. "
+        "Your open moves stay in others' recaps, as someone's. The host's log and backups do not change."
+    )

@@ -70,12 +70,18 @@ def watching(_: Words, view: TableView) -> str:
 
 
 def namesake(_: Words, view: TableView) -> str:
-    """For someone who has come with an absent member's name."""
-    if view.namesake is None:
+    """For someone who has come with an absent member's name, and is not busy playing under another."""
+    if view.namesake is None or (view.you and view.phase == "playing"):
         return ""
     if view.namesake.asked:
         return _("You have asked to be let in as {name}.", name=view.namesake.name)
     return _("{name} belongs here, and is away. Is that you?", name=view.namesake.name)
+
+
+def save_my_link(_: Words, view: TableView) -> str:
+    """The browsers inside chat apps lose their cookies."""
+    wanted = view.needs_link and view.phase == "over"
+    return _("Browsers forget. Save your personal link to keep your place here.") if wanted else ""
 
 
 def seat_request(_: Words, request: SeatRequest) -> str:

@@ -31,6 +31,10 @@ class Play(Command[None], frozen=True, tag="move"):
     step: int | None = None
     needs, spends, listed = (SEATED, RUNNING), None, False
 
+    @classmethod
+    def of(cls, move: Move, step: int | None = None) -> "Play":
+        return cls(move.kind, move.value, step)
+
     def __post_init__(self) -> None:
         if self.move not in _KINDS:
             raise Refused(

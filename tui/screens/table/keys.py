@@ -1,6 +1,7 @@
 """What each key does at the table. The bindings come from the one table of actions."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual import events
@@ -8,9 +9,22 @@ from textual.binding import Binding, BindingType
 from textual.reactive import var
 
 from engine.bots import LEVELS
-from engine.game.moves import Move, MoveKind
+from engine.game.moves import MoveKind
 from engine.game.view import GameView
 from engine.refusal import Code, Refused
+from engine.table.commands import (
+    AddBot,
+    AnswerRequest,
+    AskRecap,
+    Command,
+    DealIn,
+    End,
+    Leave,
+    Play,
+    React,
+    SetLevel,
+    ShowBluff,
+)
 from engine.table.handle import TableHandle
 from engine.table.views import TableView
 from tui import actions
@@ -25,15 +39,15 @@ from tui.dialogs.preferences import PreferencesDialog
 from tui.dialogs.qr_code import invitation_dialog
 from tui.dialogs.recap import RecapDialog
 from tui.dialogs.standings import StandingsDialog
-from tui.dialogs.way_back import WayBack
+from tui.dialogs.way_back import Newcomer, WayBack, personal_link_dialog
 from tui.input.words import DIE_DIGITS, OTHER_DIGITS
 from tui.screen import MiaScreen
 from tui.screens.table.bars import KeyPage, is_offered, latecomer
 from tui.screens.table.picker import Picker
 from tui.screens.table.scene import without_secrets
-from tui.text import finale
+from tui.text import finale, way_back
 
-_KEY_NAMES = {"Enter": "enter", "Tab": "tab", "PgUp": "pageup", ",": "comma"}
+_KEY_NAMES = {"Enter": "enter", "Tab": "tab", "PgUp": "pageup", "=": "equals_sign", ",": "comma"}
 _STEPS = {"left,down": -1, "right,up": 1, "home": -99, "end": 99}
 _WHILE_CHATTING = ("cancel", "send", "chat")
 
@@ -114,7 +128,7 @@ class TableKeys(MiaScreen[None]):
     # Moves
 
     def _move(self, kind: MoveKind) -> None:
-        self.handle.act(Move(kind), self.view.step)
+        self.handle.do(Play(kind, step=self.view.step))
 
     def action_roll(self) -> None:
         self._move("roll")
@@ -135,7 +149,7 @@ class TableKeys(MiaScreen[None]):
         _, view, game = self._, self.view, self.view.game
         if self.client.preferences.confirm_lift and game and game.claim and "lift" in game.choices.moves:
             question = _("Lift the cup on {name}'s {value}?", name=game.claim.by, value=game.claim.value)
-            confirm(self, _("Lift the cup"), question, lambda: self.handle.act(Move("lift"), view.step))
+            confirm(self, _("Lift the cup"), question, lambda: self.handle.do(Play("lift", step=view.step)))
         else:
             self._move("lift")
 
@@ -155,12 +169,12 @@ class TableKeys(MiaScreen[None]):
         return game
 
     def action_claim(self) -> None:
-        self.handle.act(self.picker.submit(self._picking()), self.view.step)
+        self.handle.do(Play.of(self.picker.submit(self._picking()), self.view.step))
 
     def action_digit(self, digit: str) -> None:
         if self.new_bot and int(digit) <= len(LEVELS):
             name, self.new_bot = self.new_bot, None
-            self.handle.set_level(name, LEVELS[int(digit) - 1])
+            self.handle.do(SetLevel(name, LEVELS[int(digit) - 1]))
         else:
             self._picking()
             self.picker.type(digit)
@@ -179,7 +193,7 @@ class TableKeys(MiaScreen[None]):
 
     def _react(self, reaction: str) -> None:
         self.picker.unsure = True  # these keys are digits with Shift held
-        self.handle.react(reaction)
+        self.handle.do(React(reaction))
 
     def action_react(self) -> None:
         self.key_page = "reactions"
@@ -196,75 +210,56 @@ class TableKeys(MiaScreen[None]):
     def action_applause(self) -> None:
         self._react("applause")
 
-    def action_call_true(self) -> None:
-        self.handle.call("true", self.view.step)
-
-    def action_call_lie(self) -> None:
-        self.handle.call("lie", self.view.step)
-
     def action_show_bluff(self) -> None:
         """It is told only here, because the finale is what people take pictures of."""
         _, bluff = self._, self.conversation.table.my_bluff
         if bluff is None:
-            self.handle.show_bluff()
+            self.handle.do(ShowBluff())
         elif self.conversation.hidden:
             raise Refused(Code.NOT_ALLOWED, "That would give your dice away. Show them first.")
         else:
             question = f"{finale.my_bluff(_, bluff)} {_('Show it to everyone?')}"
-            confirm(self, _("My best bluff"), question, self.handle.show_bluff)
+            confirm(self, _("My best bluff"), question, partial(self.handle.do, ShowBluff()))
 
     # The table
 
-    def action_start(self) -> None:
-        self.handle.start()
-
     def action_add_bot(self) -> None:
         seated = {seat.name for seat in self.view.seats}
-        self.handle.add_bot()
+        self.handle.do(AddBot())
         self.new_bot = next(seat.name for seat in self.handle.view.seats if seat.name not in seated)
 
     def action_end(self) -> None:
         if "end" in self.view.actions:
             confirm(
-                self, self._("End the game"), self._("End it now? Those with most left win."), self.handle.end
+                self,
+                self._("End the game"),
+                self._("End it now? Those with most left win."),
+                partial(self.handle.do, End()),
             )
         else:
-            self.handle.end()
+            self.handle.do(End())
 
     def action_deal_in(self) -> None:
-        self.handle.deal_in(latecomer(self.view))
+        self.handle.do(DealIn(latecomer(self.view)))
 
     def action_answer(self) -> None:
         if not self.view.requests:
-            self.handle.answer("", True)
+            self.handle.do(AnswerRequest("", True))
             return
         _, request = self._, self.view.requests[0]
-        question = _(
-            "Is {asker} really {name}? They get that seat and its standings.",
-            asker=request.by,
-            name=request.name,
+        question = way_back.vouch_question(_, request)
+        confirm(
+            self, _("Give the seat back"), question, lambda: self.handle.do(AnswerRequest(request.by, True))
         )
-        confirm(self, _("Give the seat back"), question, lambda: self.handle.answer(request.by, True))
-
-    def action_call_stand_in(self) -> None:
-        self.handle.call_stand_in()
-
-    def action_take_over(self) -> None:
-        self.handle.take_over()
-
-    def action_sit(self) -> None:
-        if "take_seat" not in self.view.actions:
-            raise Refused(Code.NOT_ALLOWED, "You have a seat already, or are waiting for one.")
-        self.client.take_seat()
 
     def action_leave(self) -> None:
         _, view = self._, self.view
         staying = [seat.name for seat in view.seats if not (seat.bot or seat.left)]
         if view.phase == "playing" and staying == [view.you]:
             question = _("Nobody else is playing, so this game would be lost. Leave it?")
-            confirm(self, _("Leave the table"), question, self.handle.leave)
+            confirm(self, _("Leave the table"), question, partial(self.handle.do, Leave()))
         else:
-            self.handle.leave()
+            self.handle.do(Leave())
 
     def action_hide(self) -> None:
         self.hidden = self.conversation.hidden = not self.conversation.hidden
@@ -301,13 +296,23 @@ class TableKeys(MiaScreen[None]):
     def action_way_back(self) -> None:
         self._open(WayBack)
 
+    def action_newcomer(self) -> None:
+        self._open(Newcomer)
+
+    def action_my_link(self) -> None:
+        self._open(personal_link_dialog)
+
+    def on_mount(self) -> None:
+        if "confirm_newcomer" in self.view.actions:
+            self.action_newcomer()
+
     def action_invite(self) -> None:
         if self.conversation.arrival.address is None:
             raise Refused(Code.NOT_ALLOWED, "Nobody else can join this game.")
         self._open(invitation_dialog)
 
     def action_recap(self) -> None:
-        self.app.push_screen(RecapDialog(self.conversation, self.handle.recap()))
+        self.app.push_screen(RecapDialog(self.conversation, self.handle.do(AskRecap())))
 
     def action_coach(self) -> None:
         self.app.push_screen(Coach(self.conversation), self._pass_on)
@@ -316,3 +321,13 @@ class TableKeys(MiaScreen[None]):
         """At once, so that it comes before the keys that were typed after it."""
         if key:
             self.app.post_message(events.Key(key, key).set_sender(self.app))
+
+
+def _sender(send: Callable[[TableView], Command[None]]) -> Callable[[TableKeys], None]:
+    return lambda screen: screen.handle.do(send(screen.view))
+
+
+# Textual finds an action by its method's name. A row that only sends a command needs no method of its own.
+for _action in actions.ACTIONS:
+    if _action.send:
+        setattr(TableKeys, f"action_{_action.name}", _sender(_action.send))

@@ -25,7 +25,7 @@ from engine.table.events import Called, Chat, Happened, Remarked, TableEvent
 from tui.art.palette import Colour, player_text
 from tui.art.text import Paragraph, marked, naming
 from tui.screens.table.scene import Colours, Scene, SizeClass
-from tui.text import events, guide, reading, status
+from tui.text import events, guide, reading, status, way_back
 from tui.text.language import Words
 from tui.widgets.talk import TalkValue
 
@@ -121,7 +121,9 @@ def _tips(scene: Scene) -> list[Paragraph]:
         (status.unsaved(_) if view.unsaved else "", Colour.BAD),
         (scene.announcement, Colour.ACCENT),
         (status.seat_request(_, view.requests[0]) if view.requests else "", Colour.ACCENT),
+        (way_back.newcomer_question(_) if "confirm_newcomer" in view.actions else "", Colour.ACCENT),
         (status.namesake(_, view), Colour.ACCENT),
+        (status.save_my_link(_, view), Colour.ACCENT),
     ):
         if text:
             return [Paragraph(text, colour, "bold")]

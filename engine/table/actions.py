@@ -1,3 +1,0 @@
-"""The name of a request, as a view lists it."""
-
-Action = str
