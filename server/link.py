@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import thread_time
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from engine.refusal import Refused
 
@@ -78,3 +78,14 @@ class FrontEnd(Protocol):
 
     async def run(self) -> int:
         """Serves the client, and returns the exit status. The session then closes the client."""
+
+
+@runtime_checkable
+class Resumable(Protocol):
+    """A front end that can outlive its link. The link is `stalled` while it is down."""
+
+    def suspend(self) -> None:
+        """The link is down. Input that was not finished must do nothing."""
+
+    def redraw(self) -> None:
+        """There is a new link, at whose far end nothing is showing."""

@@ -59,7 +59,7 @@ class MiaApp(GatedApp):
 
     def on_mount(self) -> None:
         self._follow_inbox()
-        if (view := self.conversation.view) and view.phase == "playing":
+        if self.conversation.arrival.table and (view := self.conversation.view) and view.phase == "playing":
             self.expect_blind_input()
         self.announcement = " ".join(self.conversation.arrival.notices(self.conversation.look.words))
 
@@ -72,8 +72,9 @@ class MiaApp(GatedApp):
             handle.touch()
         if isinstance(event, events.Key) and event.key == "escape":
             self.announcement = ""
-        meant = self.meant(event, beat=True)
-        if any(isinstance(each, events.Key | events.Paste | events.MouseUp | Word) for each in meant):
+        meant = self.meant(event, beat=self.preferences.beat)
+        acts = any(isinstance(each, events.Key | events.Paste | events.MouseUp | Word) for each in meant)
+        if acts or self.gate.held:
             self._notice("")
         if isinstance(table := self.screen_stack[0], TableScreen):
             table.held = self.gate.held
@@ -135,7 +136,8 @@ class MiaApp(GatedApp):
                 case inbox.TableUpdate(view=view):
                     earlier: tuple[Any, ...] = update.events if update else ()
                     update = inbox.TableUpdate(view, (earlier + item.events)[-inbox.EVENTS_KEPT :])
-                    conversation.view, self.my_turn = view, view.my_turn
+                    conversation.note_view(view)
+                    self.my_turn = view.my_turn
                 case inbox.Departed():
                     text = conversation.note_departure(item)
                     self._departure = "" if item.reason == "left" else text

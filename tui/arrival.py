@@ -36,6 +36,7 @@ class PublicAddress:
 class Arrival:
     address: PublicAddress | None = None  # None in `mia play`
     table: str | None = None
+    watch: bool = False  # comes back to `table` as a spectator, and wants no seat
     code: str | None = field(default=None, repr=False)
     term: str | None = None  # None without a PTY
     size: tuple[int, int] = (80, 24)

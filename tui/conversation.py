@@ -1,8 +1,11 @@
 """What the screens and plain mode both know about their player, and both do for them."""
 
+from contextlib import suppress
+
 from engine.game.moves import Move
 from engine.lobby.client import Client
 from engine.refusal import Refused
+from engine.table.commands import HideDice
 from engine.table.inbox import Departed
 from engine.table.views import TableView
 from tui.arrival import Arrival
@@ -41,10 +44,13 @@ class Conversation:
             self.client.join(table)
 
     def follow_address(self) -> Refused | None:
-        """Sits down at the table that the login names. Returns why that did not work."""
+        """Goes to the table that the login names. Returns why that did not work."""
         if self.arrival.table and self.client.info.name:
             try:
-                self.client.join(self.arrival.table, code=self.arrival.code)
+                if self.arrival.watch:
+                    self.client.watch(self.arrival.table)
+                else:
+                    self.client.join(self.arrival.table, code=self.arrival.code)
             except Refused as refused:
                 return refused
         return None
@@ -52,6 +58,18 @@ class Conversation:
     def roll_or_look(self) -> None:
         may_look = self.view and self.view.game and "peek" in self.view.game.choices.moves
         self.client.at_table().act(Move("peek" if may_look else "roll"))
+
+    def hide(self, hidden: bool) -> None:
+        """The table is told too, so that my next connection finds the dice as I left them."""
+        self.hidden = hidden
+        if self.client.handle:
+            with suppress(Refused):  # they are hidden on this screen all the same
+                self.client.handle.do(HideDice(hidden))
+
+    def note_view(self, view: TableView) -> None:
+        arrived, self.view = self.view is None or self.view.me != view.me, view
+        if arrived and self.hidden != view.dice_hidden:
+            self.hide(True)
 
     def note_departure(self, departed: Departed) -> str:
         """Returns what to tell the player."""

@@ -5,6 +5,7 @@ from dataclasses import replace as with_changes
 
 from msgspec.structs import replace
 
+from engine.refusal import Refused
 from engine.table.client_info import ClientInfo
 from engine.table.credentials import hash_code
 from server.session.access import Login
@@ -39,6 +40,9 @@ def open_session(
     info = identify(context, login)
     if mode == "api" and not info.name:
         info = replace(info, name=NAMELESS_PROGRAM)
+    for earlier in _sessions_of(context, login):
+        if earlier.is_detached:  # its page has started afresh, and would otherwise meet itself at the table
+            earlier.connection_lost()
     add = context.registry.find_room(login.peer, lambda: _held_seat(context, login, info))
     # Last, so that a client who is refused for another reason has not used up an invitation.
     info = replace(info, admission=context.access.admit(login))
@@ -50,9 +54,37 @@ def open_session(
         motd=context.settings.motd,
         friends_only=not (context.access.is_open() or context.access.has_password),
     )
-    session = Session(context, login.peer, context.lobby.enter(info), mode, arrival, transport)
+    session = Session(context, login, context.lobby.enter(info), mode, arrival, transport)
     add(session)
     return session
+
+
+def find_session(context: ServerContext, login: Login, mode: Mode, connection: str | None) -> Session | None:
+    """The session that a page has lost its link to. Only the browser that began it can have it back."""
+    lost = (each for each in _sessions_of(context, login) if each.info.connection == connection)
+    return next((each for each in lost if each.mode == mode and each.can_attach), None)
+
+
+def attach_session(context: ServerContext, login: Login, session: Session, transport: Transport) -> None:
+    """After `identify`. A phone may come back from another address, whose limits then apply."""
+    registry = context.registry
+    if login.peer.origin == session.peer.origin:
+        session.peer = login.peer
+    else:
+        registry.remove(session)
+        try:
+            add = registry.find_room(login.peer, lambda: _held_seat(context, login, session.info))
+        except Refused:
+            session.drop(None)
+            raise
+        session.peer = login.peer
+        add(session)
+    session.attach(transport)
+
+
+def _sessions_of(context: ServerContext, login: Login) -> list[Session]:
+    sessions = context.registry.sessions if login.device else ()
+    return [each for each in sessions if isinstance(each, Session) and each.device == login.device]
 
 
 def _held_seat(context: ServerContext, login: Login, info: ClientInfo) -> str | None:

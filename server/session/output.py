@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from engine.table.protocols import Clock, Timer
 from server.link import Budget
-from server.session.transport import Transport
+from server.session.transport import NoTransport, Transport
 from server.settings import Settings
 
 CHECK_SECONDS = 0.1  # a transport does not say when it has drained
@@ -35,7 +35,15 @@ class Output:
 
     @property
     def stalled(self) -> bool:
-        return self._patience is not None
+        return self._patience is not None or isinstance(self._transport, NoTransport)
+
+    @property
+    def is_closed(self) -> bool:
+        return self._callbacks is None
+
+    def switch_to(self, transport: Transport) -> None:
+        self._stop_timers()
+        self._transport = transport
 
     def write(self, data: bytes) -> None:
         if self._callbacks is None:
@@ -44,7 +52,7 @@ class Output:
         unsent, limit = self._transport.unsent, self._settings.output_buffer_bytes
         if unsent > limit * BUFFERS_AT_MOST:
             self._give_up()
-        elif unsent > limit and not self.stalled:
+        elif unsent > limit and self._patience is None:
             self._patience = self._clock.call_later(self._settings.stalled_seconds, self._give_up)
             self._watch()
 

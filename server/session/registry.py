@@ -23,6 +23,10 @@ FAREWELL_SECONDS = 2.5
 IDLE_SECONDS = 60  # without input, before a session of a small group has to make room
 
 
+def connected_again() -> Refused:
+    return Refused(Code.LIMIT_REACHED, "You have connected again from somewhere else.")
+
+
 class Connected(Protocol):
     """As the host's controls see a session or a waiting connection."""
 
@@ -50,6 +54,10 @@ class Waiting(Connected, Protocol):
 class Playing(Connected, Protocol):
     @property
     def active_at(self) -> float: ...
+
+    @property
+    def is_detached(self) -> bool:
+        """Its link is down, and it waits for its client to come back."""
 
     async def wait_closed(self) -> None: ...
 
@@ -125,6 +133,8 @@ class Registry:
         full = None if peer.is_self else self._refusal(peer, spare=False)
         if full is None:
             return self._add
+        if detached := self._detached_for(peer):
+            return lambda session: self._add_instead(session, detached)
         if not self._refusal(peer, spare=True) and (seat := held_seat()):
             return lambda session: self._add_spare(session, seat)
         if not self._address_refusal(peer, spare=False) and (idler := self._idler_for(peer)):
@@ -146,7 +156,7 @@ class Registry:
 
     def _add_spare(self, session: Playing, seat: str) -> None:
         for older in [each for each, held in self._spares.items() if held == seat]:
-            older.drop(Refused(Code.LIMIT_REACHED, "You have connected again from somewhere else."))
+            older.drop(connected_again())
         self._spares[session] = seat
         self._add(session)
 
@@ -159,6 +169,16 @@ class Registry:
             )
         )
         self._add(session)
+
+    def _detached_for(self, newcomer: Peer) -> Playing | None:
+        """A session without a client keeps nobody out. At an address's limit, only one from there helps."""
+        same_origin = bool(self._address_refusal(newcomer, spare=False))
+        candidates = (
+            each
+            for each in self.sessions
+            if each.is_detached and (each.peer.origin == newcomer.origin or not same_origin)
+        )
+        return min(candidates, key=lambda each: each.active_at, default=None)
 
     def _idler_for(self, newcomer: Peer) -> Playing | None:
         """The longest idle session of the busiest address, if that is busier than the newcomer's."""

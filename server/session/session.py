@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import Callable
 from contextvars import Context
+from typing import cast
 
 from engine.lobby.client import Client
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo
-from server.link import UNLIMITED, FrontEnd, charged_to
-from server.peer import Peer
+from engine.table.protocols import Timer
+from server.link import UNLIMITED, FrontEnd, Resumable, charged_to
 from server.session import front_ends
+from server.session.access import Login
 from server.session.context import ServerContext
 from server.session.idle import IdleWatch
 from server.session.input import (
@@ -20,12 +22,14 @@ from server.session.input import (
     swallow_paste,
 )
 from server.session.output import Output
+from server.session.registry import connected_again
 from server.session.throttle import Throttle
-from server.session.transport import Transport
+from server.session.transport import NoTransport, Transport
 from tui.arrival import Arrival
 from tui.text.language import Words, language_of
 
 STOP_SECONDS = 2  # for a front end to restore the terminal, before it is cancelled
+DETACHED_SECONDS = 120  # that a browser's session waits for its page to come back
 
 
 def _crashed() -> Refused:
@@ -37,21 +41,22 @@ def not_reading() -> Refused:
 
 
 class Session:
-    """Made by `admission.open_session`. Its transport calls `receive`, `end_input`, `resize` and
-    `connection_lost`."""
+    """Made by `admission.open_session`. Its transport calls `receive`, `end_input`, `resize`, and
+    either `connection_lost` or `detach`."""
 
     def __init__(
         self,
         context: ServerContext,
-        peer: Peer,
+        login: Login,
         client: Client,
         mode: front_ends.Mode,
         arrival: Arrival,
         transport: Transport,
     ) -> None:
         settings, clock = context.settings, context.lobby.clock
-        self.peer = peer
-        self.address = peer.address
+        self.peer = peer = login.peer
+        self.device = login.device
+        self.arrival = arrival
         self.client = client
         self.mode = mode
         self._context = context
@@ -60,6 +65,7 @@ class Session:
         self._front_end: FrontEnd | None = None
         self._reason: Refused | None = None
         self._deadline: asyncio.TimerHandle | None = None
+        self._detached: Timer | None = None
         self._bytes_received = 0
         self._flooded = False
         self._ended = False
@@ -103,6 +109,18 @@ class Session:
         return self.client.info
 
     @property
+    def address(self) -> str:
+        return self.peer.address
+
+    @property
+    def is_detached(self) -> bool:
+        return self._detached is not None
+
+    @property
+    def can_attach(self) -> bool:
+        return isinstance(self._front_end, Resumable) and not (self._deadline or self._output.is_closed)
+
+    @property
     def active_at(self) -> float:
         return self._idle.active_at
 
@@ -137,6 +155,35 @@ class Session:
         self._output.close()
         self.drop(None)
         self._end(1)
+
+    def detach(self) -> None:
+        """The link is lost, but the front end waits for another. The table shows its player as away."""
+        if not self.can_attach:
+            self.connection_lost()
+            return
+        self._switch_to(NoTransport())
+        self._detached = self._context.lobby.clock.call_later(DETACHED_SECONDS, self.connection_lost)
+        self.client.set_away(True)
+
+    def attach(self, transport: Transport) -> None:
+        """Also before the server has noticed that the old link is dead."""
+        self._transport.close(0, connected_again())
+        self._switch_to(transport)
+        self._idle.touch()
+        self.client.set_away(False)
+        self._tell(lambda front_end: cast(Resumable, front_end).redraw())
+
+    def _switch_to(self, transport: Transport) -> None:
+        self._stop_waiting()
+        self._transport = transport
+        self._output.switch_to(transport)
+        self._input.discard()
+        self._tell(lambda front_end: cast(Resumable, front_end).suspend())
+
+    def _stop_waiting(self) -> None:
+        if self._detached:
+            self._detached.cancel()
+            self._detached = None
 
     def _feed(self, data: bytes) -> None:
         self._tell(lambda front_end: front_end.feed(data))
@@ -199,6 +246,7 @@ class Session:
     def _end(self, status: int) -> None:
         if not self._ended:
             self._ended = True
+            self._stop_waiting()
             self._idle.close()
             self._input.close()
             self._output.close()

@@ -70,6 +70,9 @@ class Throttle:
         if self._next is None:
             self._step()
 
+    def discard(self) -> None:
+        self._backlog.clear()
+
     def close(self) -> None:
         """Drops the backlog, and all that is put from now on."""
         self._take = self._at_end = None

@@ -30,3 +30,23 @@ class Transport(Protocol):
 
     async def wait_closed(self) -> None:
         """Until the client has had the last words."""
+
+
+class NoTransport:
+    """Stands in for the transport of a session whose link is down."""
+
+    unsent = 0
+
+    def write(self, data: bytes) -> None: ...
+
+    def write_error(self, data: bytes) -> None: ...
+
+    def pause_reading(self) -> None: ...
+
+    def resume_reading(self) -> None: ...
+
+    def close(self, status: int, reason: Refused | None) -> None: ...
+
+    def abort(self, reason: Refused) -> None: ...
+
+    async def wait_closed(self) -> None: ...

@@ -125,6 +125,13 @@ class PlainFrontEnd:
     def resume(self) -> None:
         self._wake()
 
+    def suspend(self) -> None:
+        self._line = Line(LINE_LENGTH)
+
+    def redraw(self) -> None:
+        self._session.say_again()
+        self._wake()
+
     def stop(self, reason: Refused | None = None) -> None:
         self._reason = self._reason or reason
         if self._session.farewell is None:

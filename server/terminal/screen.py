@@ -64,6 +64,17 @@ class ScreenFrontEnd:
         if self.app:
             self.app.request_frame()
 
+    def suspend(self) -> None:
+        self._keyboard.close()
+        self._keyboard = Keyboard(self._deliver)
+        if self.app:
+            self.app.expect_blind_input()
+
+    def redraw(self) -> None:
+        self._terminal.start_afresh()
+        if self.app:
+            self.app.redraw()
+
     def stop(self, reason: Refused | None = None) -> None:
         self._reason = self._reason or reason
         if self._conversation.farewell is None:

@@ -3,14 +3,15 @@
 import asyncio
 from dataclasses import replace
 
-from aiohttp import WebSocketError, WSMessage, WSMsgType, web
+from aiohttp import WebSocketError, WSCloseCode, WSMessage, WSMsgType, web
 
 from engine.refusal import Code, Refused
 from server.link import charged_to
 from server.peer import plain_address
 from server.session.access import password_needed
-from server.session.admission import identify, open_session
+from server.session.admission import attach_session, find_session, identify, open_session
 from server.session.context import ServerContext
+from server.session.front_ends import Mode
 from server.session.output import BUFFERS_AT_MOST
 from server.session.session import Session, not_reading
 from server.web import login, messages
@@ -80,8 +81,10 @@ class Browser:
         self._look = self._page = None
         if self._entering:
             self._entering.cancel()
-        if session:
+        if session and self._socket.close_code == WSCloseCode.GOING_AWAY:  # the tab was closed or reloaded
             session.connection_lost()
+        elif session:
+            session.detach()
 
     def _close_socket(self) -> None:
         self._outbox.close()
@@ -170,22 +173,31 @@ class Browser:
             # As over SSH, a bad invitation leaves the way by password open.
             self._say_goodbye(" ".join(map(self._words.refusal, (refused, password_needed()))), "password")
             return
+        mode: Mode = "plain" if request.plain else "screen"
+        if session := find_session(context, who, mode, request.resumes):
+            attach_session(context, who, session, self)
+            self._size = self._size or request
+            self._begin(session, who.table, watch=request.watch)
+            return
         # A page that comes back by itself must not take the seat from the one that is in use.
-        if request.resumes and login.plays_elsewhere(context.lobby, info, who.table, request.resumes):
+        if request.resumes and login.plays_elsewhere(context, info, who.table, request.resumes):
             self._say_elsewhere(who.table)
             return
         here = plain_address(self._connection.transport.get_extra_info("sockname")[0])
         # Without a public URL, the one that worked for this browser is the best guess for its friends.
         address = replace(context.public_address(str(here)), url=context.settings.public_url or self._url)
-        arrival = login.arrival_for(request, address)
-        self._session = open_session(context, who, "plain" if request.plain else "screen", arrival, self)
-        self._place = Place(self._session.client, who.table)
-        self._look, self._page = PageLook(self._session.client, self._words), arrival.page
+        session = open_session(context, who, mode, login.arrival_for(request, address), self)
+        self._begin(session, who.table, watch=request.watch)
+
+    def _begin(self, session: Session, table: str | None, *, watch: bool) -> None:
+        self._session = session
+        self._place = Place(session.client, table, watch=watch)
+        self._look, self._page = PageLook(session.client, self._words), session.arrival.page
         if self._page:
             self._page.connect(self._send)
         self._connection.begin_session()
         if self._size:
-            self._session.resize(self._size.width, self._size.height)
+            session.resize(self._size.width, self._size.height)
 
     # Going out
 
@@ -236,10 +248,11 @@ class Browser:
             self._say_goodbye(self._words.refusal(reason), _NEXT.get(reason.code, "again"))
         elif self._session and self._place:
             info, table = self._session.info, self._place.last_table
-            if login.plays_elsewhere(self._context.lobby, info, table, info.connection):
+            if login.plays_elsewhere(self._context, info, table, info.connection):
                 self._say_elsewhere(table)
             else:
                 self._say_goodbye("", "again")  # the page shows the game's own farewell
+        self._session = None  # it has ended, or has gone to another socket
 
     def abort(self, reason: Refused) -> None:
         self._connection.transport.abort()

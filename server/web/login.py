@@ -90,15 +90,17 @@ def arrival_for(request: Request, address: PublicAddress) -> Arrival:
         env={"LANGUAGE": request.language, "COLORTERM": "truecolor", "TZ": request.zone or ""},
         browser=True,
         touch=request.touch,
+        watch=request.watch,
         page=None if request.plain else PageLink(),
     )
 
 
-def plays_elsewhere(lobby: Lobby, info: ClientInfo, table: str | None, connection: str) -> bool:
-    """Whether this player is at `table` through some other connection than that one."""
-    player = replace(info, key=info.key and lobby.profiles.account_of(info.key)).id
+def plays_elsewhere(context: ServerContext, info: ClientInfo, table: str | None, connection: str) -> bool:
+    """Whether this player is at `table` through some other connection than that one, whose link is up."""
+    player = replace(info, key=info.key and context.lobby.profiles.account_of(info.key)).id
+    detached = [each.info for each in context.registry.sessions if each.is_detached]
     return table is not None and any(
         client.handle and fold(client.handle.view.name) == fold(table)
-        for client in lobby.clients
-        if client.info.id == player and client.info.connection != connection
+        for client in context.lobby.clients
+        if client.info.id == player and client.info.connection != connection and client.info not in detached
     )

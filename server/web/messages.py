@@ -5,7 +5,8 @@ terminal's output in binary frames, and these:
 
     ["pong"]
     ["linked", {table, name}]             the device code has been used
-    ["place", {table, name, connection}]  what to ask for after a reload or a lost connection
+    ["place", {table, watch, name, connection}]
+                                          what to ask for after a reload or a lost connection
     ["look", {language, words, theme}]    what the player has chosen for the page itself
     ["controls", {...}]                   what has changed of `Controls`, in tui/page/messages.py
     ["chat", {kept, lines}]               how many of the latest lines stay, and those that follow them
@@ -39,6 +40,7 @@ class Request(Size, frozen=True):
     plain: bool = False
     touch: bool = False
     table: Text | None = None
+    watch: bool = False
     name: Text | None = None
     password: Text | None = None  # the server's
     invite: Text | None = None

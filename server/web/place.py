@@ -6,30 +6,30 @@ from server.web import messages
 
 
 class Place:
-    def __init__(self, client: Client, asked_for: str | None) -> None:
+    def __init__(self, client: Client, asked_for: str | None, *, watch: bool) -> None:
         """The table `asked_for` stands while the player is still giving a name or a password."""
         self.last_table = asked_for
         self._client = client
         self._table = asked_for
+        self._watching = watch
         self._handle: TableHandle | None = None
-        self._only_watching = False
-        self._told: tuple[str | None, str] | None = None
+        self._told: tuple[str | None, bool, str] | None = None
 
     def change(self) -> str | None:
         """The message for the page, if there is news."""
         handle, info = self._client.handle, self._client.info
-        if handle is not self._handle or self._only_watching:
+        if handle is not self._handle or (handle and self._watching):
             self._follow(handle)
-        if self._told == (self._table, info.name):
+        if self._told == (place := (self._table, self._watching, info.name)):
             return None
-        self._told = self._table, info.name
-        return messages.encode("place", table=self._table, name=info.name, connection=info.connection)
+        self._told = place
+        return messages.encode(
+            "place", table=self._table, watch=self._watching, name=info.name, connection=info.connection
+        )
 
     def _follow(self, handle: TableHandle | None) -> None:
-        self._handle, self._table, self._only_watching = handle, None, False
+        self._handle, self._table, self._watching = handle, None, False
         if handle:
             view = handle.view
-            # A table's address takes a seat, which somebody who chose to watch did not ask for.
-            self._only_watching = any(each.name == view.me and not each.waiting for each in view.spectators)
-            if not self._only_watching:
-                self._table = self.last_table = view.name
+            self._watching = any(each.name == view.me and not each.waiting for each in view.spectators)
+            self._table = self.last_table = view.name

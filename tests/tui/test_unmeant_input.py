@@ -93,9 +93,9 @@ async def test_bots_can_be_added_and_a_game_started_in_one_go(stage):
     assert (len(ana.view.seats), ana.view.phase) == (3, "playing")
 
 
-async def test_a_move_shows_on_my_screen_before_it_is_sent(facing, monkeypatch):
+async def test_a_move_shows_on_my_screen_before_it_is_sent(stage, facing, monkeypatch):
+    monkeypatch.setattr("tui.screens.table.motion.monotonic", stage.clock.now)
     monkeypatch.setattr("tui.runtime.RemoteApp.busy", False)
-    monkeypatch.setattr("tui.screens.table.motion.monotonic", lambda: 0)
     facing.client.preferences = replace(facing.client.preferences, animation=True)
     facing.front_end.feed(b"l")
     assert "lift..." in await facing.pause(0)
@@ -191,3 +191,19 @@ async def test_a_double_click_on_close_makes_no_move(facing):
     await facing.send(2 * f"\x1b[<0;{x};{y + 1}M\x1b[<0;{x};{y + 1}m")
     assert (len(facing.app.screen_stack), facing.view.game.rolled, claim(facing)) == (1, False, "43")
     assert not facing.app.is_typing
+
+
+async def test_without_the_beat_a_letter_acts_at_once(facing):
+    facing.client.preferences = replace(facing.client.preferences, beat=False)
+    await facing.type("#")
+    facing.front_end.feed(b"l")
+    await facing.pause(0)
+    assert claim(facing) is None
+
+
+async def test_hidden_dice_stay_hidden_on_a_new_connection_until_they_are_shown(stage, facing):
+    await facing.type("rh")
+    back = await stage.player("ben", "kitchen")
+    assert b"only you see" not in back.output
+    assert "only you see" in await back.type("h")
+    assert "only you see" in (await stage.player("ben", "kitchen")).text

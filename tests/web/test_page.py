@@ -64,7 +64,7 @@ async def test_a_socket_that_has_died_in_silence_is_replaced(server, open_tab):
     while tab.sockets == 1:
         await tab.page.clock.run_for(1000)
     await tab.playing()
-    await eventually(lambda: session not in server.host.connections.sessions)
+    assert list(server.host.connections.sessions) == [session]
     assert [client.handle.view.you for client in server.host.lobby.clients] == ["ana"]
 
 

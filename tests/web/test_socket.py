@@ -59,9 +59,9 @@ async def test_a_spectator_is_not_brought_back_to_a_seat(server, web):
     await page.place()
     page.type("watch kitchen\n")
     await page.until("You are watching")
-    assert page.messages["place"]["table"] is None
+    await page.place(table="kitchen", watch=True)
     page.type("join kitchen\n")
-    await page.place(table="kitchen")
+    await page.place(table="kitchen", watch=False)
 
 
 async def test_a_second_tab_takes_the_seat_and_the_first_does_not_take_it_back_by_itself(server, web):
@@ -184,12 +184,13 @@ async def test_a_socket_that_says_nothing_is_told_and_closed(start_web, web):
     assert (await page.closed())["text"] == "Logging in took too long."
 
 
-async def test_a_socket_that_answers_no_ping_loses_its_session(start_web, web):
+async def test_a_socket_that_answers_no_ping_is_given_up(start_web, web):
     server = await start_web(keepalive_seconds=0.2)
     page = await web.connect(server, listen=False)
     await page.socket.send_json(["hello", {"plain": True, "name": "ana"}])
     assert (await page.socket.receive_json())[0] == "place"
-    await eventually(lambda: not server.host.lobby.clients)
+    [session] = server.host.connections.sessions
+    await eventually(lambda: session.is_detached)
 
 
 async def test_a_reader_that_stalls_is_dropped_alone(start_web, web, caplog):
@@ -223,9 +224,9 @@ async def test_a_stalled_reader_cannot_stay_by_making_the_socket_wait_for_it(sta
     await (stalled.socket.ping() if frame == "ping" else stalled.socket.send_frame(b"\xff", WSMsgType.TEXT))
     server.clock.advance(server.host.settings.stalled_seconds - 1)
     ana = await seated(web, server)
-    assert session in server.host.connections.sessions
+    assert not session.is_detached
     server.clock.advance(1)
-    await eventually(lambda: session not in server.host.connections.sessions)
+    await eventually(lambda: session.is_detached)
     await still_plays(ana)
 
 
@@ -246,6 +247,8 @@ async def test_a_closed_session_is_freed_without_a_garbage_collection(server, we
     gc.disable()  # the server keeps full collections for quiet moments
     try:
         await page.socket.close()
+        await eventually(lambda: session().is_detached)
+        session().connection_lost()
         await eventually(lambda: session() is None)
     finally:
         gc.enable()

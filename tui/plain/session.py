@@ -27,6 +27,17 @@ class PlainSession(Dialogue):
         else:
             self._ask_name()
 
+    def say_again(self) -> None:
+        """For a page that has come back, and has missed what was said meanwhile."""
+        self.output()
+        self.unconfirmed = None
+        if self.question:
+            self.ask(self.question)
+        elif self.view:
+            self.say(*narration.table(self, self.view))
+        else:
+            self.say(*narration.lobby(self.look.words, self.client.listings()))
+
     def _ask_name(self) -> None:
         self.ask(Question(self.look.words("What should the others call you?"), self._take_name))
 
@@ -45,7 +56,7 @@ class PlainSession(Dialogue):
         self.say(*self.arrival.notices(_))
         try:
             if self.arrival.table:
-                self.go_to(self.arrival.table, code=self.arrival.code, create=True)
+                self.go_to(self.arrival.table, code=self.arrival.code, watch=self.arrival.watch, create=True)
                 return
         except Refused as refused:
             self.refuse(refused)
@@ -76,7 +87,8 @@ class PlainSession(Dialogue):
         for message in self.client.inbox.drain():
             match message:
                 case TableUpdate():
-                    before, self.view = self.view, message.view
+                    before = self.view
+                    self.note_view(message.view)
                     if before is None:
                         self._offer_rules(message.view)
                     self.say(*narration.update(self, before, message))

@@ -35,7 +35,8 @@ def _lift(dialogue: Dialogue, _text: str) -> None:
 
 
 def _hide(hidden: bool, dialogue: Dialogue, _text: str) -> None:
-    _, dialogue.hidden = dialogue.look.words, hidden
+    _ = dialogue.look.words
+    dialogue.hide(hidden)
     dialogue.say(_("Your dice and code are hidden.") if hidden else _("Your dice and code are shown."))
     dialogue.say(*narration.situation(dialogue, dialogue.table))
 

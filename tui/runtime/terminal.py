@@ -48,8 +48,13 @@ class Terminal:
 
     def __init__(self, link: Link) -> None:
         self.link = link
+        self._bell = False
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """The link now leads to a terminal that has been sent nothing."""
         self._diff: Diff | None = None
-        self._entered = self._bell = False
+        self._entered = False
         self._modes = TerminalModes()
         self._cursor: tuple[int, int] | None = None
 

@@ -76,7 +76,9 @@ class LobbyScreen(FramedScreen[None]):
     def _explain_arrival(self, refused: Refused | None) -> None:
         table = self.conversation.arrival.table
         if refused and table and refused.code is Code.PASSWORD_NEEDED:
-            self.app.push_screen(password_prompt(self.conversation, table))
+            self.app.push_screen(
+                password_prompt(self.conversation, table, watch=self.conversation.arrival.watch)
+            )
         elif refused and table:
             self.app.push_screen(Message(self.conversation, table, self._.refusal(refused)))
 

@@ -39,6 +39,7 @@ PREFERENCES = {
     "mouse": (N_("Mouse"), N_("Click on keys, values and menus. Hold Shift to select text.")),
     "coach": (N_("Coach"), N_("Shows your odds on your turn, where the table allows it.")),
     "confirm_lift": (N_("Ask before lifting"), N_("The cup is lifted only after you have confirmed it.")),
+    "beat": (N_("Words are chat"), N_("A letter waits a moment, in case it begins a word. Off is quicker.")),
 }
 
 _PREFERENCE_VALUES = {

@@ -262,7 +262,8 @@ class TableKeys(MiaScreen[None]):
             self.handle.do(Leave())
 
     def action_hide(self) -> None:
-        self.hidden = self.conversation.hidden = not self.conversation.hidden
+        self.conversation.hide(not self.conversation.hidden)
+        self.hidden = self.conversation.hidden
         if self.conversation.hidden:
             self.picker.clear()  # arrows start from the truth, so where they stopped is a hint
         self.mutate_reactive(TableKeys.picker)
