@@ -10,7 +10,7 @@ from tests.bench.tables import SHORT_GAMES
 from tests.support.servers import new_key
 
 TABLES = 8
-WARM_UP_SHARE = 0.1
+WARM_UP_SHARE = 1 / 3  # in which the caches fill
 RECLAIM_SECONDS = 10  # for a server that tidies up at a quiet moment
 # Leaving the table first; from the table; from a dialog; and a dead link.
 WAYS_OUT = (f"q{CTRL_C}", CTRL_C, f"?{CTRL_C}", None)

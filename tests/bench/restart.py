@@ -26,10 +26,10 @@ async def measure(options):
         tables = [Table(server, f"t{number}", GUEST_SEATS) for number in range(count)]
         players = [player for table in tables for player in table.players]
         await for_each(tables, Table.gather)
+        for guest in (player for player in players if player.key is None):
+            guest.login += "+" + _CODE.search(guest.text)[1]  # which shows only before a game
         await for_each(tables, lambda table: table.skip(MOVES_BEFORE))
         before = await _states(server, tables)
-        for guest in (player for player in players if player.key is None):
-            guest.login += "+" + _CODE.search(guest.text)[1]
         await server.stop(signal.SIGTERM)
         errors, stopped = server.errors, perf_counter()
         await server.launch(len(players))

@@ -9,14 +9,12 @@ from time import thread_time
 from unittest.mock import patch
 
 from textual.css.stylesheet import Stylesheet
-from textual.screen import Screen
 
 from engine.game.rules import Rules
 from tests.bench.figures import Figure
 from tests.support.stage import Stage
 from tui.art import picture
 from tui.runtime import diff, widgets
-from tui.runtime.screens import RemoteScreen
 
 TABLES = 5
 DIALOGS = 3
@@ -35,9 +33,6 @@ VARIANTS = {
     "as shipped": nullcontext,
     "without shared styles": lambda: patch(
         "tui.runtime.app.SharedStylesheet", lambda variables: Stylesheet(variables=variables)
-    ),
-    "without the single layout": lambda: patch.object(
-        RemoteScreen, "_refresh_layout", Screen._refresh_layout
     ),
     "without shared lines": _without_sharing,
     "without the diff of cells": lambda: patch.object(diff, "_pieces", lambda _old, new, **_: [(0, new)]),

@@ -8,7 +8,6 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from tui.runtime.lines import Line, Restyle, fitted, line_of, restyled, styled
-from tui.runtime.screens import RemoteScreen
 from tui.runtime.widgets import ValueWidget
 
 Places = dict[Widget, tuple[Region, Region]]  # each with its region and what clips it, the front one first
@@ -37,15 +36,7 @@ class Canvas:
         self.needs_layout = False
 
     def lay_out(self) -> None:
-        screen = self.screen
-        if not isinstance(screen, RemoteScreen):
-            screen._on_timer_update()
-            return
-        screen.laying_out = True
-        try:
-            screen._on_timer_update()
-        finally:
-            screen.laying_out = False
+        self.screen._on_timer_update()
 
     def set_backdrop(self, rows: Sequence[Line], fade: Restyle) -> None:
         """The live screen that shows around a modal one. Textual would draw all of it for each frame."""

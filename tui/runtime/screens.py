@@ -6,8 +6,6 @@ from math import ceil
 from typing import Any, TypeVar
 
 from textual import events
-from textual._compositor import Compositor, ReflowResult
-from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 
@@ -17,24 +15,15 @@ ALARM_GRID = 0.01  # seconds. Screens that wake together share their work while 
 _TIMER_SLACK = 0.002  # event loops round their timers
 
 
-class _Compositor(Compositor):
-    def reflow(self, parent: Widget, size: Size) -> ReflowResult:
-        """The map is new, but Textual would work it out again for the first widget that asks for its size."""
-        result = super().reflow(parent, size)
-        self._full_map_invalidated = False
-        return result
-
-
 class RemoteScreen(Screen[Result], inherit_bindings=False):
     """It has no border, padding or content of its own, and is taken apart once it has been closed."""
 
     BLANK = True
 
     def __init__(self, **options: Any) -> None:
-        self.laying_out = self._unmounted = False
+        self._unmounted = False
         self._alarm: asyncio.TimerHandle | None = None
         super().__init__(**options)
-        self._compositor = _Compositor()
 
     def before_frame(self) -> None:
         """Called when the app has settled, while this screen can be seen. It may be called several times."""
@@ -64,11 +53,3 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
 
     def _extend_compose(self, widgets: list[Widget]) -> None:
         """Leaves out the tooltip, and the rack for notifications, which the app mounts when there is one."""
-
-    def _refresh_layout(self, size: Size | None = None, scroll: bool = False) -> None:
-        """Textual would lay out a new screen four times before anybody sees it."""
-        if self.laying_out:
-            super()._refresh_layout(self.app.size, scroll=scroll and not self._layout_required)
-        elif size != self._compositor.size:
-            self._layout_required = True
-            self._update_timer.resume()

@@ -6,7 +6,6 @@ import sys
 import weakref
 
 import pytest
-from textual._compositor import Compositor
 from textual._styles_cache import StylesCache
 from textual.css import stylesheet
 
@@ -311,13 +310,6 @@ async def test_a_second_app_works_out_no_theme_and_matches_no_selector(stage, mo
     first, second = stage.players[0].app, (await stage.player("ben")).app
     assert "Language" in await stage.players[1].type("m")
     assert first.theme_variables is second.theme_variables
-
-
-async def test_a_new_table_screen_is_laid_out_once(stage, monkeypatch):
-    layouts, reflow = [], Compositor.reflow
-    monkeypatch.setattr(Compositor, "reflow", lambda *args: layouts.append(args) or reflow(*args))
-    await stage.player("ana", "kitchen")
-    assert len(layouts) == 1
 
 
 async def test_a_screen_has_no_idle_widgets(stage):

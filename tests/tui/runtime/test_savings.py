@@ -26,18 +26,14 @@ async def test_typing_needs_no_layout_and_a_long_line_still_scrolls(stage, monke
     assert "hello" in await ana.send("\x1b[H")
 
 
-async def test_the_finale_is_laid_out_once_and_only_changed_styles_are_set(stage, monkeypatch):
+async def test_the_finale_sets_only_the_styles_that_change(stage, monkeypatch):
     ana, ben = await stage.table("ana", "ben", rules={"lives": 1})
     await stage.turn(ana, "43", "54")
     await ben.type("l")  # the first finale in a process matches its selectors
     await ana.type("s")
     await stage.turn(ana, "43", "54")
-    layouts, changes = (
-        calls(monkeypatch, Compositor, "_arrange_root"),
-        calls(monkeypatch, Styles, "__setattr__"),
-    )
+    changes = calls(monkeypatch, Styles, "__setattr__")
     assert "ben wins!" in await ben.type("l")
-    assert len(layouts) == 2
     names = {name for _styles, name, _value in changes}
     assert ("display" in names, "scrollbar_color" in names) == (True, False)
 
