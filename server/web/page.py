@@ -19,6 +19,7 @@ def script_words(_: Words) -> dict[str, str]:
         # The controls
         "game": _("The game"),
         "chat": _("Chat"),
+        "quiet": _("Nobody has said anything yet."),
         "talk": _("talk"),
         "menu": _("Menu"),
         "close": _("close"),

@@ -136,6 +136,18 @@ async def test_no_dialog_names_a_key_on_a_touch_screen(duel):
     assert re.findall(r"\b(?:Enter|Esc|Tab|PgUp|Ctrl|[Pp]ress)\b.*", "\n".join(screens)) == []
 
 
+async def test_dates_are_in_the_browsers_time_zone(server, web):
+    await server.api("ana", key=new_key())
+    [ana] = server.host.lobby.clients
+    days = set()
+    for zone in ("Pacific/Kiritimati", "Pacific/Pago_Pago"):  # 25 hours apart
+        page = await web.enter(server, plain=True, zone=zone, device=ana.device_code().code)
+        await page.place()
+        page.type("devices\n")
+        days.add(re.search(r"since (\d+)", await page.until("since"))[1])
+    assert len(days) == 2
+
+
 async def test_a_listed_table_can_be_watched_by_touch(server, web):
     await (await server.api("ben")).ask("join", table="kitchen", settings={"listed": True})
     page = await web.enter(server, name="ana", **PHONE)

@@ -75,7 +75,12 @@ async def test_what_is_typed_is_what_the_others_read(server, table):
     [handle] = [client.handle for client in server.host.lobby.clients if client.info.name == "ben"]
     assert [said.text for said in handle.view.chat] == lines
 
-    await keyboard.type("half a sen")
+    await keyboard.insert_text("\u200b")  # which the table refuses, so it comes back
+    await keyboard.press("Enter")
+    await phone.until("nothing to say")
+    await expect(phone.field).to_have_value("\u200b")
+
+    await phone.field.fill("half a sen")
     await page.reload()
     await phone.press("talk")
     await expect(phone.field).to_have_value("half a sen")

@@ -24,7 +24,7 @@ class Devices(MenuDialog[None]):
 
     def items(self) -> list[Item]:
         _ = self._
-        remove = _("Enter removes this device.")
+        remove = _("Choose it to remove it.")
         return [
             Item("add", _("Add a device"), hint=_("Shows a code to use there."), choose=self._offer_code),
             Item("link", _("I have a code"), hint=devices.link_warning(_), choose=self._ask_code),

@@ -7,6 +7,7 @@ from textual import events
 
 from tui.controls.footer import Hint
 from tui.controls.framed import FramedScreen
+from tui.dialogs.base import MenuDialog
 from tui.page.messages import Button
 from tui.page.offers import Offers
 
@@ -28,4 +29,6 @@ def hint_buttons(screen: FramedScreen[Any], offers: Offers, shown_for: object) -
             repeats=is_arrow,
         )
 
-    return {hint.key: button(hint) for hint in screen.hints() if hint.key not in _SCROLLING}
+    # A tap on a row chooses it.
+    needless = _SCROLLING | {"enter"} if screen.look.touch and isinstance(screen, MenuDialog) else _SCROLLING
+    return {hint.key: button(hint) for hint in screen.hints() if hint.key not in needless}

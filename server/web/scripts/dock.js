@@ -32,6 +32,7 @@ export class Dock {
     this.#groups = Object.entries(groups).map(([name, id]) => [name, new Buttons(byId(id), press)]);
     this.#field = new Field({
       send: (line) => handlers.send("line", line),
+      keysSent: handlers.keysSent,
       escape: () => this.#goBack(),
       opened: ({ opener, wanted }) => {
         if (opener && !wanted) handlers.send("press", opener);
@@ -68,7 +69,7 @@ export class Dock {
     document.body.dataset.place = controls.place;
     const shown = { ...controls, extras: [...controls.extras, ...sharing(controls.link)] };
     for (const [name, group] of this.#groups) group.show(shown[name]);
-    this.#field.show(controls.field, this.#on.keysSent());
+    this.#field.show(controls.field);
     if (hadFocus && document.activeElement === document.body) this.refocus();
     this.#countDepth();
   }

@@ -12,6 +12,7 @@ export class Field {
   #field = null;
   #isOpen = false;
   #wasWanted = false; // by the game, when it last said
+  #closedAfter = -1; // so many keys. Only a later one can open the chat again
   #draft = ""; // without what the game has collected
   #unanswered = []; // lines that were sent, and come back if they are refused or the link is cut
 
@@ -39,17 +40,18 @@ export class Field {
     return this.#isOpen;
   }
 
-  show(field, keysSent) {
+  show(field) {
     if (field?.id !== this.#field?.id) this.#change(field);
     this.#field = field;
     if (!field) return;
     Object.assign(this.#input, { placeholder: field.label, maxLength: field.limit });
     this.#input.setAttribute("aria-label", field.label);
     byId("send").textContent = field.submit;
-    if (field.wanted && !this.#isOpen) {
+    const isNews = field.kind !== "chat" || field.keys > this.#closedAfter;
+    if (field.wanted && isNews && !this.#isOpen) {
       this.#input.value = this.#draft + field.text;
       this.#form.dataset.open = "";
-      if (field.keys === keysSent) this.open();
+      if (field.keys === this.#on.keysSent()) this.open();
     } else if (this.#wasWanted && !field.wanted) {
       this.#shut();
     }
@@ -66,6 +68,7 @@ export class Field {
   close() {
     if (!this.isChatting) return;
     this.#on.send({ field: this.#field.id, text: "" });
+    this.#closedAfter = this.#on.keysSent();
     this.#shut();
   }
 
@@ -79,6 +82,7 @@ export class Field {
   // A new app knows nothing of this field, which is no reason to close it.
   disconnected() {
     this.#wasWanted = false;
+    this.#closedAfter = -1;
     this.#unanswered.reverse();
     while (this.#unanswered.length) this.answered({ accepted: false });
   }

@@ -15,6 +15,7 @@ export function setLook(look) {
   document.documentElement.dataset.theme = look.theme;
   document.querySelector("meta[name=theme-color]").content = pageColour();
   for (const each of document.querySelectorAll("[data-word]")) each.textContent = words[each.dataset.word];
+  document.getElementById("chat").dataset.quiet = words.quiet;
   for (const each of document.querySelectorAll("[data-label]")) {
     each.setAttribute("aria-label", words[each.dataset.label]);
   }

@@ -5,6 +5,7 @@ import { FONTS, gridFor } from "./grid.js";
 import { pageColour, words } from "./look.js";
 import { reportPointer } from "./pointer.js";
 
+const CTRL_C = "\x03"; // would disconnect
 const HIDE_CURSOR = "\x1b[?25l";
 
 // xterm.js sizes its canvas by this where it can, and Chromium gets it wrong when it emulates a phone. Safari
@@ -19,7 +20,7 @@ export function canvasIsScrambled() {
   return context.getImageData(0, 0, 4, 4).data.some((level, at) => at % 4 < 3 && Math.abs(level - 128) > 16);
 }
 
-// The game has no use for these in a browser. Ctrl+C would disconnect, and Tab would trap the focus.
+// Copying, pasting, reloading and moving the focus stay the browser's, in any keyboard layout.
 function isForBrowser({ key, ctrlKey, altKey, metaKey }) {
   return key === "Tab" || /^F\d/.test(key) || metaKey || (ctrlKey && !altKey);
 }
@@ -66,7 +67,7 @@ export class ScreenView {
     terminal.textarea.dataset.label = "picture";
     terminal.textarea.setAttribute("aria-label", words.picture);
     terminal.attachCustomKeyEventHandler((event) => !isForBrowser(event));
-    terminal.onData(type);
+    terminal.onData((keys) => type(keys.replaceAll(CTRL_C, "")));
     terminal.onBell(ring);
     terminal.onTitleChange((text) => (document.title = text || title));
     terminal.onResize(() => send("resize", this.size));
