@@ -15,6 +15,7 @@ from server.admin.listener import AdminSocket
 from server.clock import SystemClock
 from server.entry import own_name
 from server.home import HostError
+from server.session.access import Access
 from server.session.context import ServerContext
 from server.session.registry import Registry
 from server.settings import RELOADABLE, Settings
@@ -75,8 +76,9 @@ class Host:
     def instance(self) -> str:
         return self.context.instance
 
-    def describe_access(self) -> str:
-        return self.context.access.describe()
+    @property
+    def access(self) -> Access:
+        return self.context.access
 
     def public_address(self) -> PublicAddress:
         return self.context.public_address(own_name(self.settings))
@@ -141,7 +143,7 @@ class Host:
         return waiting
 
     def _refuse_to_open_by_accident(self, new: Settings) -> None:
-        access = self.context.access
+        access = self.access
         would_open = not (access.is_open() or access.has_list() or new.password or new.invite_only)
         if would_open and not file_settings(new.home):
             raise HostError(

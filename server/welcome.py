@@ -18,7 +18,7 @@ def welcome(host: Host) -> str:
     lines = [f"Mia is listening on port {host.port}. Ctrl+C stops it.", *_ways_in(host)]
     lines += [
         f"  Host key:      {host.fingerprint}",
-        f"  Who may enter: {host.describe_access()}",
+        f"  Who may enter: {host.access.describe()}",
         f"  Home:          {settings.home}",
     ]
     if host.is_new_key:

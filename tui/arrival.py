@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 from urllib.parse import quote
 
 from tui.page.link import PageLink
@@ -32,6 +33,27 @@ class PublicAddress:
         return self.url + path + (f"#invite={invitation}" if invitation else "")
 
 
+class Invitation(NamedTuple):
+    token: str
+    people: int  # whom it can still let in
+    expires_at: float
+
+
+class Inviter(Protocol):
+    """How this player's friends get into the server. It follows the host's settings."""
+
+    @property
+    def needed(self) -> bool:
+        """Whether the table's plain address would turn a newcomer away."""
+
+    @property
+    def offered(self) -> bool:
+        """Whether this player can make invitations."""
+
+    def invite(self, table: str) -> Invitation:
+        """Raises Refused."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Arrival:
     address: PublicAddress | None = None  # None in `mia play`
@@ -41,7 +63,7 @@ class Arrival:
     term: str | None = None  # None without a PTY
     size: tuple[int, int] = (80, 24)
     env: Mapping[str, str] = field(default_factory=dict)
-    friends_only: bool = False  # `address` lets in only those whom the host has invited or listed
+    inviter: Inviter | None = None  # None where anybody can follow `address`
     browser: bool = False
     touch: bool = False  # a touch screen, which has no keys to name
     page: PageLink | None = None  # a browser's own buttons and fields, unless it is in plain mode

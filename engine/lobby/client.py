@@ -1,5 +1,8 @@
 """One connected client: it finds tables and seats."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 from engine.bots import LEVELS, Level
 from engine.lobby.account import Account, Services, choose_a_name
 from engine.lobby.passwords import Charge
@@ -28,6 +31,9 @@ class Client(Account):
         super().__init__(info, services, clients)
         self.browsing = False  # set by a front end that wants LobbyChanged
         self.on_work: Charge = lambda seconds: None  # set by a session, for work done in other threads
+        self.on_turned_away: Callable[[str, str, Refused], None] = lambda name, table, why: (
+            None
+        )  # for the log
         self._clients = clients
         self._codes: dict[str, str] = {}  # of the tables that a guest has left, by folded name
 
@@ -60,7 +66,10 @@ class Client(Account):
             and table.password_hash
             and arrivals.needs_password(table, table.people.of(self.info))
         ):
-            return await self._services.passwords.check(self.info, text, table.password_hash, self.on_work)
+            with self._asking_for(table):
+                return await self._services.passwords.check(
+                    self.info, text, table.password_hash, self.on_work
+                )
         return None
 
     async def new_password(self, text: object) -> Password | None:
@@ -90,13 +99,15 @@ class Client(Account):
             table.change(arrivals.join, self._new_viewer(table), None)
             return self.at_table()
         here, gave_code = self._viewer_at(table), code is not None
-        person, code = self._recognised(table, code)
+        with self._asking_for(table):
+            person, code = self._recognised(table, code)
         if here and (here.seat or here.waiting) and (not gave_code or person is here.person):
             table.send_view(here)
             return self.at_table()
-        arrivals.check_entry(table, self.info, person, password, by_code=gave_code)
-        if not here:
-            arrivals.check_room(table, person, to_sit=True)
+        with self._asking_for(table):
+            arrivals.check_entry(table, self.info, person, password, by_code=gave_code)
+            if not here:
+                arrivals.check_room(table, person, to_sit=True)
         table.change(arrivals.join, here or self._new_viewer(table), code)
         return self.at_table()
 
@@ -113,8 +124,9 @@ class Client(Account):
             table.change(arrivals.stop_waiting, here)
         else:
             person = table.people.of(self.info)
-            arrivals.check_entry(table, self.info, person, password, by_code=False)
-            arrivals.check_room(table, person, to_sit=False)
+            with self._asking_for(table):
+                arrivals.check_entry(table, self.info, person, password, by_code=False)
+                arrivals.check_room(table, person, to_sit=False)
             table.change(arrivals.watch, self._new_viewer(table))
         return self.at_table()
 
@@ -156,6 +168,14 @@ class Client(Account):
             raise choose_a_name()
         self._services.quotas.spend("change", self.info)
         return table_name(name)
+
+    @contextmanager
+    def _asking_for(self, table: Table) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refused:
+            self.on_turned_away(self.info.name, table.name, refused)
+            raise
 
     def _viewer_at(self, table: Table) -> Viewer | None:
         return self._place[1] if self._place and self._place[0] is table else None

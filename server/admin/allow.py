@@ -34,7 +34,11 @@ _PRIVATE = re.compile(r"BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File")
 
 def allow(home: Path, files: Sequence[str]) -> tuple[list[Row], bool]:
     """Adds all the keys or none. Returns a row for each, and whether the list is new."""
-    keys = [key for file in files for key in _read_keys(file)]
+    pasted = " ".join(files)  # a key that is pasted without quotes comes in pieces
+    if re.match(_KEY_START, pasted.replace("\xa0", " ").lstrip()) or _PRIVATE.search(pasted):
+        keys = _keys_in(os.fsencode(pasted), "The command line")
+    else:
+        keys = [key for file in files for key in _read_keys(file)]
     if not home.is_dir():
         advice = home_nearby(home) or "Name the server's --home."
         raise AdminError(f"There is no home {home}. {advice}")

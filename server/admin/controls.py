@@ -11,7 +11,7 @@ from importlib.metadata import version
 from engine.refusal import Refused
 from engine.table.table import Table
 from engine.text import quoted
-from server.admin import invitations, members, messages, people, vitals
+from server.admin import admitting, invitations, members, messages, people, vitals
 from server.admin.messages import AdminError, Answer, Request, Row
 from server.admin.server import Server
 from server.admin.tables import table_rows
@@ -69,8 +69,10 @@ class Controls:
                 return invitations.admitted_rows(server)
             case messages.Revoke(invitation, admitted):
                 return invitations.revoke(server, invitation, admitted=admitted)
-            case messages.RevokePerson(person):
-                return invitations.revoke_person(server, person)
+            case messages.RevokePerson(person, admitted):
+                return invitations.revoke_person(server, person, admitted=admitted)
+            case messages.Admit(names, everyone):
+                return await admitting.admit(server, names, everyone=everyone)
 
     def _table(self, name: str) -> Table:
         if table := self._server.lobby.find(name):
@@ -90,7 +92,8 @@ class Controls:
         server, lines = self._server, ["Reloaded the settings."]
         if waiting := await server.reload():
             lines[0] += f" These change only at a restart: {', '.join(waiting)}."
-        return "\n".join(lines + entry_lines(server.describe_access(), server.public_address()))
+        lines += entry_lines(server.access.describe(), server.public_address())
+        return "\n".join([*lines, *await admitting.offer(server)])
 
     def _status(self, lags: list[float]) -> Row:
         server, store = self._server, self._server.store
@@ -105,7 +108,7 @@ class Controls:
             "instance": server.instance,
             "port": server.port,
             "web_port": server.web_port,
-            "who_may_enter": server.describe_access(),
+            "who_may_enter": server.access.describe(),
             "ssh": server.public_address().command("NAME"),
             "url": server.public_address().url,
             "uptime_seconds": round(time.monotonic() - self._started),

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Collection
 
 from engine.refusal import Code, Refused
-from engine.text import table_name
+from engine.text import fold, quoted, table_name
 from server.admin import people
 from server.admin.messages import AdminError, Invite, Row
 from server.admin.server import Server
-from server.admin.wording import clean_note, counted, moment
+from server.admin.wording import clean_note, counted, moment, some_of
+from server.storage.invitations import Invitation, admission_in
+from server.storage.names import accounts_called
 
 log = logging.getLogger("mia.admin")
 
@@ -46,18 +48,32 @@ def invitation_rows(server: Server) -> list[Row]:
             "uses": each.uses,
             "admitted": admitted[each.id],
             "expires": moment(each.expires_at),
+            "made_by": _maker_name(server, each),
             "note": each.note,
         }
         for each in invitations.all()
     ]
 
 
+def _maker_name(server: Server, invitation: Invitation) -> str | None:
+    """None for the host."""
+    if invitation.made_by is None:
+        return None
+    if number := admission_in(invitation.made_by):
+        admission = server.store.invitations.admission(number)
+        return (admission and admission.name) or f"person {number}"
+    profiles = server.store.profiles
+    return profiles.last_name(profiles.account_of(invitation.made_by)) or invitation.made_by
+
+
 def admitted_rows(server: Server) -> list[Row]:
+    makers = {each.id: _maker_name(server, each) for each in server.store.invitations.all()}
     return [
         {
             "person": each.id,
             "name": each.name,
             "invitation": each.invitation,
+            "invited_by": makers[each.invitation],
             "since": moment(each.admitted_at),
             "key": each.device,
         }
@@ -78,20 +94,56 @@ def revoke(server: Server, invitation: int, *, admitted: bool) -> str:
     )
 
 
-def revoke_person(server: Server, admission: int) -> str:
+def revoke_person(server: Server, who: int | str, *, admitted: bool) -> str:
     invitations = server.store.invitations
+    number = who if isinstance(who, int) else _number_of(server, who, revoked_too=admitted)
+    before = invitations.admitted()
     try:
-        invitation, ended = invitations.revoke_admission(admission)
+        invitation, ended = invitations.revoke_admission(number, invited_too=admitted)
     except ValueError as error:
         raise AdminError(error) from None
-    log.info("admission revoked id=%d", admission)
-    done = f"Revoked the admission of person {admission}, {_shut_out(server, ended)}."
-    if invitation.state(invitations.now()) == "open":
+    log.info("admission revoked id=%d admissions=%d", number, len(ended))
+    gone = set(ended)
+    names = {each.person: each.name or f"person {each.person}" for each in before if each.id in gone}
+    whose = some_of(list(names.values())) or "nobody new"
+    done = f"Revoked the admission of {whose}, {_shut_out(server, gone)}."
+    theirs = {each.id for each in invitations.all() if admission_in(each.made_by or "") in gone}
+    if stay := [
+        each.name or f"person {each.id}" for each in invitations.admitted() if each.invitation in theirs
+    ]:
+        done += f" Those whom they invited stay, unless you add --admitted: {some_of(stay)}."
+    if server.access.is_open():
+        done += " This server is open to anybody, so only a ban keeps them out."
+    elif invitation.state(invitations.now()) == "open":
         done += f" Invitation {invitation.id} would still let them in as a guest or with another key."
     return done
 
 
+def _number_of(server: Server, name: str, *, revoked_too: bool) -> int:
+    """By the name under which they came, or any that they play under."""
+    accounts = accounts_called(server.store.database, name)
+    called = [
+        each
+        for each in server.store.invitations.admitted(revoked_too=revoked_too)
+        if name and (fold(each.name) == fold(name) or each.account in accounts)
+    ]
+    numbers = {each.person: each.id for each in [each for each in called if not each.revoked] or called}
+    if len(numbers) > 1:
+        choices = some_of([str(number) for number in numbers.values()])
+        raise AdminError(f"{len(numbers)} people are called {quoted(name)}. Give --person one of: {choices}.")
+    if not numbers:
+        raise AdminError(
+            f"Nobody called {quoted(name)} has come by an invitation. "
+            "`mia admin admitted` lists those who have, and `mia admin ban` keeps out anybody else."
+        )
+    return next(iter(numbers.values()))
+
+
 def _shut_out(server: Server, admissions: Collection[int]) -> str:
     theirs = [each for each in server.connections if each.info and each.info.admission in admissions]
-    people.disconnect(server, theirs, Refused(Code.NOT_ALLOWED, "The host has revoked that invitation."))
+    people.disconnect(
+        server,
+        theirs,
+        Refused(Code.NOT_ALLOWED, "That invitation has been revoked. Ask the host for a new one."),
+    )
     return f"and disconnected {counted(len(theirs), 'connection')}"

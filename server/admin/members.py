@@ -20,7 +20,7 @@ def make_code(server: Server, table: Table, name: str) -> Row:
         known = ", ".join(map(table.people.name, people)) or "nobody"
         raise AdminError(f"{table.name} has no member called {quoted(name)}. It has {known}.")
     name, code, address = table.people.name(person), credentials.new_code(), server.public_address()
-    if server.describe_access() != "anybody":
+    if not server.access.is_open():
         person.admission = _admission(server, table, person)
     person.host_code = credentials.hash_code(code)
     table.publish()
@@ -40,7 +40,6 @@ def _admission(server: Server, table: Table, person: Person) -> int:
     if (admission := own or person.admission) and invitations.is_admitted(admission):
         return admission
     try:
-        _, token = invitations.create(table.name, uses=1, days=1, note="for a member's code")
+        return invitations.admit_known([(None, table.people.name(person))], "for a member's code")[0]
     except ValueError as error:
         raise AdminError(error) from None
-    return invitations.redeem(token, None, table.people.name(person))

@@ -89,7 +89,13 @@ class Revoke(_Request, frozen=True):
 
 
 class RevokePerson(_Request, frozen=True):
-    person: Id
+    person: Id | str  # a number or a name
+    admitted: bool = False
+
+
+class Admit(_Request, frozen=True):
+    names: tuple[str, ...] = ()
+    all: bool = False
 
 
 Request = (
@@ -110,6 +116,7 @@ Request = (
     | Admitted
     | Revoke
     | RevokePerson
+    | Admit
 )
 
 Row = dict[str, str | int | float | bool | list[str] | None]

@@ -1,7 +1,8 @@
 """The host's requests about who is connected: listing, kicking and banning."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from engine.refusal import Code, Refused
 from engine.table.changes import arrivals
@@ -10,8 +11,10 @@ from engine.table.table import Table
 from engine.text import fold, printable, quoted
 from server.admin.messages import AdminError, Row
 from server.admin.server import Connection, Server
-from server.admin.wording import clean_note, counted
+from server.admin.wording import clean_note, counted, some_of
+from server.session.access import banned
 from server.storage.bans import spelled
+from server.storage.names import accounts_called
 
 log = logging.getLogger("mia.admin")
 
@@ -68,7 +71,9 @@ def kick(server: Server, who: str) -> str:
             f"{len(people)} people are called {quoted(who)}. Add --table, or name a key or address "
             "from `mia admin players`."
         )
-    disconnect(server, found, Refused(Code.KICKED, "The host has disconnected you."))
+    disconnect(
+        server, found, Refused(Code.KICKED, "The host has disconnected you. Ask them before you come back.")
+    )
     log.info("kicked by the host who=%s connections=%d", printable(who), len(found))
     return f"Disconnected {counted(len(found), 'connection')}."
 
@@ -89,26 +94,61 @@ def disconnect(server: Server, connections: Iterable[Connection], reason: Refuse
         connection.drop(reason)
 
 
+def _target(text: str, keys_called: Callable[[str], list[str]]) -> str:
+    """A key, an address or a network stands for itself. Anything else is a name."""
+    with suppress(ValueError):
+        return spelled(text)
+    keys = keys_called(text)
+    if len(keys) > 1:
+        raise AdminError(f"{len(keys)} people are called {quoted(text)}. Name one's key: {some_of(keys)}.")
+    if not keys:
+        raise AdminError(
+            f"{quoted(text, 64)} is no key, address or network, and no such player's name. "
+            "`mia admin players` and `mia admin bans` list them."
+        )
+    return keys[0]
+
+
+def _keys_called(server: Server, name: str) -> list[str]:
+    """Somebody who is connected is meant rather than a namesake who is not."""
+    places = _places(server)
+    keys: dict[str, None] = {}
+    for connection in server.connections:
+        if (info := connection.info) and fold(places.get(info.connection, (None, info.name))[1]) == fold(
+            name
+        ):
+            if info.key is None:
+                raise AdminError(
+                    f"{quoted(name)} is a guest, who has no key to ban. "
+                    f"Ban the address {connection.address}, unless others share it."
+                )
+            keys[info.key] = None
+    return list(keys) or accounts_called(server.store.database, name)
+
+
 def ban(server: Server, target: str, note: str) -> str:
     bans = server.store.bans
     try:
+        target = _target(target, lambda name: _keys_called(server, name))
         stored = bans.add(target, clean_note(note))
     except ValueError as error:
         raise AdminError(error) from None
-    banned = [
+    theirs = [
         each
         for each in server.connections
         if bans.has_address(each.address) or (each.info and any(map(bans.has_key, _keys(each.info))))
     ]
-    disconnect(server, banned, Refused(Code.NOT_ALLOWED, "The host has banned you from this server."))
-    log.info("banned target=%s connections=%d", spelled(target), len(banned))
-    done = f"Banned {spelled(target)}, and disconnected {counted(len(banned), 'connection')}."
+    disconnect(server, theirs, banned())
+    log.info("banned target=%s connections=%d", spelled(target), len(theirs))
+    done = f"Banned {spelled(target)}, and disconnected {counted(len(theirs), 'connection')}."
     return done if stored else done + _UNSTORED
 
 
 def unban(server: Server, target: str) -> str:
     try:
-        stored = server.store.bans.remove(target)
+        bans, database = server.store.bans, server.store.database
+        target = _target(target, lambda name: list(filter(bans.has_key, accounts_called(database, name))))
+        stored = bans.remove(target)
     except ValueError as error:
         raise AdminError(error) from None
     log.info("unbanned target=%s", spelled(target))

@@ -19,12 +19,19 @@ from server.storage.files import DATABASE_NAME, connect
 
 KEY_LIST = "keys/authorized_keys"
 
-# What keeps somebody out, in every format of the database. A query that does not fit a format finds nothing.
+_ADMISSIONS = (
+    "SELECT token_hash, admissions.id FROM admissions JOIN invitations ON invitation = invitations.id"
+)
+# What keeps somebody out, and what shows that it does not. A query that does not fit a format finds nothing.
 _BARRIERS = {
     "ban": ("SELECT target FROM bans", None),
     "revoked invitation": (
         "SELECT token_hash FROM invitations WHERE revoked",
         "SELECT token_hash FROM invitations WHERE NOT revoked",
+    ),
+    "revoked admission": (
+        f"{_ADMISSIONS} WHERE admissions.revoked",
+        f"{_ADMISSIONS} WHERE NOT admissions.revoked",
     ),
 }
 

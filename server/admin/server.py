@@ -6,6 +6,7 @@ from typing import Protocol
 from engine.lobby.lobby import Lobby
 from engine.refusal import Refused
 from engine.table.client_info import ClientInfo
+from server.session.access import Access
 from server.settings import Settings
 from server.storage import Store
 from tui.arrival import PublicAddress
@@ -42,7 +43,8 @@ class Server(Protocol):
     @property
     def instance(self) -> str: ...
 
-    def describe_access(self) -> str: ...
+    @property
+    def access(self) -> Access: ...
 
     def public_address(self) -> PublicAddress: ...
 

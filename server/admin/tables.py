@@ -1,6 +1,7 @@
 """Lists the tables in memory and those on disk, without loading any. A row holds nothing secret."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from math import inf
 
 from engine.table.client_info import Profile
@@ -16,15 +17,25 @@ READ_AT_ONCE = 50  # between two turns of the event loop
 _ALL = 10**9
 
 
-async def table_rows(server: Server) -> list[Row]:
-    journal, rows = server.store.journal, {}
-    for number, name in enumerate(journal.idle(False, inf, _ALL) + journal.idle(True, inf, _ALL)):
-        if stored := journal.peek(name):
-            rows[fold(name)] = _row(stored, _names(server, stored), None)
+async def every_table(server: Server) -> AsyncIterator[StoredTable]:
+    journal = server.store.journal
+    names = journal.idle(False, inf, _ALL) + journal.idle(True, inf, _ALL) + list(server.lobby.tables)
+    for number, name in enumerate(dict.fromkeys(map(fold, names))):
+        live = server.lobby.tables.get(name)
+        if stored := live.saved if live else journal.peek(name):
+            yield stored
         if number % READ_AT_ONCE == 0:
             await asyncio.sleep(0)
-    for name, table in server.lobby.tables.items():
-        rows[name] = _row(table.saved, table.people.names(), table.public)
+
+
+async def table_rows(server: Server) -> list[Row]:
+    rows = {}
+    async for stored in every_table(server):
+        name = fold(stored.name)
+        if live := server.lobby.tables.get(name):
+            rows[name] = _row(stored, live.people.names(), live.public)
+        else:
+            rows[name] = _row(stored, _names(server, stored), None)
     return [rows[name] for name in sorted(rows)]
 
 

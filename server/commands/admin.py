@@ -17,9 +17,10 @@ from server.home import resolve_home
 from server.storage import StorageError
 
 _HOME = "the server's home: . after `make run` (default: MIA_HOME, or a data folder)"
-_TARGET = "a key as `players` shows it, an address, or a network such as 203.0.113.0/24"
+_TARGET = "a name, a key as `players` shows it, an address, or a network such as 203.0.113.0/24"
 _FIRST_LIST = (
-    "These are the first keys on the list. Anybody else needs an invitation or the server's password."
+    "These are the first keys on the list. Anybody else needs an invitation or the server's password. "
+    "`mia admin admit` lists the players whom that leaves out."
 )
 
 _AddAction = Callable[[str, str], argparse.ArgumentParser]
@@ -42,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_access_actions(action: _AddAction) -> None:
-    usual, an_id = messages.Invite(), _whole_number(messages.LARGEST_ID)
+    usual, an_id = messages.Invite(), _number_or_name
     add = action("invite", "make an invitation to paste to friends").add_argument
     add("--table", help="the table to which it leads (default: the lobby)")
     add(
@@ -67,16 +68,23 @@ def _add_access_actions(action: _AddAction) -> None:
     add("name", metavar="NAME")
     action("invitations", "every invitation")
     action("admitted", "everyone whom an invitation has let in")
+    add = action("admit", "list those with a place at a table who cannot enter, or let them in").add_argument
+    add("names", nargs="*", metavar="NAME", help="let this player in")
+    add("--all", action="store_true", help="let them all in")
     revoke = action("revoke", "end an invitation, or one person's admission")
     what = revoke.add_mutually_exclusive_group(required=True).add_argument
-    what("invitation", nargs="?", type=an_id, metavar="ID", help="as `invitations` shows it")
-    what("--person", type=an_id, metavar="N", help="as `admitted` shows it")
-    revoke.add_argument("--admitted", action="store_true", help="also shut out everyone whom ID has let in")
+    what(
+        "invitation", nargs="?", type=an_id, metavar="ID|NAME", help="an invitation's ID, or a person's name"
+    )
+    what("--person", type=an_id, metavar="N", help="a person's number, as `admitted` shows it")
+    revoke.add_argument(
+        "--admitted", action="store_true", help="also shut out everyone who has come through it, or them"
+    )
     action("allow", "add public keys to keys/authorized_keys").add_argument(
         "files",
         nargs="+",
         metavar="FILE",
-        help="public keys as ssh-keygen or PuTTY saves them; - reads a pipe",
+        help="public keys as ssh-keygen or PuTTY saves them, or a key itself; - reads a pipe",
     )
 
 
@@ -89,7 +97,7 @@ def _add_player_actions(action: _AddAction) -> None:
     kick = action("kick", "take someone from their table and disconnect them")
     kick.add_argument("name", metavar="WHO", help="a name, key or address, as `players` shows it")
     kick.add_argument("--table", help="only remove WHO, who may be a bot or away, from this table")
-    ban = action("ban", "disconnect a key or address, and keep it out")
+    ban = action("ban", "disconnect a player or an address, and keep them out")
     ban.add_argument("target", metavar="TARGET", help=_TARGET)
     ban.add_argument("--note", default="", help="a reminder, which `bans` shows")
     action("unban", "lift a ban").add_argument("target", metavar="TARGET", help=_TARGET)
@@ -148,6 +156,10 @@ def _whole_number(most: int) -> Callable[[str], int]:
         raise argparse.ArgumentTypeError(f"give a whole number from 1 to {most}")
 
     return read
+
+
+def _number_or_name(text: str) -> int | str:
+    return _whole_number(messages.LARGEST_ID)(text) if text.isdecimal() else text
 
 
 def run(args: argparse.Namespace) -> int:
@@ -209,10 +221,8 @@ def _request(args: argparse.Namespace) -> Request:
     """An action's arguments are named as its request's fields."""
     if args.action == "announce":
         return messages.Announce(" ".join(args.text))
-    if args.action == "revoke" and args.person:
-        if args.admitted:
-            raise AdminError("--admitted goes with an invitation's ID, not with --person.")
-        return messages.RevokePerson(args.person)
+    if args.action == "revoke" and not isinstance(args.invitation, int):
+        return messages.RevokePerson(args.person or args.invitation or "", args.admitted)
     kind = next(each for each in get_args(Request) if each.__name__.lower() == args.action)
     request: Request = kind(**{field: getattr(args, field) for field in kind.__struct_fields__})
     return request

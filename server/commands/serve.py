@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from server import systemd
+from server.admin import admitting
 from server.home import HostError
 from server.host import Host
 from server.logs import log_loop_error, log_to_stderr
@@ -107,6 +108,8 @@ async def _serve(host: Host) -> None:
     try:
         print(welcome(host), flush=True)
         systemd.notify("READY=1")
+        for line in await admitting.offer(host):
+            print(line, flush=True)
         await stopping.wait()
     finally:
         systemd.notify("STOPPING=1")

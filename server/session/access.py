@@ -14,7 +14,7 @@ from engine.refusal import Code, Refused
 from server.peer import Peer
 from server.settings import Settings
 from server.storage import Store
-from server.storage.invitations import is_token
+from server.storage.invitations import admission_in, is_token, maker
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,6 +80,9 @@ class Access:
     def has_list(self) -> bool:
         return self._keys.current() is not None
 
+    def lists(self, device: str | None) -> bool:
+        return device in (self._keys.current() or ())
+
     def is_open(self) -> bool:
         return not (self.has_password or self._settings().invite_only or self.has_list())
 
@@ -123,6 +126,7 @@ class Access:
             return
         if login.invitation:
             self._store.invitations.check(login.invitation, login.device)
+            self._check_maker(login.invitation)
         elif self.has_password:
             raise password_needed()
         else:
@@ -133,20 +137,50 @@ class Access:
         admission, invitations = self._earlier_admission(login), self._store.invitations
         if admission is not None and login.device and invitations.admission_of(login.device) is None:
             return invitations.extend(admission, login.device)  # by a code, which it then needs no more
-        if admission is not None or not login.invitation or self._is_listed(login):
+        if admission is not None or not login.invitation or self.lists(login.device):
             return admission
         try:
+            self._check_maker(login.invitation)
             return self._store.invitations.redeem(login.invitation, login.device, login.name)
         except Refused:
             if self._needs_no_invitation(login):
                 return None
             raise
 
-    def _is_listed(self, login: Login) -> bool:
-        return login.device in (self._keys.current() or ())
+    # Invitations that players make
+
+    def maker_for(self, device: str | None, admission: int | None) -> str | None:
+        """In whose name this player may invite. None if they may not."""
+        if not self._settings().player_invitations:
+            return None
+        if admission := self._store.invitations.admission_of(device) or admission:
+            return maker(admission)
+        return device if self.lists(device) else None
+
+    def places_left(self, made_by: str) -> int:
+        """How many more people they may bring this week: nobody, once they cannot enter themselves."""
+        invitations, key = self._store.invitations, made_by
+        if number := admission_in(made_by):
+            admission = invitations.admission(number)
+            if admission is None or admission.revoked:
+                return 0
+            key = admission.account or ""
+        elif not self.lists(made_by):
+            return 0
+        if any(map(self._store.bans.has_key, (key, self._store.profiles.account_of(key)))):
+            return 0
+        return max(0, self._settings().player_invitations - invitations.brought_this_week(made_by))
+
+    def _check_maker(self, token: str) -> None:
+        invitation = self._store.invitations.with_token(token)
+        if invitation and invitation.made_by and not self.places_left(invitation.made_by):
+            raise Refused(
+                Code.NOT_ALLOWED,
+                "Whoever invited you cannot bring anybody else now. Ask the host to invite you.",
+            )
 
     def _needs_no_invitation(self, login: Login) -> bool:
-        return login.peer.is_self or login.knows_password or self.is_open() or self._is_listed(login)
+        return login.peer.is_self or login.knows_password or self.is_open() or self.lists(login.device)
 
     def _earlier_admission(self, login: Login) -> int | None:
         invitations = self._store.invitations

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import replace as with_changes
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from engine.table.credentials import hash_code
 from server.session.access import Login
 from server.session.context import ServerContext
 from server.session.front_ends import Mode
+from server.session.inviter import PlayerInviter
 from server.session.session import Session
 from server.session.transport import Transport
 from tui.arrival import Arrival
@@ -21,8 +23,9 @@ NAMELESS_PROGRAM = "guest"
 def identify(context: ServerContext, login: Login) -> ClientInfo:
     """Who this is. Raises Refused if they may not enter, and uses up no invitation."""
     peer, device = login.peer, login.device
-    context.check_bans(peer, device)
-    context.access.check(login)
+    with context.refusals.noting(login):
+        context.check_bans(peer, device)
+        context.access.check(login)
     info = ClientInfo(
         name=login.name,
         key=device,
@@ -43,18 +46,21 @@ def open_session(
     for earlier in _sessions_of(context, login):
         if earlier.is_detached:  # its page has started afresh, and would otherwise meet itself at the table
             earlier.connection_lost()
-    add = context.registry.find_room(login.peer, lambda: _held_seat(context, login, info))
-    # Last, so that a client who is refused for another reason has not used up an invitation.
-    info = replace(info, admission=context.access.admit(login))
+    with context.refusals.noting(login):
+        add = context.registry.find_room(login.peer, lambda: _held_seat(context, login, info))
+        # Last, so that a client who is refused for another reason has not used up an invitation.
+        info = replace(info, admission=context.access.admit(login))
     table = None if mode == "api" else login.table
     arrival = with_changes(
         arrival,
         table=table,
         code=login.rejoin_code if table else None,
         motd=context.settings.motd,
-        friends_only=not (context.access.is_open() or context.access.has_password),
+        inviter=PlayerInviter(context.access, context.invitations, login.device, info.admission),
     )
-    session = Session(context, login, context.lobby.enter(info), mode, arrival, transport)
+    client = context.lobby.enter(info)
+    client.on_turned_away = partial(context.refusals.note_at_table, login.peer)
+    session = Session(context, login, client, mode, arrival, transport)
     add(session)
     return session
 

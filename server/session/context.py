@@ -7,8 +7,9 @@ from collections.abc import Callable
 from engine.lobby.lobby import Lobby
 from server.logs import RationedLog
 from server.peer import Peer, peer_at
-from server.session.access import Access, KeyList, banned
+from server.session.access import Access, KeyList, Login, banned
 from server.session.budget import Budgets
+from server.session.refusals import RefusalLog
 from server.session.registry import Registry
 from server.settings import Settings
 from server.storage import Store
@@ -27,6 +28,8 @@ class ServerContext:
         self.player_log = RationedLog("mia.session", lobby.clock, per_minute=120, burst=600)
         self.stranger_log = RationedLog("mia.session", lobby.clock, per_minute=1, burst=10)
         self.access = Access(settings, keys, store, lobby)
+        self.refusals = RefusalLog(self.access, store, lobby)
+        self.invitations = store.invitations
         self.registry = Registry(settings, lobby.clock, self.stranger_log)
         self.budgets = Budgets(settings().cpu_percent_per_address / 100)
         self.tasks: set[asyncio.Task[None]] = set()  # of sessions; the loop holds them only weakly
@@ -51,10 +54,11 @@ class ServerContext:
 
     def check_bans(self, peer: Peer, device: str | None = None) -> None:
         if self.access.is_banned(peer, device):
-            self.stranger_log.note("refused: banned", address=peer.address, key=device)
             raise banned()
 
     def check_newcomer(self, peer: Peer) -> None:
         """For each new connection, before any work is spent on it."""
-        self.check_bans(peer)
+        if self.access.is_banned(peer):
+            self.refusals.note(Login(peer=peer), banned())
+            raise banned()
         self.registry.check_pace(peer)

@@ -12,7 +12,7 @@ from asyncssh.auth import KbdIntChallenge, KbdIntResponse
 from asyncssh.constants import DISC_BY_APPLICATION, DISC_NO_MORE_AUTH_METHODS_AVAILABLE
 
 from engine.lobby.limits import Rate
-from engine.refusal import Refused
+from engine.refusal import Code, Refused
 from engine.text import quoted
 from server.peer import Peer
 from server.session.access import Login
@@ -23,6 +23,8 @@ from server.ssh.login_name import LoginName
 from server.ssh.proxy_header import starts_with_header
 from server.ssh.traffic import Traffic
 from server.ssh.workarounds import PatchedConnection
+
+KEYS_LOGGED = 6
 
 # The client's language is not known until it has logged in.
 _SEND_A_KEY = (
@@ -68,6 +70,8 @@ class Connection(asyncssh.SSHServer):
         self._channels_opened = 0
         self._sessions = 0
         self._advised = False
+        self._refusal: Refused | None = None  # the latest, until the client has logged in
+        self._refused_keys: dict[str, None] = {}
         self._traffic = Traffic(
             self.ssh, transport, context.settings, peer, packets, self.budget, self._drop_for_not_reading
         )
@@ -83,6 +87,8 @@ class Connection(asyncssh.SSHServer):
         self._traffic.close()
         self._context.registry.stop_waiting(self)
         self._on_close(self)
+        if self._refusal:  # only now, because a client tries its keys one after the other
+            self._context.refusals.note(self._login, self._refusal, list(self._refused_keys))
         if isinstance(exc, asyncssh.KeyExchangeFailed):
             client = quoted(self.ssh.get_extra_info("client_version", ""), 64)
             # The rest of asyncssh's reason lists every algorithm of both sides.
@@ -127,6 +133,9 @@ class Connection(asyncssh.SSHServer):
     def begin_auth(self, username: str) -> bool:
         return True
 
+    def auth_completed(self) -> None:
+        self._refusal = None
+
     def public_key_auth_supported(self) -> bool:
         return True
 
@@ -167,8 +176,8 @@ class Connection(asyncssh.SSHServer):
             return True
         try:
             await self._access.check_password(self.peer, password)
-        except Refused:
-            self._note("refused: wrong password")
+        except Refused as refused:
+            self._refusal = refused
             return False
         self._login = replace(self._login, knows_password=True)
         return True
@@ -177,6 +186,10 @@ class Connection(asyncssh.SSHServer):
         try:
             self._access.check(login)
         except Refused as refused:
+            if self._refusal is None or self._refusal.code != Code.WRONG_PASSWORD:
+                self._refusal = refused
+            if login.device and len(self._refused_keys) < KEYS_LOGGED:
+                self._refused_keys[login.device] = None
             if not self._advised and (login.invitation or not self._access.has_password):
                 self._advise(login, refused)
             return False
@@ -186,11 +199,9 @@ class Connection(asyncssh.SSHServer):
         self._advised = True
         if login.invitation:
             self.ssh.send_auth_banner(f"{refused}\r\n")
-            self._note("refused: invitation", cause=quoted(str(refused), 64))
         else:
             invite_only = self._context.settings.invite_only
             self.ssh.send_auth_banner(_ASK_FOR_AN_INVITATION if invite_only else _SEND_A_KEY)
-            self._note("key not listed", key=self._offered_key)
 
     # Sessions
 

@@ -4,6 +4,7 @@ import fcntl
 import os
 import sqlite3
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import UTC, datetime
@@ -57,6 +58,18 @@ def is_sound(connection: sqlite3.Connection) -> bool:
 
 def backup_name() -> str:
     return f"{DATABASE_NAME}.backup-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
+
+
+def format_copy(database: Path, version: int | str) -> Path:
+    """Where the database is copied before it leaves that format, so that the host can go back."""
+    return database.with_name(f"{database.name}.format-{version}")
+
+
+def remove_format_copies(database: Path, older_than: float) -> None:
+    for path in database.parent.glob(format_copy(database, "[0-9]").name):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime >= older_than:
+                path.unlink()
 
 
 def back_up(path: Path, target: Path, finish: Callable[[sqlite3.Connection], None] | None = None) -> None:

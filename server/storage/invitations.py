@@ -1,7 +1,8 @@
 """Invitations to the server, and those whom they have admitted. Only a token's hash is stored."""
 
+import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -14,7 +15,9 @@ TOKEN_LENGTH = 2 * CODE_LENGTH  # 100 bits
 INVITATIONS_KEPT = 10_000
 ADMISSIONS_KEPT = 100_000
 ADMISSIONS_OF_A_PERSON = 32
+PLAYERS_SHARE = 0.5  # of both, so that players cannot leave the host without room
 DAY = 24 * 3600
+WEEK_DAYS = 7
 EXPIRED_SECONDS_KEPT = 90 * DAY  # for so long, an invitation that nobody used is still refused as expired
 
 State = Literal["open", "expired", "used up", "revoked"]
@@ -28,6 +31,7 @@ class Invitation(NamedTuple):
     uses: int
     used: int
     revoked: bool
+    made_by: str | None  # None for the host's. See `maker`
 
     def state(self, now: float) -> State:
         if self.revoked:
@@ -43,9 +47,26 @@ class Admission(NamedTuple):
     device: str | None  # None for a guest
     name: str
     admitted_at: float
+    account: str | None
+    person: int  # the same for all admissions of one person
+    revoked: bool
 
 
-_INVITATIONS = "SELECT id, table_name, note, expires_at, uses, used, revoked FROM invitations"
+_ADMISSIONS = "SELECT id, invitation, device, name, admitted_at, account, person, revoked FROM admissions"
+_INVITATIONS = "SELECT id, table_name, note, expires_at, uses, used, revoked, made_by FROM invitations"
+_BY_ADMISSION = "admission:"
+# Every way to write the person whom :maker stands for.
+_SAME_MAKER = f"""(SELECT :maker UNION SELECT '{_BY_ADMISSION}' || id FROM admissions WHERE person =
+    (SELECT person FROM admissions WHERE id = :admission))"""
+
+
+def maker(admission: int) -> str:
+    """What `made_by` holds for an admitted player. For one who is on the list of keys, it holds that key."""
+    return f"{_BY_ADMISSION}{admission}"
+
+
+def admission_in(made_by: str) -> int | None:
+    return int(made_by.removeprefix(_BY_ADMISSION)) if made_by.startswith(_BY_ADMISSION) else None
 
 
 def is_token(text: str) -> bool:
@@ -83,12 +104,8 @@ class Invitations:
         with suppress(Refused), self._database.writing() as connection:
             select = "SELECT invitation, name, person FROM admissions WHERE id = ?"
             invitation, name, person = connection.execute(select, (admission,)).fetchone()
-            if (
-                connection.execute("SELECT count(*) FROM admissions WHERE person = ?", (person,)).fetchone()[
-                    0
-                ]
-                < ADMISSIONS_OF_A_PERSON
-            ):
+            count = "SELECT count(*) FROM admissions WHERE person = ?"
+            if connection.execute(count, (person,)).fetchone()[0] < ADMISSIONS_OF_A_PERSON:
                 return _admit(connection, invitation, device, name, self.now(), person)
         return admission
 
@@ -104,37 +121,69 @@ class Invitations:
             return connection.execute(query, (admission,)).fetchone() is not None
         return False
 
+    def with_token(self, token: str) -> Invitation | None:
+        with self._database.reading() as connection:
+            return _with_token(connection, token)
+
+    def admission(self, admission: int) -> Admission | None:
+        with self._database.reading() as connection:
+            found = connection.execute(f"{_ADMISSIONS} WHERE id = ?", (admission,)).fetchone()
+        return Admission(*found) if found else None
+
+    def latest_of(self, account: str) -> Admission | None:
+        """Revoked or not."""
+        with self._database.reading() as connection:
+            query = f"{_ADMISSIONS} WHERE account = ? ORDER BY id DESC"
+            found = connection.execute(query, (account,)).fetchone()
+        return Admission(*found) if found else None
+
     def _usable(self, connection: sqlite3.Connection, token: str, device: str | None) -> Invitation:
-        found = connection.execute(f"{_INVITATIONS} WHERE token_hash = ?", (hash_code(token),)).fetchone()
-        if found is None:
+        if (invitation := _with_token(connection, token)) is None:
             raise Refused(
                 Code.NOT_ALLOWED, "This server knows no such invitation. Check that it is complete."
             )
-        invitation = Invitation(*found)
         state = invitation.state(self.now())
         # Someone who was shut out must not walk back in on the invitation that they still have.
         used_before = "SELECT 1 FROM admissions WHERE (device = ? OR account = ?) AND invitation = ?"
         account = device and devices.account_of(connection, device)
         if state == "revoked" or connection.execute(used_before, (device, account, invitation.id)).fetchone():
-            raise Refused(Code.NOT_ALLOWED, "The host has revoked that invitation.")
+            raise Refused(Code.NOT_ALLOWED, "That invitation has been revoked. Ask the host for a new one.")
         if state == "used up":
             raise Refused(Code.NOT_ALLOWED, "That invitation is used up. Ask the host for a new one.")
         if state == "expired":
             raise Refused(Code.NOT_ALLOWED, "That invitation has expired. Ask the host for a new one.")
         return invitation
 
+    # For players who invite
+
+    def brought_this_week(self, made_by: str) -> int:
+        query = f"""SELECT count(*) FROM admissions WHERE id = person AND admitted_at > :since
+        AND invitation IN (SELECT id FROM invitations WHERE made_by IN {_SAME_MAKER})"""
+        return self._count(query, made_by, self.now() - WEEK_DAYS * DAY)
+
+    def unexpired_of(self, made_by: str) -> int:
+        query = f"SELECT count(*) FROM invitations WHERE expires_at > :since AND made_by IN {_SAME_MAKER}"
+        return self._count(query, made_by, self.now())
+
+    def _count(self, query: str, made_by: str, since: float) -> int:
+        with self._database.reading() as connection:
+            values = {"maker": made_by, "admission": admission_in(made_by), "since": since}
+            return int(connection.execute(query, values).fetchone()[0])
+
     # For the host. A ValueError's message is for them.
 
-    def create(self, table: str | None, *, uses: int, days: float, note: str = "") -> tuple[Invitation, str]:
+    def create(
+        self, table: str | None, *, uses: int, days: float, note: str = "", made_by: str | None = None
+    ) -> tuple[Invitation, str]:
         """Returns the token too, which cannot be had again."""
         token, now = new_code() + new_code(), self.now()
         with self._database.writing() as connection:
             _clear_out(connection, now)
-            if has_room := _has_room(connection, now, uses):
+            if has_room := _has_room(connection, now, uses, PLAYERS_SHARE if made_by else 1):
                 added = connection.execute(
-                    "INSERT INTO invitations (token_hash, table_name, note, expires_at, uses) "
-                    "VALUES (?, ?, ?, ?, ?)",
-                    (hash_code(token), table, note, now + days * DAY, uses),
+                    "INSERT INTO invitations (token_hash, table_name, note, expires_at, uses, made_by) "
+                    "VALUES (?, ?, ?, ?, ?, ?)",
+                    (hash_code(token), table, note, now + days * DAY, uses, made_by),
                 )
         if not has_room:
             raise ValueError(
@@ -155,31 +204,44 @@ class Invitations:
         with self._database.reading() as connection:
             return [Invitation(*row) for row in connection.execute(f"{_INVITATIONS} ORDER BY id")]
 
-    def admitted(self) -> list[Admission]:
-        query = (
-            "SELECT id, invitation, device, name, admitted_at FROM admissions WHERE NOT revoked ORDER BY id"
-        )
+    def admitted(self, *, revoked_too: bool = False) -> list[Admission]:
         with self._database.reading() as connection:
-            return [Admission(*row) for row in connection.execute(query)]
+            rows = connection.execute(f"{_ADMISSIONS} WHERE ? OR NOT revoked ORDER BY id", (revoked_too,))
+            return [Admission(*row) for row in rows]
+
+    def admit_known(self, people: Sequence[tuple[str | None, str]], note: str) -> list[int]:
+        """Admits each account, or guest, by an invitation that nobody has. Takes their names too."""
+        invitation, _ = self.create(None, uses=len(people), days=0, note=note)
+        with self._database.writing() as connection:
+            connection.execute("UPDATE invitations SET used = uses WHERE id = ?", (invitation.id,))
+            return [
+                _admit(connection, invitation.id, account, name, self.now(), account=account)
+                for account, name in people
+            ]
 
     def revoke(self, invitation: int, *, admitted: bool) -> list[int]:
-        """With `admitted`, also shuts out those whom it let in. Returns their admissions."""
+        """With `admitted`, also shuts out everyone who has come through it. Returns their admissions."""
         self.find(invitation)
         with self._database.writing() as connection:
             connection.execute("UPDATE invitations SET revoked = 1 WHERE id = ?", (invitation,))
             if not admitted:
                 return []
-            return _shut_out(connection, "invitation", invitation)
+            theirs = connection.execute("SELECT person FROM admissions WHERE invitation = ?", (invitation,))
+            return _shut_out(connection, {person for (person,) in theirs}, invited_too=True)
 
-    def revoke_admission(self, admission: int) -> tuple[Invitation, list[int]]:
-        """Shuts out that person on every device. Returns their invitation and their admissions."""
-        with self._database.writing() as connection:
-            query = "SELECT invitation FROM admissions WHERE id = ? AND NOT revoked"
-            found = connection.execute(query, (admission,)).fetchone()
-            ended = _shut_out(connection, "id", admission)
-        if found is None:
+    def revoke_admission(self, admission: int, *, invited_too: bool = False) -> tuple[Invitation, list[int]]:
+        """Shuts out that person on every device. Returns their invitation, and the admissions that ended."""
+        found = self.admission(admission)
+        if found is None or (found.revoked and not invited_too):
             raise ValueError(f"Nobody is admitted as number {admission}. `mia admin admitted` lists them.")
-        return self.find(found[0]), ended
+        with self._database.writing() as connection:
+            ended = _shut_out(connection, {found.person}, invited_too=invited_too)
+        return self.find(found.invitation), ended
+
+
+def _with_token(connection: sqlite3.Connection, token: str) -> Invitation | None:
+    found = connection.execute(f"{_INVITATIONS} WHERE token_hash = ?", (hash_code(token),)).fetchone()
+    return Invitation(*found) if found else None
 
 
 def _admit(
@@ -189,19 +251,35 @@ def _admit(
     name: str,
     now: float,
     person: int | None = None,
+    *,
+    account: str | None = None,
 ) -> int:
     added = connection.execute(
         "INSERT INTO admissions (invitation, device, account, name, admitted_at) VALUES (?, ?, ?, ?, ?)",
-        (invitation, device, device and devices.account_of(connection, device), name, now),
+        (invitation, device, account or (device and devices.account_of(connection, device)), name, now),
     ).lastrowid
     assert added
     connection.execute("UPDATE admissions SET person = ? WHERE id = ?", (person or added, added))
     return added
 
 
-def _shut_out(connection: sqlite3.Connection, column: Literal["id", "invitation"], value: int) -> list[int]:
-    theirs = f"NOT revoked AND person IN (SELECT person FROM admissions WHERE {column} = ? AND NOT revoked)"
-    ended = [row for (row,) in connection.execute(f"SELECT id FROM admissions WHERE {theirs}", (value,))]
+def _shut_out(connection: sqlite3.Connection, people: set[int], *, invited_too: bool) -> list[int]:
+    """The invitations that they have made end too."""
+    ended: list[int] = []
+    seen: set[int] = set()
+    while people := people - seen:
+        seen |= people
+        theirs = "SELECT id, revoked FROM admissions WHERE person IN (SELECT value FROM json_each(?))"
+        rows = connection.execute(theirs, (json.dumps(list(people)),)).fetchall()
+        ended += [row for row, revoked in rows if not revoked]
+        makers = (json.dumps([maker(row) for row, _ in rows]),)
+        made = "made_by IN (SELECT value FROM json_each(?))"
+        connection.execute(f"UPDATE invitations SET revoked = 1 WHERE {made}", makers)
+        if invited_too:
+            invited = (
+                f"SELECT person FROM admissions WHERE invitation IN (SELECT id FROM invitations WHERE {made})"
+            )
+            people = {person for (person,) in connection.execute(invited, makers)}
     connection.executemany("UPDATE admissions SET revoked = 1 WHERE id = ?", [(row,) for row in ended])
     return ended
 
@@ -236,13 +314,15 @@ def _admission_of(connection: sqlite3.Connection, device: str | None) -> int | N
 
 
 def _clear_out(connection: sqlite3.Connection, now: float) -> None:
-    """Deletes what can let nobody in, and keeps nobody out, any more."""
+    """Deletes what can let nobody in any more. While there is room, it stays known who was shut out."""
+    admissions = connection.execute("SELECT count(*) FROM admissions").fetchone()[0]
+    invitations = connection.execute("SELECT count(*) FROM invitations").fetchone()[0]
+    crowded = invitations >= INVITATIONS_KEPT * PLAYERS_SHARE or admissions >= ADMISSIONS_KEPT * PLAYERS_SHARE
     connection.execute(
-        """DELETE FROM admissions WHERE revoked
-        AND invitation IN (SELECT id FROM invitations WHERE revoked OR expires_at <= ?)""",
-        (now,),
+        """DELETE FROM admissions WHERE revoked AND :crowded
+        AND invitation IN (SELECT id FROM invitations WHERE revoked OR expires_at <= :now)""",
+        {"crowded": crowded, "now": now},
     )
-    crowded = connection.execute("SELECT count(*) FROM invitations").fetchone()[0] >= INVITATIONS_KEPT
     connection.execute(
         """DELETE FROM invitations
         WHERE (expires_at <= :old OR (:crowded AND (revoked OR expires_at <= :now)))
@@ -251,11 +331,13 @@ def _clear_out(connection: sqlite3.Connection, now: float) -> None:
     )
 
 
-def _has_room(connection: sqlite3.Connection, now: float, uses: int) -> bool:
+def _has_room(connection: sqlite3.Connection, now: float, uses: int, share: float) -> bool:
     """Uses that are left count as admissions, so that an invitation is never refused for lack of room."""
     invitations, promised, admissions = connection.execute(
         """SELECT count(*), total(CASE WHEN NOT revoked AND expires_at > ? THEN uses - used END),
         (SELECT count(*) FROM admissions) FROM invitations""",
         (now,),
     ).fetchone()
-    return bool(invitations < INVITATIONS_KEPT and admissions + promised + uses <= ADMISSIONS_KEPT)
+    return bool(
+        invitations < INVITATIONS_KEPT * share and admissions + promised + uses <= ADMISSIONS_KEPT * share
+    )

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from server.storage.errors import StorageError, cause, damaged, unusable
-from server.storage.files import PRIVATE, back_up, backup_name, connect, is_sound
+from server.storage.files import PRIVATE, back_up, backup_name, connect, format_copy, is_sound
 from server.storage.integrity import is_large
 from server.storage.schema import APPLICATION_ID, MIGRATIONS, Migration, migrate, version_of
 
@@ -105,7 +105,7 @@ def _examine(reader: sqlite3.Connection, path: Path, migrations: Sequence[Migrat
 
 def _upgrade(connection: sqlite3.Connection, path: Path, old: int, migrations: Sequence[Migration]) -> None:
     # One name for each format, so that a service which fails and restarts does not fill the disk.
-    backup = path.with_name(f"{path.name}.format-{old}")
+    backup = format_copy(path, old)
     fresh = path.with_name(backup_name())
     back_up(path, fresh)
     fresh.replace(backup)

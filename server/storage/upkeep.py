@@ -3,6 +3,7 @@
 import asyncio
 import sqlite3
 from contextlib import suppress
+from math import inf
 
 from engine.refusal import Refused
 from server.storage.archive import Archive
@@ -10,12 +11,14 @@ from server.storage.backlog import Backlog
 from server.storage.checkpoint import checkpoint
 from server.storage.database import Database
 from server.storage.errors import is_lock
+from server.storage.files import remove_format_copies
 
 IDLE_SECONDS = 3600.0
 CHECKPOINT_SECONDS = 20.0  # after a write; also the most play that a power cut can undo
 CHECKPOINT_WRITES = 250
 RETRY_SECONDS = 1.0
 STEP_PAUSE = 0.02
+FORMAT_COPY_SECONDS = 14 * 24 * 3600
 
 
 class Upkeep:
@@ -39,6 +42,7 @@ class Upkeep:
         for event in self._stopping, self._written, self._due, self._failed:
             event.set()
         await asyncio.gather(*self._tasks)
+        self._remove_format_copies()
 
     def _note_write(self) -> None:
         self._writes += not self._database.fault
@@ -60,12 +64,19 @@ class Upkeep:
 
     async def _run(self) -> None:
         while not self._stopping.is_set():
+            self._remove_format_copies()
             while not self._due.is_set() and self._prune_step():
                 await asyncio.sleep(STEP_PAUSE)
             if await _wait(self._written, IDLE_SECONDS):
                 await _wait(self._due, CHECKPOINT_SECONDS)
                 if not self._stopping.is_set():
                     await self._checkpoint()
+
+    def _remove_format_copies(self) -> None:
+        """A copy would keep a player who has been forgotten. Beside a damaged database, it may be needed."""
+        database = self._database
+        if database.path and not database.damaged:
+            remove_format_copies(database.path, -inf if database.holds_forgotten else FORMAT_COPY_SECONDS)
 
     def _prune_step(self) -> bool:
         with suppress(Refused), self._database.writing() as connection:
@@ -79,6 +90,7 @@ class Upkeep:
         self._due.clear()
         if database.path is None or database.damaged:
             return
+        self._remove_format_copies()
         erase, database.holds_forgotten, done = database.holds_forgotten, False, False
         try:
             done = await asyncio.to_thread(checkpoint, database.path, database.write_lock, erase=erase)

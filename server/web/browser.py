@@ -8,7 +8,7 @@ from aiohttp import WebSocketError, WSCloseCode, WSMessage, WSMsgType, web
 from engine.refusal import Code, Refused
 from server.link import charged_to
 from server.peer import plain_address
-from server.session.access import password_needed
+from server.session.access import Login, password_needed
 from server.session.admission import attach_session, find_session, identify, open_session
 from server.session.context import ServerContext
 from server.session.front_ends import Mode
@@ -141,9 +141,6 @@ class Browser:
         try:
             await self._open_session(request)
         except Refused as refused:
-            self._context.stranger_log.note(
-                "refused: browser", address=self._connection.address, why=refused.code
-            )
             self._refuse(refused)
         except Exception as error:
             self._context.stranger_log.note(
@@ -154,15 +151,19 @@ class Browser:
     async def _open_session(self, request: messages.Request) -> None:
         context, peer, device = self._context, self._connection.peer, self._device
         context.check_newcomer(peer)
-        if device is None:
-            raise Refused(
-                Code.BAD_REQUEST, "This browser sent no valid cookie. Allow cookies here, and connect again."
-            )
-        if request.device:
-            context.check_bans(peer, device)
-            request = login.link_device(context, peer, device, request, self._label)
-            self._outbox.put(messages.encode("linked", table=request.table, name=request.name))
-        who = await login.login_for(context, peer, device, request)
+        with context.refusals.noting(
+            Login(peer=peer, device=device, name=request.name or "", table=request.table)
+        ):
+            if device is None:
+                raise Refused(
+                    Code.BAD_REQUEST,
+                    "This browser sent no valid cookie. Allow cookies here, and connect again.",
+                )
+            if request.device:
+                context.check_bans(peer, device)
+                request = login.link_device(context, peer, device, request, self._label)
+                self._outbox.put(messages.encode("linked", table=request.table, name=request.name))
+            who = await login.login_for(context, peer, device, request)
         if self._outbox.is_closed:
             return
         try:

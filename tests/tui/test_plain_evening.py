@@ -221,10 +221,6 @@ def test_the_invitation_has_the_link_when_browsers_can_play(stage):
     ]
 
 
-def test_a_private_server_says_that_the_invitation_is_not_enough(stage):
-    assert "need an invitation from the host" in stage.player("ana", "kitchen", friends_only=True)()
-
-
 def test_a_guest_can_be_forgotten(stage):
     ana, ben = finished(stage, guests=["ben"])
     code = ben.session.table.code

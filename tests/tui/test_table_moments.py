@@ -290,12 +290,6 @@ async def test_the_rules_are_offered_once_and_also_to_whoever_comes_first(stage)
     assert "New here?" not in (await stage.player("ben", "kitchen")).text
 
 
-async def test_the_invitation_says_when_it_is_not_enough(stage):
-    for friends_only in (False, True):
-        ana = await stage.player("ana", f"kitchen{friends_only:d}", friends_only=friends_only)
-        assert ("New friends need an invitation" in ana.text) == friends_only
-
-
 async def test_the_owner_deals_in_a_latecomer_with_one_key(stage):
     ana, ben = await stage.table("ana", "ben")
     cem = await stage.player("cem", "kitchen")

@@ -9,9 +9,9 @@ from engine.game.rules import Rules
 from tui import actions
 from tui.controls.text_view import BLANK, Paragraph, prose
 from tui.dialogs.base import TextDialog
-from tui.text import rulebook
+from tui.text import inviting, rulebook
 from tui.text.settings import notable_settings
-from tui.text.status import invitation, way_back
+from tui.text.status import way_back
 from tui.text.values import game_name
 
 
@@ -33,7 +33,7 @@ class Help(TextDialog[None]):
         ]
         text += [Paragraph(f"- {fact}") for fact in facts]
         text += [] if self.look.touch else self._keys(rules)
-        if view and (command := invitation(self.conversation.arrival, view)):
+        if view and (command := inviting.on_screen(_, self.conversation.arrival, view).command):
             text += [BLANK, Paragraph(_("Invite your friends:"), "gold"), Paragraph(command)]
         return text
 

@@ -14,7 +14,7 @@ from tui.controls.text_view import wrapped
 from tui.conversation import Conversation
 from tui.dialogs.base import Dialog
 from tui.runtime import Lines, ValueWidget
-from tui.text.status import invitation
+from tui.text import inviting
 from tui.themes import style_of
 
 _MARGIN = 2  # modules; the standard asks for four, and readers manage with two
@@ -100,11 +100,9 @@ def _lines(texts: Sequence[str], width: int) -> list[str]:
 
 
 def invitation_dialog(conversation: Conversation) -> QrCode:
-    _, address, view = conversation.look.words, conversation.arrival.address, conversation.table
-    link = address.link(view.name) if address else None
-    texts = [invitation(conversation.arrival, view)]
-    if link is None:
+    _ = conversation.look.words
+    command, link, notes = inviting.invite(_, conversation.arrival, conversation.table)
+    texts = [*notes, command or ""]
+    if command and not link:
         texts.insert(0, _("Each friend types this in a terminal, and is asked for a name."))
-    if conversation.arrival.friends_only:
-        texts.append(_("New friends need an invitation from the host."))
     return QrCode(conversation, _("Invite your friends"), link, *texts)

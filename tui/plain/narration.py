@@ -11,7 +11,7 @@ from engine.table.views import Listing, SeatView, TableView
 from tui.actions import BY_NAME
 from tui.conversation import Conversation
 from tui.plain import reports
-from tui.text import coach, events, finale, guide, reading, standings, status, way_back
+from tui.text import coach, events, finale, guide, inviting, reading, standings, status, way_back
 from tui.text.language import Words
 from tui.text.settings import changed_options, table_summary
 from tui.text.values import game_name, holdings, presence, spoken, table_state
@@ -137,14 +137,17 @@ def seats(_: Words, view: TableView) -> str:
     return "; ".join(_seat(_, view, seat) for seat in view.seats)
 
 
+def _ways(_: Words, ways: inviting.Ways) -> Iterator[str]:
+    if ways.command:
+        yield f"{_('Invite your friends:')} {ways.command}"
+    if ways.link:
+        yield _("In a browser: {link}", link=ways.link)
+    yield from ways.notes
+
+
 def invitation(conversation: Conversation, view: TableView) -> Iterator[str]:
-    _, address = conversation.look.words, conversation.arrival.address
-    if address:
-        yield f"{_('Invite your friends:')} {status.invitation(conversation.arrival, view)}"
-        if link := address.link(view.name):
-            yield _("In a browser: {link}", link=link)
-        if conversation.arrival.friends_only:
-            yield _("New friends need an invitation from the host.")
+    _ = conversation.look.words
+    return _ways(_, inviting.invite(_, conversation.arrival, view))
 
 
 def _way_back(conversation: Conversation, view: TableView) -> Iterator[str]:
@@ -157,7 +160,8 @@ def table(conversation: Conversation, view: TableView) -> Iterator[str]:
     _, game = conversation.look.words, view.game
     yield _("You are {name} at table {table}.", name=view.me, table=view.name)
     yield status.watching(_, view)
-    yield from invitation(conversation, view)
+    how = _("To bring a friend, type: invite")
+    yield from _ways(_, inviting.at_a_glance(_, conversation.arrival, view, how))
     yield from _way_back(conversation, view)
     yield " ".join(table_summary(_, view))
     if view.kept:

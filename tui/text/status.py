@@ -12,7 +12,7 @@ from tui.text.values import game_name, spoken
 
 _DEPARTURES = {
     "left": N_("You have left {table}."),
-    "kicked": N_("You were removed from {table}."),
+    "kicked": N_("You were removed from {table}. Ask its owner, and try again in a few minutes."),
     "replaced": N_("You have connected from another terminal, which now has your seat at {table}."),
     "closed": N_("The table {table} was closed."),
     "expired": N_("The table {table} was closed, because nobody was playing."),
@@ -108,16 +108,6 @@ def departure(_: Words, departed: Departed) -> str:
 
 def unsaved(_: Words) -> str:
     return _("The server cannot save this game.")
-
-
-def invitation(arrival: Arrival, view: TableView) -> str:
-    return arrival.address.command(f"+{view.name}") if arrival.address else ""
-
-
-def invitations(arrival: Arrival, view: TableView) -> list[str]:
-    """The command and the link, with the way by which I came first."""
-    ways = [invitation(arrival, view), arrival.address.link(view.name) if arrival.address else None]
-    return [way for way in (reversed(ways) if arrival.browser else ways) if way]
 
 
 def way_back(_: Words, arrival: Arrival, view: TableView, code: str) -> str:

@@ -48,10 +48,12 @@ def check_entry(
     if any(is_barred(table, each) for each in known_as) and not (
         person and has_founders_powers(table, person)
     ):
-        raise Refused(Code.KICKED, "You were removed from that table. Try again in a few minutes.")
+        raise Refused(
+            Code.KICKED, "You were removed from that table. Ask its owner, and try again in a few minutes."
+        )
     if not is_here and needs_password(table, person, by_code=by_code):
         if password is None:
-            raise Refused(Code.PASSWORD_NEEDED, "That table has a password.")
+            raise Refused(Code.PASSWORD_NEEDED, "That table has a password. Ask somebody who plays there.")
         if password.hashed != table.password_hash:
             raise credentials.wrong_password()
 

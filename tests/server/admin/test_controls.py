@@ -164,7 +164,7 @@ async def test_a_closed_table_sends_its_players_to_the_lobby_and_stays_closed(
         (["kick", "zoe"], "Nobody connected"),
         (["kick", ""], "Nobody connected"),
         (["kick", "zoe", "--table", "kitchen"], "Nobody here"),
-        (["ban", "ana"], "is no key"),
+        (["ban", "zoe"], "is no key"),
         (["unban", "203.0.113.7"], "no ban on 203.0.113.7/32"),
         (["announce", " "], "nothing to say"),
         (["announce", "x" * 500], "200 characters"),

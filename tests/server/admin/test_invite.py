@@ -95,7 +95,7 @@ async def test_revoking_keeps_out_newcomers_then_one_person_then_everyone(server
         (["invite", "--table", "a; rm"], "letters"),
         (["revoke", "7"], "no invitation 7"),
         (["revoke", "--person", "7"], "Nobody is admitted as number 7"),
-        (["revoke", "--person", "7", "--admitted"], "not with --person"),
+        (["revoke", "zoe", "--admitted"], "Nobody called 'zoe'"),
     ],
 )
 async def test_a_mistake_gets_one_line_and_makes_nothing(server, admin, words, said):

@@ -140,7 +140,7 @@ async def test_the_front_end_gets_the_motd_and_learns_whether_anybody_can_follow
 ):
     server = await start_server(motd="Friday\nat eight", **settings)
     _, front_end = await recorded(server, f"ana++{invite(server)[1]}")
-    assert (front_end.arrival.notices(str), front_end.arrival.friends_only) == (
+    assert (front_end.arrival.notices(str), front_end.arrival.inviter.needed) == (
         ["Friday", "at eight"],
         friends_only,
     )

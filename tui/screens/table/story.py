@@ -12,7 +12,7 @@ from engine.game.view import GameView, chain_of
 from tui.art.palette import Colour, player_fill
 from tui.art.text import Paragraph, marked, naming
 from tui.screens.table.scene import Colours, Scene
-from tui.text import coach, events, guide, reading, status
+from tui.text import coach, events, guide, inviting, reading, status
 from tui.text.language import Words
 from tui.text.settings import table_summary
 from tui.text.values import game_name, nickname
@@ -49,14 +49,13 @@ def _welcome(scene: Scene) -> FeltText:
 
 
 def _invitation(scene: Scene) -> tuple[Paragraph, ...]:
-    _, ways = scene.look.words, status.invitations(scene.arrival, scene.view)
-    if not ways:
-        return ()
-    lines = [Paragraph(_("Invite your friends:"), Colour.FELT_DIM)] * (scene.size != "tiny")
-    lines.append(Paragraph(ways[0], Colour.GOLD, "bold"))
-    if scene.arrival.friends_only:
-        lines.append(Paragraph(_("New friends need an invitation from the host."), Colour.FELT_DIM))
-    return tuple(lines)
+    """One way in: the kind by which I came."""
+    _ = scene.look.words
+    command, link, notes = inviting.on_screen(_, scene.arrival, scene.view)
+    if command is None:
+        return tuple(Paragraph(note, Colour.FELT_TEXT) for note in notes)
+    heading = [Paragraph(_("Invite your friends:"), Colour.FELT_DIM)] * (scene.size != "tiny")
+    return (*heading, Paragraph(link if link and scene.arrival.browser else command, Colour.GOLD, "bold"))
 
 
 def _colour(colours: Colours, name: str | None) -> int:
