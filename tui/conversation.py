@@ -2,10 +2,9 @@
 
 from contextlib import suppress
 
-from engine.game.moves import Move
 from engine.lobby.client import Client
 from engine.refusal import Refused
-from engine.table.commands import HideDice
+from engine.table.commands import HideDice, Play
 from engine.table.inbox import Departed
 from engine.table.views import TableView
 from tui.arrival import Arrival
@@ -57,7 +56,7 @@ class Conversation:
 
     def roll_or_look(self) -> None:
         may_look = self.view and self.view.game and "peek" in self.view.game.choices.moves
-        self.client.at_table().act(Move("peek" if may_look else "roll"))
+        self.client.at_table().do(Play("peek" if may_look else "roll"))
 
     def hide(self, hidden: bool) -> None:
         """The table is told too, so that my next connection finds the dice as I left them."""

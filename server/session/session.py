@@ -71,6 +71,9 @@ class Session:
         self._ended = False
         self._idle = IdleWatch(client, clock, settings.lobby_idle_seconds, self._drop_idler)
         self._budget = context.budgets.of(peer)
+        client.on_removed = lambda: self.drop(
+            Refused(Code.NOT_ALLOWED, "That device has been removed. Connect again.")
+        )
         client.on_work = self._budget.charge  # hashing, which is done in a thread
         self._output = Output(
             transport, self._budget, settings, clock, on_recovery=self._resume, on_giving_up=self._give_up

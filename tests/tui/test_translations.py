@@ -16,6 +16,7 @@ from tests.tui import catalogues
 from tests.tui.catalogues import TRANSLATED, forms
 from tests.tui.plain_stage import Stage
 from tui.plain import commands
+from tui.text import language
 from tui.text.language import LANGUAGES, Words
 from tui.text.rulebook import RULES
 from tui.text.settings import PREFERENCES, SETTINGS
@@ -167,7 +168,10 @@ class Pseudo(NullTranslations):
 @pytest.fixture
 def _pseudo_language(messages):
     pseudo = Pseudo(messages)
-    with patch("tui.text.language.catalogue", lambda _language: pseudo):
+    # Without the cache, which would hold real wording now and this wording for later tests.
+    with patch.multiple(
+        language, catalogue=lambda _language: pseudo, _translated=language._translated.__wrapped__
+    ):
         yield
 
 

@@ -4,15 +4,38 @@ from collections.abc import Callable
 from functools import partial
 
 from engine.game.dice import parse_value
-from engine.game.moves import Move, MoveKind
+from engine.game.moves import MoveKind
 from engine.refusal import Code, Refused
+from engine.table import commands
+from engine.table.commands import (
+    AddBot,
+    AnswerRequest,
+    AskEvenings,
+    AskOwner,
+    AskRecap,
+    AskStandings,
+    DealIn,
+    DeleteTable,
+    End,
+    HandOver,
+    Kick,
+    Leave,
+    PassTable,
+    Play,
+    React,
+    RemoveMember,
+    Reorder,
+    ResetStandings,
+    Say,
+    ShowBluff,
+)
 from engine.table.views import TableView
 from engine.text import fold, quoted
 from tui.actions import ACTIONS
 from tui.plain import narration, options, reports
 from tui.plain.command import Command, Run, wrong_usage
 from tui.plain.dialogue import Dialogue
-from tui.text import coach, records, standings
+from tui.text import coach, records, standings, way_back
 from tui.text.events import describe
 from tui.text.language import N_
 
@@ -20,7 +43,7 @@ CHAT_READ = 20
 
 
 def move(kind: MoveKind, dialogue: Dialogue, text: str) -> None:
-    dialogue.handle.act(Move(kind, parse_value(text) if text else None))
+    dialogue.handle.do(Play(kind, parse_value(text) if text else None))
 
 
 def _lift(dialogue: Dialogue, _text: str) -> None:
@@ -28,7 +51,7 @@ def _lift(dialogue: Dialogue, _text: str) -> None:
     if dialogue.client.preferences.confirm_lift and view.game and "lift" in view.game.choices.moves:
         # With the step, so that a late yes never lifts another cup.
         dialogue.confirm(
-            dialogue.look.words("Lift the cup?"), lambda: dialogue.handle.act(Move("lift"), view.step)
+            dialogue.look.words("Lift the cup?"), lambda: dialogue.handle.do(Play("lift", step=view.step))
         )
     else:
         move("lift", dialogue, "")
@@ -55,7 +78,7 @@ def _recap(dialogue: Dialogue, text: str) -> None:
             raise Refused(Code.BAD_REQUEST, "Type records to see which games have a recap.")
         recap = client.past_recap(games[text or "1"].id)
     else:
-        recap = client.handle.recap()
+        recap = client.handle.do(AskRecap())
     lines = records.recap_lines(dialogue.look.words, recap, hide_dice=dialogue.hidden)
     dialogue.say(*(line for line, _is_heading in lines))
 
@@ -65,17 +88,17 @@ def _answer(yes: bool, dialogue: Dialogue, text: str) -> None:
     askers = [request.by for request in dialogue.table.requests]
     if not text and len(askers) > 1:
         raise wrong_usage(", ".join(f"{'allow' if yes else 'deny'} {name}" for name in askers))
-    dialogue.handle.answer(text or "".join(askers), yes)
+    dialogue.handle.do(AnswerRequest(text or "".join(askers), yes))
 
 
 def _enter_code(dialogue: Dialogue, text: str) -> None:
-    """Takes the whole ssh line too, which is what a guest has been given."""
-    dialogue.go_to(dialogue.table.name, code=text.partition("@")[0].rpartition("+")[2])
+    """Takes a whole personal link or ssh line too."""
+    dialogue.go_to(dialogue.table.name, code=way_back.typed_code(text))
 
 
 def _member(dialogue: Dialogue, text: str) -> str:
     """A mistyped name is turned down before any question about it."""
-    for row in dialogue.handle.standings().rows:
+    for row in dialogue.handle.do(AskStandings()).rows:
         if fold(row.name) == fold(text):
             return row.name
     raise Refused(Code.NO_SUCH_PLAYER, "No other member is called {name}.", name=quoted(text))
@@ -83,46 +106,38 @@ def _member(dialogue: Dialogue, text: str) -> str:
 
 def _pass_table(dialogue: Dialogue, text: str) -> None:
     name = _member(dialogue, text)
-    _as_founder(
-        dialogue,
-        "pass_table",
-        standings.pass_warning(dialogue.look.words, name),
-        partial(dialogue.handle.pass_table, name),
-    )
+    _as_founder(dialogue, PassTable(name), standings.pass_warning(dialogue.look.words, name))
 
 
 def _remove_member(dialogue: Dialogue, text: str) -> None:
     name = _member(dialogue, text)
-    warning = standings.remove_warning(dialogue.look.words, name)
-    _as_founder(dialogue, "remove_member", warning, partial(dialogue.handle.remove_member, name))
+    _as_founder(dialogue, RemoveMember(name), standings.remove_warning(dialogue.look.words, name))
 
 
 def _reset(dialogue: Dialogue, _text: str) -> None:
-    _as_founder(
-        dialogue,
-        "reset_standings",
-        standings.reset_warning(dialogue.look.words),
-        dialogue.handle.reset_standings,
-    )
+    _as_founder(dialogue, ResetStandings(), standings.reset_warning(dialogue.look.words))
 
 
 def _delete(dialogue: Dialogue, _text: str) -> None:
-    warning = standings.delete_warning(dialogue.look.words, dialogue.table.name)
-    _as_founder(dialogue, "delete_table", warning, dialogue.handle.delete_table)
+    _as_founder(dialogue, DeleteTable(), standings.delete_warning(dialogue.look.words, dialogue.table.name))
 
 
-def _as_founder(dialogue: Dialogue, action: str, warning: str, request: Callable[[], None]) -> None:
-    if action in dialogue.table.actions:
-        dialogue.confirm(warning, request)
+def _as_founder(dialogue: Dialogue, request: commands.Command[None], warning: str) -> None:
+    if request.op() in dialogue.table.actions:
+        dialogue.confirm(warning, partial(dialogue.handle.do, request))
     else:
-        request()  # refused, with the reason
+        dialogue.handle.do(request)  # refused, with the reason
+
+
+def _send(send: Callable[[TableView], commands.Command[None]], dialogue: Dialogue, _text: str) -> None:
+    dialogue.handle.do(send(dialogue.table))
 
 
 def _allowed(action: str) -> Callable[[TableView], bool]:
     return lambda view: action in view.actions
 
 
-# By the names in `tui.actions`.
+# By the names in `tui.actions`, for the rows that do more than send a command.
 _RUN: dict[str, Run] = {
     "roll": lambda d, _: d.roll_or_look(),
     "claim": partial(move, "claim"),
@@ -132,35 +147,31 @@ _RUN: dict[str, Run] = {
     "peek": partial(move, "peek"),
     "reroll": partial(move, "reroll"),
     "pass": partial(move, "pass"),
-    "laugh": lambda d, _: d.handle.react("laugh"),
-    "gasp": lambda d, _: d.handle.react("gasp"),
-    "doubt": lambda d, _: d.handle.react("doubt"),
-    "applause": lambda d, _: d.handle.react("applause"),
-    "call_true": lambda d, _: d.handle.call("true"),
-    "call_lie": lambda d, _: d.handle.call("lie"),
+    "laugh": lambda d, _: d.handle.do(React("laugh")),
+    "gasp": lambda d, _: d.handle.do(React("gasp")),
+    "doubt": lambda d, _: d.handle.do(React("doubt")),
+    "applause": lambda d, _: d.handle.do(React("applause")),
     "answer": partial(_answer, True),
-    "start": lambda d, _: d.handle.start(),
-    "end": lambda d, _: d.handle.end(),
-    "call_stand_in": lambda d, _: d.handle.call_stand_in(),
-    "take_over": lambda d, _: d.handle.take_over(),
-    "sit": lambda d, _: d.client.take_seat(),
-    "deal_in": lambda d, text: d.handle.deal_in(text),
-    "show_bluff": lambda d, _: d.handle.show_bluff(),
-    "add_bot": lambda d, text: d.handle.add_bot(text.lower() or "normal"),
+    "end": lambda d, _: d.handle.do(End()),
+    "deal_in": lambda d, text: d.handle.do(DealIn(text)),
+    "show_bluff": lambda d, _: d.handle.do(ShowBluff()),
+    "add_bot": lambda d, text: d.handle.do(AddBot(text.lower() or "normal")),
     "recap": _recap,
-    "standings": lambda d, _: d.say(*reports.table_standings(d.look.words, d.table, d.handle.standings())),
+    "standings": lambda d, _: d.say(
+        *reports.table_standings(d.look.words, d.table, d.handle.do(AskStandings()))
+    ),
     "options": options.list_options,
     "set": options.set_option,
-    "talk": lambda d, text: d.handle.say(text),
+    "talk": lambda d, text: d.handle.do(Say(text)),
     "chat": _chat,
     "coach": lambda d, _: d.say(*coach.advice(d.look.words, d.table, hidden=d.hidden)),
     "hide": partial(_hide, True),
     "invite": lambda d, _: d.say(*narration.invitation(d, d.table)),
     "people": lambda d, _: d.say(*narration.table(d, d.table)),
-    "order": lambda d, text: d.handle.reorder(text.replace(",", " ").split()),
-    "kick": lambda d, text: d.handle.kick(text),
-    "hand_over": lambda d, text: d.handle.hand_over(text.split()[0], text.split()[-1]),
-    "leave": lambda d, _: d.handle.leave(),
+    "order": lambda d, text: d.handle.do(Reorder(text.replace(",", " ").split())),
+    "kick": lambda d, text: d.handle.do(Kick(text)),
+    "hand_over": lambda d, text: d.handle.do(HandOver(text.split()[0], text.split()[-1])),
+    "leave": lambda d, _: d.handle.do(Leave()),
 }
 # Where the screen's help speaks of what only a screen has.
 _HELP = {
@@ -175,7 +186,7 @@ AT_TABLE = (
         Command(
             action.command,
             _HELP.get(action.name, action.help),
-            _RUN[action.name],
+            partial(_send, action.send) if action.send else _RUN[action.name],
             action.aliases,
             action.offered,
         )
@@ -192,7 +203,7 @@ AT_TABLE = (
     Command(
         "evenings [number]",
         N_("Past evenings at this table"),
-        lambda d, text: d.say(*reports.evenings(d.look.words, d.handle.evenings(), text)),
+        lambda d, text: d.say(*reports.evenings(d.look.words, d.handle.do(AskEvenings()).evenings, text)),
         offered=lambda view: view.kept,
     ),
     Command(
@@ -204,7 +215,7 @@ AT_TABLE = (
     Command(
         "ask",
         N_("Ask the owner for my seat back"),
-        lambda d, _: d.handle.ask_owner(),
+        lambda d, _: d.handle.do(AskOwner()),
         offered=_allowed("ask_owner"),
     ),
     Command(

@@ -5,7 +5,7 @@ their row.
 """
 
 from collections import Counter
-from contextlib import suppress
+from contextlib import nullcontext
 from itertools import count
 from random import Random
 from unittest.mock import patch
@@ -88,7 +88,7 @@ class Weeks:
     def crashing(self):
         """Half of the time, the server dies between the player's own row and the tables."""
         dies = self.rng.random() < 0.5
-        return dies, patch.object(Directory, "follow", lambda *_, **__: None) if dies else suppress()
+        return dies, patch.object(Directory, "follow", lambda *_, **__: None) if dies else nullcontext()
 
     # What can happen. Each returns whether it did.
 

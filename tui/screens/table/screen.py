@@ -10,6 +10,7 @@ from textual.reactive import var
 
 from engine.bots.company import Reaction
 from engine.refusal import Refused
+from engine.table.commands import Say
 from engine.table.score import Score
 from engine.text import CHAT_LENGTH, printable
 from tui import actions
@@ -227,7 +228,7 @@ class TableScreen(TableKeys):
     def action_send(self) -> None:
         assert self._chat_line
         if self._chat_line.value.strip():
-            self.handle.say(self._chat_line.value)
+            self.handle.do(Say(self._chat_line.value))
         else:
             self.action_cancel()
         self._chat_line.clear()
