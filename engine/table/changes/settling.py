@@ -69,7 +69,7 @@ def _fill_seats(table: TableState) -> None:
 
 
 def _choose_founder(table: TableState) -> None:
-    """If the founder is no member any more, the one with most games follows. Without members, nothing is kept."""
+    """If the founder has gone, the member with most games follows. Without members, nothing is kept."""
     if table.founder is None or (table.group.kept and not table.people.is_member(table.founder)):
         members = (each for each in table.people if each.member)
         heir = max(members, key=lambda each: table.people.total(each).games, default=None)
