@@ -48,7 +48,7 @@ export class Connection {
       this.send("hello", this.#on.hello());
     };
     // The first frame may be here before the terminal has loaded.
-    const whenReady = (act) => this.#on.ready.then(() => socket === this.#socket && act(), () => {});
+    const whenReady = (act) => this.#on.ready().then(() => socket === this.#socket && act(), () => {});
     socket.onmessage = ({ data }) => {
       this.#answered();
       whenReady(() => this.#receive(data));

@@ -36,7 +36,6 @@ function send(kind, details) {
 
 function hello() {
   view.reset();
-  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   return { ...wanted, ...view.size, language: browsersLanguage, plain: isPlain, touch: hasTouch(), zone };
 }
 
@@ -76,6 +75,8 @@ async function ended({ text, next, table = wanted.table }) {
   connect();
 }
 
+const isNewInvitation = () => wanted.invite && wanted.invite !== lasting.get("invitation");
+
 // A secret in a link works for one browser, and chat apps first open links in a browser of their own. So it is
 // used only when the player says so.
 async function askAboutLink() {
@@ -83,38 +84,14 @@ async function askAboutLink() {
     wanted.device = deviceCode;
   } else if (wanted.code) {
     await ask(words.personal, { accept: words.enter });
-  } else if (wanted.invite && wanted.invite !== lasting.get("invitation")) {
+  } else if (isNewInvitation()) {
     const field = { type: "text", placeholder: words.name, autocomplete: "nickname", maxLength: NAME_LENGTH };
     wanted.name = await ask(words.invited, { accept: words.enter, field: { ...field, value: wanted.name ?? "" } });
   }
 }
 
-for (const link of document.querySelectorAll(".mode")) {
-  link.dataset.word = isPlain ? "screen" : "plain";
-  link.href = addressOf(link.dataset.word);
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    switchMode();
-  });
-}
-history.replaceState(history.state ?? {}, "");
-document.body.dataset.place = isPlain ? "plain" : wanted.table && wanted.name ? "table" : "lobby";
-restoreLook();
-guardTaps();
-fitViewport();
-visualViewport.addEventListener("resize", fitViewport);
-visualViewport.addEventListener("scroll", fitViewport);
-addEventListener("hashchange", () => location.hash && location.reload());
-
-const alerts = new Alerts();
-const dock = new Dock({
-  send,
-  focusGame: () => view.focus(),
-  keysSent: () => (isPlain ? undefined : connection.keysSent),
-});
-const view = makeView();
 const connection = new Connection({
-  ready: view.loaded,
+  ready: () => view.loaded,
   hello,
   output: (bytes) => view.write(bytes),
   closed: () => dock.disconnected(),
@@ -136,6 +113,35 @@ const connection = new Connection({
     },
   },
 });
+// First of all, so that the socket opens while the rest is set up.
+const hasQuestion = Boolean(deviceCode || wanted.code || isNewInvitation());
+if (!hasQuestion) connection.open();
+
+for (const link of document.querySelectorAll(".mode")) {
+  link.dataset.word = isPlain ? "screen" : "plain";
+  link.href = addressOf(link.dataset.word);
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    switchMode();
+  });
+}
+history.replaceState(history.state ?? {}, "");
+document.body.dataset.place = isPlain ? "plain" : wanted.table && wanted.name ? "table" : "lobby";
+restoreLook();
+guardTaps();
+fitViewport();
+visualViewport.addEventListener("resize", fitViewport);
+visualViewport.addEventListener("scroll", fitViewport);
+addEventListener("hashchange", () => location.hash && location.reload());
+
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+const alerts = new Alerts();
+const dock = new Dock({
+  send,
+  focusGame: () => view.focus(),
+  keysSent: () => (isPlain ? undefined : connection.keysSent),
+});
+const view = makeView();
 view.loaded.catch(async () => {
   await ask(words.lost, { accept: words.reload });
   location.reload();
@@ -144,7 +150,7 @@ view.loaded.catch(async () => {
 if (!isPlain && canvasIsScrambled()) {
   if (await ask(words.scrambled, { accept: words.plain, decline: words.reload })) switchMode();
   else location.reload();
-} else {
+} else if (hasQuestion) {
   await askAboutLink();
   connect();
 }
