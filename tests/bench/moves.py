@@ -19,7 +19,7 @@ PACE_SECONDS = 0.5  # longer than the dice shake
 LIFT_SECONDS = 0.5  # more, until the cup is up
 WARM_UP_MOVES = 9
 KEY_SECONDS = 0.04
-IDLE_SECONDS = 3
+IDLE_SECONDS = 5
 
 
 async def measure(options):
@@ -71,16 +71,19 @@ async def _seat_crowd(servers):
                 began = perf_counter()
                 await player.arrive(server)
                 waits[server].append((perf_counter() - began) * 1e3)
-    await asyncio.sleep(1)
-    used = [server.cpu_seconds for server in servers]
-    await asyncio.sleep(IDLE_SECONDS)
+    shares = {server: [] for server in servers}
+    for _ in range(IDLE_SECONDS):  # of which the median counts, since one holds the sweep after the arrivals
+        used = [server.cpu_seconds for server in servers]
+        await asyncio.sleep(1)
+        for server, before in zip(servers, used, strict=True):
+            shares[server].append((server.cpu_seconds - before) * 100)
     return {
         server: (
             waits[server],
             (server.megabytes - before) / len(waits[server]),
-            (server.cpu_seconds - cpu) / IDLE_SECONDS * 100,
+            median(shares[server]),
         )
-        for server, before, cpu in zip(servers, megabytes, used, strict=True)
+        for server, before in zip(servers, megabytes, strict=True)
     }
 
 

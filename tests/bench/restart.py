@@ -12,7 +12,7 @@ from engine.table.credentials import CODE_LENGTH
 from tests.bench import replay, script
 from tests.bench.figures import Figure, percentile
 from tests.bench.servers import Mia, running, watched
-from tests.bench.tables import Table, for_each
+from tests.bench.tables import READING_SECONDS, Table, for_each
 
 GUEST_SEATS = (1, 3, 5)
 MOVES_BEFORE = 3  # the start, a roll and a claim
@@ -38,6 +38,7 @@ async def measure(options):
             waits = await asyncio.gather(*(_wait_for_return(server, player) for player in players))
         seated = sum(map(_seated_as_before, before, await _states(server, tables)))
         await server.ask("send_letters_at_once")
+        await asyncio.sleep(READING_SECONDS)
         await asyncio.gather(*(table.play(2 * PACE, PACE) for table in tables))
         await asyncio.sleep(PACE)
         errors += server.errors

@@ -12,7 +12,7 @@ from tests.support.servers import new_key
 
 TURN_SECONDS = 180  # so that no clock runs out while a slow machine seats the other tables
 KEY_SECONDS = 0.12  # between the keys of a claim or a chat line
-READING_SECONDS = 0.5  # with a dialog open, and again after Esc has closed it
+READING_SECONDS = 0.6  # with a dialog open, and once the table is back in view, before which no move counts
 JITTER = 0.2  # of the pace, so that tables do not keep in step
 ARRIVING_AT_ONCE = 4
 # Under either, the script holds whatever the dice show.
@@ -102,12 +102,14 @@ class Table:
             await player.leave()
             await asyncio.sleep(seconds)
             await player.arrive(self.server)
+            await asyncio.sleep(READING_SECONDS)
 
     async def _act(self, action, key_seconds):
         async with self._everyone_here:
             await self._type(action.seat, action.typed_first, key_seconds)
             await self._press(action)
             await self._type(action.seat, action.typed_after, key_seconds)
+            await asyncio.sleep(READING_SECONDS * (action.kind == "chat"))
 
     async def _type(self, seat, keys, key_seconds):
         for key in keys:
