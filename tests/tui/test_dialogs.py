@@ -1,6 +1,7 @@
 import pytest
 
 from engine.game.rules import PRESETS
+from engine.table.commands import RemoveMember, ResetStandings
 from tui.arrival import PublicAddress
 from tui.controls.menu import stepped
 
@@ -173,3 +174,16 @@ async def test_open_standings_follow_a_reset(stage):
     ana.client.handle.reset_standings()
     await stage.settle()
     assert figures()[:2] == ["0", "0"]
+
+
+async def test_open_evenings_and_members_follow_the_table(stage):
+    ana, ben = await stage.table("ana", "ben", rules={"lives": 1})
+    await stage.turn(ana, "43", "54")
+    await ben.type("l")
+    assert "1 game" in await ben.type("we")
+    ana.client.handle.do(ResetStandings())
+    assert "Remove ben" in await ana.type("wk")
+    assert "1 game" not in ben.text
+    ana.client.handle.do(RemoveMember("ben"))
+    await stage.settle()
+    assert "Remove ben" not in ana.text

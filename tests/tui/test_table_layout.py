@@ -98,10 +98,7 @@ async def test_the_plainest_terminal_gets_only_ascii_and_no_colour(name):
 
 async def test_no_word_goes_round_the_catalogues():
     pseudo, latin = Pseudo(catalogues.extracted()), set()
-    with (
-        patch("tui.text.language.catalogue", lambda _language: pseudo),
-        patch("tui.terminal.zone_of", lambda _env: "Etc/GMT+1"),  # so that no cached wording fits
-    ):
+    with patch("tui.text.language.catalogue", lambda _language: pseudo):
         for name in SCENES:
             async with staged(name, (120, 36)) as player:
                 said = " ".join(message.text for message in player.view.chat)

@@ -168,10 +168,7 @@ class Pseudo(NullTranslations):
 @pytest.fixture
 def _pseudo_language(messages):
     pseudo = Pseudo(messages)
-    # Without the cache, which would hold real wording now and this wording for later tests.
-    with patch.multiple(
-        language, catalogue=lambda _language: pseudo, _translated=language._translated.__wrapped__
-    ):
+    with patch.object(language, "catalogue", lambda _language: pseudo):
         yield
 
 

@@ -4,23 +4,19 @@ from functools import partial
 
 from engine.table.commands import AskStandings, Command, DeleteTable, PassTable, RemoveMember, ResetStandings
 from tui.controls.menu import Item
-from tui.conversation import Conversation
 from tui.dialogs.base import MenuDialog
 from tui.dialogs.confirm import confirm
 from tui.text import standings
 
 
 class Members(MenuDialog[None]):
-    def __init__(self, conversation: Conversation) -> None:
-        rows = conversation.client.at_table().do(AskStandings()).rows
-        super().__init__(conversation)
-        self._others = [row.name for row in rows if not (row.mine or row.bot)]
-
     def heading(self) -> str:
         return self._("Members")
 
     def items(self) -> list[Item]:
         _, table = self._, self.conversation.table.name
+        rows = self.client.at_table().do(AskStandings()).rows
+        others = [row.name for row in rows if not (row.mine or row.bot)]
         offers: list[tuple[str, str, Command[None]]] = [
             *(
                 (
@@ -28,7 +24,7 @@ class Members(MenuDialog[None]):
                     standings.pass_warning(_, name),
                     PassTable(name),
                 )
-                for name in self._others
+                for name in others
             ),
             *(
                 (
@@ -36,7 +32,7 @@ class Members(MenuDialog[None]):
                     standings.remove_warning(_, name),
                     RemoveMember(name),
                 )
-                for name in self._others
+                for name in others
             ),
             (_("Reset the standings"), standings.reset_warning(_), ResetStandings()),
             (_("Delete the table"), standings.delete_warning(_, table), DeleteTable()),

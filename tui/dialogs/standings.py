@@ -7,6 +7,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from engine.table.commands import AskEvenings, AskStandings
+from engine.table.events import Happened, Noted
 from engine.table.views import Evening
 from tui.controls.footer import Hint
 from tui.controls.menu import Item
@@ -14,6 +15,7 @@ from tui.conversation import Conversation
 from tui.dialogs.base import MenuDialog
 from tui.dialogs.figures import FiguresDialog, Row
 from tui.dialogs.members import Members
+from tui.news import TableChanged
 from tui.text import standings
 
 
@@ -82,6 +84,10 @@ class Evenings(MenuDialog[None]):
     def __init__(self, conversation: Conversation) -> None:
         self._evenings = conversation.client.at_table().do(AskEvenings()).evenings
         super().__init__(conversation)
+
+    def on_table_changed(self, news: TableChanged) -> None:
+        if any(isinstance(event, Noted | Happened) for event in news.events):  # and not at each move
+            self._evenings = self.client.at_table().do(AskEvenings()).evenings
 
     def heading(self) -> str:
         return self._("Past evenings")

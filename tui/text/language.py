@@ -14,6 +14,7 @@ from babel.dates import format_date
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from engine.refusal import Refused
 
@@ -71,12 +72,16 @@ class Words(Struct, frozen=True, cache_hash=True, gc=False):
     language: str = "en"
     ascii_only: bool = False
     zone: str | None = None  # from `zone_of`; without one, dates are in UTC
+    translations: NullTranslations = NullTranslations()  # follows from the language
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "translations", catalogue(self.language))
 
     def __call__(self, message: str, /, **details: object) -> str:
         return _translated(self, message).format_map(details)
 
     def plural(self, one: str, many: str, n: int, /, **details: object) -> str:
-        return self.spelled(catalogue(self.language).ngettext(one, many, n)).format_map({"n": n, **details})
+        return self.spelled(self.translations.ngettext(one, many, n)).format_map({"n": n, **details})
 
     def refusal(self, refused: Refused) -> str:
         return self(refused.template, **refused.details)
@@ -93,4 +98,4 @@ class Words(Struct, frozen=True, cache_hash=True, gc=False):
 
 @lru_cache(maxsize=4096)
 def _translated(words: Words, message: str) -> str:
-    return words.spelled(catalogue(words.language).gettext(message))
+    return words.spelled(words.translations.gettext(message))
