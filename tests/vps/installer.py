@@ -40,7 +40,8 @@ async def test_the_life_of_a_server_on_a_bare_machine(boot):
     await wrong_settings_are_never_used(machine)
     await systemd_brings_the_server_back(machine)
     await a_reboot_keeps_everything(machine, key)
-    await one_backup_restores_everything(machine, key)
+    await nightly_backups_are_kept_for_two_weeks(machine)
+    await the_server_moves_to_a_new_machine(machine, key)
     await a_dead_link_is_no_success(machine)
     await uninstalling_keeps_the_home(machine)
 
@@ -176,16 +177,22 @@ async def a_reboot_keeps_everything(machine, key):
     assert not await is_refused(machine, key=key)
 
 
-async def one_backup_restores_everything(machine, key):
-    files = f"{HOST_KEY} {SETTINGS}"
-    before = await machine.shell(files)
+async def nightly_backups_are_kept_for_two_weeks(machine):
     await machine.shell("cd /var/backups/mia; rm -f *; touch -d '15 days ago' mia.db.backup-old notes")
     await machine.shell("systemctl start mia-backup")
     (backup,) = (await machine.shell("cd /var/backups/mia; test -f notes; ls mia.db.backup-*")).split()
-    await machine.shell("systemctl stop mia; find /var/lib/mia -mindepth 1 -delete")
-    await machine.shell(
-        recipe("systemctl start mia").replace("mia.db.backup-TIME", backup) + "mia-admin health"
-    )
+    assert backup != "mia.db.backup-old"
+
+
+async def the_server_moves_to_a_new_machine(machine, key):
+    """The same machine stands in for the new one, with a new home."""
+    files = f"{HOST_KEY} {SETTINGS}"
+    before = await machine.shell(files)
+    await machine.shell("systemctl disable --now mia; mia-admin backup /root/moving.bak; rm -r /var/lib/mia")
+    await machine.shell(f"{INSTALL} --address dice.example --web {DOMAIN}")
+    assert await is_refused(machine, key=key)
+    restore = re.sub(r"\S+backup-TIME", "/root/moving.bak", recipe("systemctl start mia"))
+    assert INVITED in await machine.shell(restore + "mia-admin health --link")
     assert await machine.shell(files) == before
     assert not await is_refused(machine, key=key)
     assert await is_refused(machine, key=new_key())
@@ -364,6 +371,7 @@ async def the_game_goes_on_after_the_upgrade(machine, duel):
 
 
 async def flags_change_who_may_enter(machine):
+    assert "cannot enter: ana, ben" in await machine.shell(f"{INSTALL} --access invite")
     password = 'three "blind" $dice'
     output = await machine.shell(
         f"echo '{password}' | {INSTALL} --address dice.example --password-file /dev/stdin --web http"

@@ -110,3 +110,12 @@ async def test_a_missing_file_or_home_is_named(admin, allow, tmp_path):
     assert "nobody.pub: No such file" in await admin.refused("allow", tmp_path / "nobody.pub")
     admin.home = tmp_path / "mistyped"
     assert "There is no home" in await allow(public(ANA), admin.refused)
+
+
+@pytest.mark.parametrize("quoted", [True, False])
+async def test_a_key_can_be_pasted_on_the_command_line(admin, quoted):
+    key = new_key()
+    line = key.export_public_key().decode().strip() + " ana@laptop"
+    status, out, _ = await admin.run("allow", *([line] if quoted else line.split()))
+    assert status == 0 and key.get_fingerprint() in out and "ana@laptop" in out
+    assert "expected a public key" in await admin.refused("allow", line[:40])

@@ -194,13 +194,13 @@ async def test_a_restore_names_each_setting_that_changes_and_says_who_may_enter(
 
 
 async def test_a_restore_does_not_quietly_undo_a_ban_or_a_revocation(server, admin, tmp_path):
-    await admin("invite")
+    await server.api("rudi" + (await admin.json("invite"))["login"])
     backup = await admin.json("backup", tmp_path)
     await admin("ban", "203.0.113.7")
-    await admin("revoke", 1)
+    await admin("revoke", 1, "--admitted")
     await server.close()
     refusal = await admin.refused("restore", backup, "--replace")
-    assert "1 ban" in refusal and "1 revoked invitation" in refusal
+    assert all(each in refusal for each in ("1 ban", "1 revoked invitation", "1 revoked admission"))
     await admin("restore", backup, "--replace", "--widen")
 
 

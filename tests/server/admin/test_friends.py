@@ -8,6 +8,7 @@ import pytest
 from tests.support.clock import FakeClock
 from tests.support.servers import new_key
 from tests.support.waiting import eventually
+from tests.web.sockets import WebClient
 
 DAY = 24 * 3600
 
@@ -187,3 +188,14 @@ async def test_the_table_shows_no_line_that_would_turn_a_friend_away(server, adm
     assert len(logins) == bool(allowed) == ("▀" in ana.text and "#invite=" in ana.text)
     assert all([await enters(server, f"ben{login}") for login in logins])
     assert "+kitchen@" not in said(ana)
+
+
+async def test_the_log_names_a_browser_and_a_wrong_password_too(server, admin, home, caplog):
+    web = WebClient()
+    async with web.http:
+        await web.enter(server, name="fay", table="kitchen")
+        await eventually(lambda: "no invitation name='fay' table='kitchen'" in caplog.text)
+    (home / "mia.toml").write_text('password = "sesame"')
+    await admin("reload")
+    assert not await enters(server, "gil+porch", password="guess")
+    await eventually(lambda: "wrong password name='gil' table='porch'" in caplog.text)

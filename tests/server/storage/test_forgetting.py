@@ -1,8 +1,12 @@
 """What "forget me" does to tables that are still open."""
 
+import os
+import time
+
 import pytest
 
 from tests.server.storage.world import act, key_of
+from tests.support.waiting import eventually
 
 
 def both_roll(world):
@@ -78,3 +82,16 @@ async def test_two_who_have_left_a_finished_game_are_both_forgotten(world, resta
     assert rollers(world) == ["cem"]
     recap = world.enter("cem").join("kitchen").recap()
     assert [line.dice for line in recap.lines if line.dice] == [(4, 3)]
+
+
+async def test_the_copy_of_an_earlier_format_goes_with_age_or_when_somebody_is_forgotten(world):
+    old, recent = world.home / "mia.db.format-1", world.home / "mia.db.format-2"
+    old.touch()
+    recent.touch()
+    os.utime(old, (time.time() - 15 * 24 * 3600,) * 2)
+    world.store.start()
+    await eventually(lambda: not old.exists())
+    assert recent.exists()
+    world.enter("ana").forget_me()
+    await world.restart()
+    assert not recent.exists()
