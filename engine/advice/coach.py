@@ -47,10 +47,12 @@ Reason = Literal[
     "top_prize",  # this move makes another player pay more, because of what 21 costs
     "prolong",  # a neighbour is nearly out, and the viewer is better off if the game goes on
     "finish",  # a neighbour is nearly out, and the viewer is better off if the game ends so
+    "solved",  # all the others are `hard` bots, and the solution for this score prefers it
 ]
 
 _TOSS_UP = 0.07
 _WORTH_MORE_RISK = 0.08  # of what a round is played for
+_AS_GOOD = 0.005  # of a game
 _WORTH_A_LIE = 0.03  # a claim other than the truth must save this much risk to be listed at all
 
 
@@ -78,15 +80,15 @@ def advise(view: GameView, levels: Levels) -> Advice | None:
     forecasts, lies = _forecasts(view, players, levels), _lie_chances(view, levels)
     by_risk = _risks(view, _caution(rules, forecasts), lies)
     safest = min(by_risk, key=by_risk.__getitem__)
-    prospects = Prospects(rules, players)
-    worths = _worths(view, Outlook(rules, (None, *forecasts), prospects.net), lies)
-    best = max(by_risk, key=lambda move: (worths[move], -by_risk[move]))
     lie_chance = lies[view.claim.value] if view.claim and lies else None
-    gain = worths[best] - worths[safest]
-    worth_the_risk = best == CONCEDE or gain > _WORTH_MORE_RISK * prospects.at_stake
-    why = _reason_from_the_score(view, players, prospects, safest, best) if worth_the_risk else None
-    advised = best if why else safest
-    reason = why if why and by_risk[best] > by_risk[safest] else _reason(view, advised, by_risk, lie_chance)
+    among_hard = all(levels.get(player.name) == "hard" for player in players[1:])
+    if solved := hard.worths(view, lie_chance) if among_hard else None:
+        advised, why = _by_the_solution(by_risk, solved)
+    else:
+        advised, why = _by_the_score(view, players, by_risk, forecasts, lies)
+    reason = (
+        why if why and by_risk[advised] > by_risk[safest] else _reason(view, advised, by_risk, lie_chance)
+    )
     moves = sorted(by_risk, key=lambda move: (move != advised, by_risk[move]))
     return Advice(
         options=tuple(Option(move, by_risk[move]) for move in moves),
@@ -188,13 +190,40 @@ def _after_rolling(view: GameView, move: Move) -> Reason:
     return "bluff" if held in view.choices.claims else "must_bluff"
 
 
+def _by_the_solution(risks: Mapping[Move, float], worths: Mapping[Move, float]) -> tuple[Move, Reason | None]:
+    """The safest of the moves that are about the best."""
+    best = max(worths[move] for move in risks)
+    move = min((move for move in risks if best - worths[move] < _AS_GOOD), key=risks.__getitem__)
+    return move, "cheaper" if move == CONCEDE else "solved"
+
+
+def _by_the_score(
+    view: GameView,
+    players: Sequence[Player],
+    risks: Mapping[Move, float],
+    forecasts: Sequence[Forecast],
+    lies: Mapping[Value, float],
+) -> tuple[Move, Reason | None]:
+    """The safest move, unless another is clearly worth more for a reason that can be named."""
+    prospects = Prospects(view.rules, players)
+    worths = _worths(view, Outlook(view.rules, (None, *forecasts), prospects.net), lies)
+    safest, best = (
+        min(risks, key=risks.__getitem__),
+        max(risks, key=lambda move: (worths[move], -risks[move])),
+    )
+    if best == CONCEDE:
+        return best, "cheaper"
+    if worths[best] - worths[safest] <= _WORTH_MORE_RISK * prospects.at_stake:
+        return safest, None
+    why = _reason_from_the_score(view, players, prospects, safest, best)
+    return best if why else safest, why
+
+
 def _reason_from_the_score(
     view: GameView, players: Sequence[Player], prospects: Prospects, safest: Move, best: Move
 ) -> Reason | None:
     """Why `best` is worth more than the safest move, if that can be said in a sentence."""
     rules = view.rules
-    if best == CONCEDE:
-        return "cheaper"
     if len(players) > 2 and rules.ending == "first_out" and not rules.endless:
         for seat in (1, len(players) - 1):
             if scores.reserve(rules, players[seat]) <= rules.penalty:

@@ -10,10 +10,9 @@ from msgspec import Struct
 from engine.bots.mix import CONCEDE, LIFT, ROLL
 from engine.game.dice import Dice, Value
 from engine.game.moves import Choices, Move
-from engine.game.rules import Rules
 from engine.game.view import GameView
 
-RULES = Rules(lives=3, blind=False)
+RULES = {"preset": "mia", "lives": 3, "blind": False}
 
 # What the learner is told. Each front end words these.
 Tip = Literal[
@@ -25,7 +24,6 @@ Tip = Literal[
     "believe",
     "must_bluff",
     "bluff_waits",
-    "bluff_worked",
     "doubt_a_double",
     "caught_a_lie",
     "own_double",
@@ -64,7 +62,7 @@ _ROUNDS = (
     (_roll("truth_is_safe", 4, 2), _claim("tell_the_truth", "42"),
      _roll("handed_on", 6, 1), _claim("handed_on", "61"),
      _roll("believe", 4, 1), _claim("must_bluff", "62", "63", "64", "65"),
-     _roll("bluff_waits", 3, 2), _claim("bluff_worked", "44"),
+     _roll("bluff_waits", 3, 2), _claim("bluff_waits", "44"),
      Step("doubt_a_double", (LIFT,))),
     (_roll("caught_a_lie", 2, 2), _claim("own_double", "22"),
      _roll("handed_on", 5, 5), _claim("handed_on", "55"),

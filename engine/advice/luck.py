@@ -12,7 +12,7 @@ from math import exp, log
 from operator import mul
 
 from engine.advice.replay import Played, Step
-from engine.bots import hard, scores, styles
+from engine.bots import Level, hard, scores, styles
 from engine.bots.outlook import Outlook
 from engine.bots.prospects import Prospects
 from engine.bots.styles import Style
@@ -47,8 +47,8 @@ def luck(played: Played, steps: Sequence[Step]) -> float | None:
                 break
             opened, players = game.round, _from_my_seat(game, played.you)
             seats, worth = [player.name for player in players], _worth_of_a_loss(rules, players)
-        if len(seats) > 2 and played.levels.get(roller) == "hard":
-            continue  # it claims by the score there, and working that out again would take too long
+        if not _can_be_read(played.levels.get(roller), len(seats)):
+            continue
         count = len(rules.claimable(game.claim.value if game.claim else None))
         gains = _gains(rules, len(seats), seats.index(roller), count)
         hand = min(depth(rules, value_of(dice)), count) if dice else None
@@ -66,6 +66,11 @@ def luck(played: Played, steps: Sequence[Step]) -> float | None:
             weights.values()
         )
     return max(-1, min(total, 1))
+
+
+def _can_be_read(level: Level | None, seats: int) -> bool:
+    """A shark claims by what it has learned. `hard` among more than two would take too long to work out."""
+    return level != "shark" and (level != "hard" or seats == 2)
 
 
 def _from_my_seat(game: Game, you: str) -> list[Player]:

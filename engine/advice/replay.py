@@ -81,7 +81,7 @@ class Step(Struct, frozen=True, gc=False):
 def replay(played: Played) -> Sequence[Step]:
     """Every move, or none if they do not add up: the seats changed, or the beginning is missing."""
     lines = [line for line in played.lines if not isinstance(line.event, RollOff)]
-    if not lines or lines[0].event != Opened(lines[0].event.by, 1) or lines[0].event.by not in played.seats:
+    if not lines or lines[0].event != Opened(lines[0].event.by, 1) or played.you not in played.seats:
         return ()
     steps: list[Step] = []
     try:

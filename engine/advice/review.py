@@ -18,6 +18,7 @@ _AHEAD, _BEHIND = 0.1, -0.15  # of a win for each game, without luck, beyond a f
 
 class Review(Struct, frozen=True, kw_only=True):
     luck: float | None  # what the dice added to the player's chance of winning, if that can be said
+    among_people: bool  # whose hidden rolls can only be guessed at
     blunders: tuple[Blunder, ...]
     tells: tuple[Tell, ...]
     checked: bool  # the game could be played again, so having no blunders means something
@@ -59,6 +60,7 @@ def review(played: Played, earlier: Sequence[Notes]) -> Review:
     games = [tells.count(played), *(each.counts for each in earlier)][: tells.GAMES_COUNTED]
     return Review(
         luck=luck(played, steps),
+        among_people=any(seat not in played.levels for seat in played.seats if seat != played.you),
         blunders=blunders(played, steps),
         tells=tells.tells(games),
         checked=bool(steps),
@@ -72,7 +74,7 @@ def notes(played: Played) -> Notes:
 
 def _trial(played: Played) -> Trial | None:
     levels = {played.levels.get(seat) for seat in played.seats if seat != played.you}
-    if len(levels) > 1 or (level := levels.pop()) is None:
+    if len(levels) != 1 or (level := levels.pop()) is None or any(line.by_stand_in for line in played.lines):
         return None
     steps = replay(played)
     if not steps or steps[-1].after.turn or (gift := luck(played, steps)) is None:

@@ -19,6 +19,7 @@ from engine.game.rules import Rules
 Kind = Literal[
     "honest_openings",
     "false_openings",
+    "same_openings",
     "small_raises_lie",
     "jumps_true",
     "jumps_lie",
@@ -42,6 +43,7 @@ _LOW = 20  # an opening that this many rolls beat is low
 _LIMITS: dict[Kind, float] = {
     "honest_openings": 0.8,
     "false_openings": 0.55,
+    "same_openings": 0.7,
     "small_raises_lie": 0.6,
     "jumps_true": 0.8,
     "jumps_lie": 0.65,
@@ -110,6 +112,7 @@ def _cases(played: Played) -> Iterator[_Case]:
     rules = played.rules
     standing: Value | None = None
     held: Value | None = None
+    last_opening: Value | None = None
     looked = unanswered = opening = False
     for line in played.lines:
         event = line.event
@@ -128,6 +131,9 @@ def _cases(played: Played) -> Iterator[_Case]:
             case Claimed():
                 if mine and looked and held:
                     yield from _claim(rules, standing, event.value, held)
+                    if standing is None:
+                        yield from [("same_openings", event.value == last_opening)] if last_opening else ()
+                        last_opening = event.value
                 standing, unanswered, opening = event.value, looked, standing is None
             case Passed():
                 standing = event.value

@@ -55,6 +55,31 @@ def answer(view: GameView, value: Value) -> Mix:
     return weighted({LIFT: lift, Move("pass", value): hand_on, believing(view): believe})
 
 
+def worths(view: GameView, lie: float | None) -> dict[Move, float] | None:
+    """What each move adds to the viewer's net among `hard` bots, at a solved score of three seats or more.
+
+    `lie` is the chance that the standing claim is false, if the viewer is to answer it.
+    """
+    rules, now = view.rules, score(view)
+    if scores.nearest(rules, now) != now:
+        return None
+    roller, answerer = scores.stored_payoffs(rules, now)
+    if view.claim and lie is not None:
+        claim = depth(rules, view.claim.value)
+        found = {LIFT: answerer.of(claim, lie, 1), believing(view): answerer.believed[claim]}
+    elif view.dice:
+        lifts = turn_strategy(rules, now, view.claim.value if view.claim else None).lifts[0]
+        found = {
+            Move("claim", value): roller.of(
+                claim, not rules.is_true(value, value_of(view.dice)), lifts[claim]
+            )
+            for claim, value in enumerate(view.choices.claims[::-1])
+        }
+    else:
+        return None
+    return {move: worth * scores.UNIT for move, worth in found.items()}
+
+
 def _suspicion(view: GameView) -> float:
     """The chance that the standing claim is false, if its maker plays much as `hard` would."""
     rules, told = view.rules, odds.story(view)

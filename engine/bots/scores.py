@@ -27,6 +27,7 @@ SOLVED: dict[tuple[Preset, int], int] = {
     ("maya", 3): 18,
     ("maya", 4): 12,
 }
+UNIT = 1 / 8192  # of a game: what stored payoffs are rounded to
 _MOST_MIA_SEATS = max(seats for preset, seats in SOLVED if preset == "mia")
 
 

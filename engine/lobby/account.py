@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from engine.advice.review import Review, review
 from engine.game.view import recap
 from engine.lobby.device_codes import DeviceCode, DeviceCodes
 from engine.lobby.directory import Directory
@@ -12,7 +13,7 @@ from engine.lobby.listings import Listings
 from engine.lobby.passwords import Passwords
 from engine.lobby.protocols import Profiles
 from engine.lobby.quotas import Quotas
-from engine.lobby.records import Device, Records, Standing
+from engine.lobby.records import Device, PastPlay, Records, Standing
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo, Preferences
 from engine.table.commands import Leave
@@ -105,11 +106,21 @@ class Account:
         return self._services.profiles.records(self._keyed())
 
     def past_recap(self, game_id: str) -> Recap:
-        if (past := self._services.profiles.past_game(self._keyed(), game_id)) is None:
-            raise Refused(Code.BAD_REQUEST, "That game is no longer kept.")
+        past = self._past_play(game_id)
         game = past.game
         lines = recap(game.history, past.seat, show_rolls=game.show_rolls)
         return recap_of(game.table, game.rules, game.winners, lines, Names(past.names), past.seat)
+
+    def past_review(self, game_id: str) -> Review:
+        """With the tells that the player had then."""
+        past = self._past_play(game_id)
+        earlier = self._services.profiles.notes(self.info.player or "", before=game_id)
+        return review(past.game.played_by(past.seat), earlier)
+
+    def _past_play(self, game_id: str) -> PastPlay:
+        if (past := self._services.profiles.past_game(self._keyed(), game_id)) is None:
+            raise Refused(Code.BAD_REQUEST, "That game is no longer kept.")
+        return past
 
     def forget_me(self) -> None:
         """A guest is forgotten by the tables that they have been at on this connection."""

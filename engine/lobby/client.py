@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from engine.advice import lesson
 from engine.bots import LEVELS, Level
 from engine.lobby.account import Account, Services, choose_a_name
 from engine.lobby.passwords import Charge
@@ -20,7 +21,7 @@ from engine.table.table import Table
 from engine.table.views import Listing
 from engine.text import fold, table_name
 
-GUIDED_RULES = {"preset": "mia", "lives": 3}
+LESSON_BOT_SECONDS = 2  # time to read a tip
 CODES_REMEMBERED = 16
 
 
@@ -144,21 +145,22 @@ class Client(Account):
         return self._solo_game(level, bots, rules or {}, guided=False)
 
     def guided_game(self) -> TableHandle:
-        return self._solo_game("normal", 1, GUIDED_RULES, guided=True)
+        return self._solo_game("normal", 1, lesson.RULES, guided=True)
 
     def _solo_game(self, level: Level, bots: int, rules: Changes, *, guided: bool) -> TableHandle:
         level = one_of(LEVELS, level, "level")
         if bots not in BOT_COUNTS:
             raise out_of_range("bots", f"1-{BOT_COUNTS[-1]}")
         self._services.quotas.check_bots(self.info, self.info.account_digest, bots)
-        handle = self.open_table(None, rules, {"first": self.info.name, "bot_chat": False} if guided else {})
+        for_lesson = {"first": self.info.name, "bot_chat": False, "bot_seconds": LESSON_BOT_SECONDS}
+        handle = self.open_table(None, rules, for_lesson if guided else {})
         assert self._place
         table, viewer = self._place
-        table.solo, table.guided = True, guided
+        table.solo = True
         for _ in range(bots):
             seats.add_bot(table, level)
         table.publish()
-        table.change(game.start, viewer.person.id)
+        table.change(game.start, viewer.person.id, is_lesson=guided)
         return handle
 
     def _may_ask_for(self, name: str) -> str:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from engine.advice.review import Notes
 from engine.game.rules import Preset
 from engine.table.stored import FinishedGame
 
@@ -47,6 +48,7 @@ class Records(Struct, frozen=True, kw_only=True):
     standing: Standing
     bluffing: Bluffing
     past_games: tuple[PastGame, ...]  # the latest first
+    notes: tuple[Notes, ...] = ()  # of those games, for tells and progress
 
 
 class Device(Struct, frozen=True, kw_only=True):

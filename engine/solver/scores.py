@@ -14,7 +14,7 @@ from itertools import product
 import numpy as np
 
 from engine.bots import equilibrium, scores
-from engine.bots.scores import Score
+from engine.bots.scores import UNIT, Score
 from engine.bots.turns import turn_against
 from engine.game import stakes
 from engine.game.dice import TOP
@@ -22,7 +22,6 @@ from engine.game.rules import Rules
 from engine.solver.duel import standings
 from engine.solver.turn import Array
 
-UNIT = 1 / 8192  # of a game: what payoffs are rounded to
 _CAUGHT, _DOUBTED, _CAUGHT_ON_TOP, _DOUBTED_ON_TOP, _BELIEVED = range(5)
 
 

@@ -73,6 +73,7 @@ Note = Literal[
     "passed_table",
     "member_removed",
     "standings_reset",
+    "asked_coach",
 ]
 
 

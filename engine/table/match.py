@@ -27,6 +27,7 @@ class Match:
         self.last_chain: Chain = ()
         self.last_calls: tuple[Called, ...] = ()
         self.lifted_at: float | None = None
+        self.coached: object = None  # the last turn in which the table was told that the coach was asked
         # Worked out once the game is over:
         self.recaps: dict[str | None, tuple[object, Recap]] = {}  # by seat, with what each was made from
         self._finale: Finale | None = None

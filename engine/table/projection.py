@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from engine.advice import lesson
 from engine.game.public import Player
 from engine.game.rules import Rules
 from engine.game.story import story
@@ -47,7 +48,7 @@ def public_view(table: TableState, named: Names) -> TableView:
         rules=table.rules,
         settings=named(table.settings),
         locked=table.password_hash is not None,
-        guided=table.guided,
+        guided=table.in_lesson,
         seats=tuple(
             _seat_view(table, each, named(each.id), players.get(each.id, fresh), on_turn=each is seat)
             for each in seating.seats
@@ -83,7 +84,8 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer)
     if game and match and seat and seat.id in match.notes.seated:
         # By id, since two who were never meant to see each other's rolls may have one name.
         mine = view(match.game, seat.id)
-        game = replace(game, you=named(seat.id), dice=mine.dice, choices=mine.choices)
+        step = lesson.step(mine) if table.in_lesson and mine.choices.moves else None
+        game = replace(game, you=named(seat.id), dice=mine.dice, choices=(step or mine).choices)
     namesake = identity.namesake(table, viewer)
     return replace(
         public,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Literal, Protocol
 
+from engine.advice.review import Notes
 from engine.game.dice import Roller
 from engine.game.state import Entry
 from engine.table.client_info import ClientInfo, Profile
@@ -69,6 +70,9 @@ class Players(Protocol):
 
     def merge(self, player: str, same_as: str | None) -> None:
         """Counts `player` in the other's row of the leaderboard, or with None in their own again."""
+
+    def notes(self, player: str, *, before: str | None = None) -> list[Notes]:
+        """Of the player's kept games, the latest first. With a game's id, only those that came before it."""
 
     def forget_guest(self, guest: str) -> None:
         """Takes the name that goes with a person's or a guest's id out of past games."""

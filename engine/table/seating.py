@@ -1,8 +1,11 @@
 """Who is at one table now: the seats, the viewers, and which seat owns it."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from engine.advice.review import Notes
+from engine.advice.tells import GAMES_COUNTED
 from engine.table.client_info import ClientInfo
 from engine.table.events import Call
 from engine.table.inbox import Inbox
@@ -25,6 +28,8 @@ class Viewer:
     active_at: float = 0
     call: Call | None = None
     missed: Missed | None = None
+    # By game id, the latest first. A guest's tells come from these, since nothing is stored about them.
+    played: deque[tuple[str, Notes]] = field(default_factory=lambda: deque(maxlen=GAMES_COUNTED))
     view: TableView | None = None  # the last that they were sent
 
 

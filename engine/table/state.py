@@ -25,7 +25,7 @@ CHAT_KEPT = 200
 
 _STORED_AS_THEY_ARE = (
     *("name", "opened_by", "opened_from", "visited_at", "rules", "settings", "password_hash"),
-    *("solo", "guided", "borrowed", "step", "games"),
+    *("solo", "borrowed", "step", "games"),
 )
 
 
@@ -40,7 +40,6 @@ class TableState:
         self.settings = TableSettings()  # `first` becomes an id once the table knows that person
         self.password_hash: str | None = None
         self.solo = False  # set up for one person, and closed when they leave
-        self.guided = False
         self.borrowed = False  # a kept table in the hands of strangers, where nothing counts or lasts
         self.step = 0
         self.games = 0
@@ -82,6 +81,10 @@ class TableState:
     @property
     def running(self) -> bool:
         return self.match is not None and self.match.game.turn is not None
+
+    @property
+    def in_lesson(self) -> bool:
+        return self.match is not None and self.match.notes.lesson
 
     @property
     def on_turn(self) -> Seat | None:

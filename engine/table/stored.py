@@ -6,6 +6,7 @@ without a migration.
 
 from msgspec import Struct
 
+from engine.advice.replay import Played
 from engine.bots import Level
 from engine.game.events import Bluff
 from engine.game.rules import Rules
@@ -28,6 +29,7 @@ class MatchNotes(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: str  # random, and new with each game
     seated: tuple[str, ...]  # everyone who has had a seat in it
     show_rolls: bool = False  # as chosen before it began
+    lesson: bool = False  # its dice and its bot's moves are set, and it counts for nothing
     erasures: int = 0  # how often rolls were erased from its history
     ended_early: bool = False
     dealt_in: dict[str, int] = {}  # latecomers, and their first round
@@ -46,7 +48,6 @@ class StoredTable(Struct, frozen=True, kw_only=True):
     settings: TableSettings
     password_hash: str | None
     solo: bool
-    guided: bool
     borrowed: bool
     step: int
     games: int
@@ -77,3 +78,7 @@ class FinishedGame(Struct, frozen=True, kw_only=True):
     winners: tuple[str, ...]
     losers: tuple[str, ...]
     history: tuple[Entry, ...]
+
+    def played_by(self, seat: str) -> Played:
+        levels = {each.id: each.bot for each in self.participants if each.bot}
+        return Played.of(self.rules, self.seats, levels, self.history, seat)

@@ -74,7 +74,7 @@ class Table(TableState):
             self.close("closed")
         elif command.reach == "stored":
             self.publish()
-        elif command.reach == "shown":
+        elif command.reach == "shown" or (command.reach == "none" and self.news):
             self._show()
         elif command.reach == "sender":
             self._save()

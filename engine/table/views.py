@@ -114,7 +114,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     rules: Rules
     settings: TableSettings
     locked: bool  # has a password
-    guided: bool
+    guided: bool  # the game is the lesson
     seats: tuple[SeatView, ...]
     spectators: tuple[Spectator, ...]
     log: tuple[TableEvent, ...]  # the latest events, without chat

@@ -3,6 +3,8 @@
 import msgspec
 from msgspec.structs import asdict
 
+from engine.advice.coach import Advice, Option
+from engine.advice.review import Review
 from engine.game.moves import Choices
 from engine.refusal import Refused
 from engine.table.commands import all_commands
@@ -15,7 +17,7 @@ _encode = msgspec.json.Encoder().encode
 # As protocol 1 has them: each is an op, or is done with `join`.
 _ACTIONS = {"take_seat", "enter_code", *(op for op, kind in all_commands().items() if kind.in_api)}
 
-Answer = Recap | Standings | Evenings
+Answer = Recap | Standings | Evenings | Advice | Review
 
 
 def _line(message_type: str, /, **fields: object) -> bytes:
@@ -40,6 +42,11 @@ def answer(asked: Answer) -> bytes:
             return _recap(asked)
         case Standings():
             return _standings(asked)
+        case Advice():
+            lie_chance = None if asked.lie_chance is None else round(asked.lie_chance, 2)
+            return _line("advice", lie_chance=lie_chance, options=[_option(each) for each in asked.options])
+        case Review():
+            return _review(asked)
     evenings = [
         {
             "began_at": round(each.began_at),
@@ -49,6 +56,19 @@ def answer(asked: Answer) -> bytes:
         for each in asked.evenings
     ]
     return _line("evenings", table=asked.table, evenings=evenings)
+
+
+def _option(option: Option) -> dict[str, object]:
+    return {"move": option.move.kind, "value": option.move.value, "risk": option.risk}
+
+
+def _review(review: Review) -> bytes:
+    blunders = [
+        {"kind": each.kind, "round": each.round, "made": _option(each.made), "better": _option(each.better)}
+        for each in review.blunders
+    ]
+    luck = None if review.luck is None else round(review.luck, 2)
+    return _line("review", luck=luck, blunders=blunders, tells=review.tells)
 
 
 def _standings(standings: Standings) -> bytes:

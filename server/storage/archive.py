@@ -1,8 +1,8 @@
 """Finished games.
 
-A game's row holds what was public, with ids in place of names. Each keyed player's rolls are in their own
-row of `plays`, and each guest's name in `guests`. So a recap never loads another's secrets, and whoever is
-forgotten takes their name and their rolls along.
+A game's row holds what was public, with ids in place of names. Each keyed player's rolls, and the notes
+made from them, are in their own row of `plays`, and each guest's name in `guests`. So a recap never loads
+another's secrets, and whoever is forgotten takes their name, their rolls and their tells along.
 """
 
 import sqlite3
@@ -13,6 +13,7 @@ from collections import defaultdict
 import msgspec
 from msgspec.structs import replace
 
+from engine.advice import review
 from engine.game.state import Entry, Roll
 from engine.lobby.records import PastGame, PastPlay
 from engine.table.client_info import is_guest
@@ -95,6 +96,16 @@ def past_game(connection: sqlite3.Connection, player: str | None, game_id: str) 
     return PastPlay(replace(game, history=history), seat, _names(connection, number, game))
 
 
+def notes(connection: sqlite3.Connection, player: str | None, before: str | None) -> list[review.Notes]:
+    """Games from before notes were taken have none."""
+    rows = connection.execute(
+        f"""SELECT notes FROM plays WHERE player = {_ROW} AND notes IS NOT NULL
+        AND game < coalesce((SELECT number FROM games WHERE id = :before), game + 1) ORDER BY game DESC""",
+        {"uid": player, "before": before},
+    )
+    return [msgspec.json.decode(text, type=review.Notes) for (text,) in rows]
+
+
 def _names(connection: sqlite3.Connection, number: int, game: FinishedGame) -> dict[str, str]:
     guests = dict(connection.execute("SELECT person, name FROM guests WHERE game = ?", (number,)))
     names: dict[str, str] = {}
@@ -166,10 +177,11 @@ def _keep(connection: sqlite3.Connection, game: FinishedGame, keyed: dict[str, s
             "seat": seat,
             "won": result[seat].wins,
             "lost": result[seat].losses,
+            "notes": msgspec.json.encode(review.notes(game.played_by(seat))).decode(),
         }
         connection.execute(
-            f"""INSERT OR IGNORE INTO plays (player, game, seat, won, lost, rolls)
-            VALUES ({_ROW}, :game, :seat, :won, :lost, :rolls)""",
+            f"""INSERT OR IGNORE INTO plays (player, game, seat, won, lost, rolls, notes)
+            VALUES ({_ROW}, :game, :seat, :won, :lost, :rolls, :notes)""",
             {**values, "rolls": _packed(rolls[seat])},
         )
         connection.execute(

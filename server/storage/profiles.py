@@ -11,6 +11,7 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
+from engine.advice.review import Notes
 from engine.lobby.records import Bluffing, Device, PastPlay, Records, Standing
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo, Preferences, Profile
@@ -151,6 +152,7 @@ class SqliteProfiles:
                 (info.player,),
             ).fetchone()
             past_games = archive.past_games(connection, info.player)
+            notes = archive.notes(connection, info.player, None)
         games, wins, good, bad, claims, bluffs, caught = figures or (0,) * 7
         return Records(
             standing=Standing(
@@ -158,7 +160,12 @@ class SqliteProfiles:
             ),
             bluffing=Bluffing(claims=claims, bluffs=bluffs, caught=caught),
             past_games=past_games,
+            notes=tuple(notes),
         )
+
+    def notes(self, player: str, *, before: str | None = None) -> list[Notes]:
+        with self._database.reading() as connection:
+            return archive.notes(connection, player, before)
 
     def leaderboard(self, viewer: ClientInfo) -> tuple[Standing, ...]:
         """Most wins first, then fewest games. Namesakes get their row's number, which nobody can choose."""

@@ -221,6 +221,7 @@ _THIRD: Migration = (
         ) ON key = account WHERE device LIKE 'browser:%' GROUP BY device
     )""",
     "ALTER TABLE plays RENAME COLUMN name TO seat",
+    "ALTER TABLE plays ADD COLUMN notes TEXT",
     """CREATE TABLE guests (
         game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
         person TEXT NOT NULL,

@@ -117,7 +117,7 @@ class _Table:
         ]
         group, opened_by = self._group(), _digest(old["opened_by"])
         kept_by = self._accounts.get(group["founder"], opened_by) if group["kept"] else None
-        same = ("name", "rules", "password_hash", "solo", "guided", "step", "games")
+        same = ("name", "rules", "password_hash", "solo", "step", "games")
         new = {key: old[key] for key in same} | {
             "opened_by": opened_by,
             "opened_from": old.get("opened_from"),

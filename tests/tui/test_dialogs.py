@@ -118,7 +118,7 @@ async def test_the_founder_can_delete_the_table(stage):
 async def test_the_leaderboard_and_a_past_recap_open_from_the_lobby(stage):
     ana, _ben = await lose_a_game(stage)
     assert "► ana" in await ana.type("qb")
-    assert "Recap" in await ana.type("\x1br\r")
+    assert "Recap" in await ana.type("\x1br↓\r")
 
 
 async def test_a_very_long_recap_has_pages_that_leave_nothing_out(stage, monkeypatch):

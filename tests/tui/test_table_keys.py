@@ -129,7 +129,7 @@ async def test_the_second_roll_and_the_pass_have_their_keys(stage):
 async def test_escape_closes_dialogs_and_never_leaves_the_table(stage):
     ana, _ben = await stage.table("ana", "ben")
     before = await ana.type("\x1b")
-    for opener in "?okmcetw+x\t":
+    for opener in "?okmetw+x\t":
         assert await ana.type(opener) != before
         assert await ana.type("\x1b\x1b") == before
 

@@ -21,12 +21,11 @@ def has_timer(player):
     return player.app.screen._alarm is not None
 
 
-@pytest.mark.parametrize(("size", "guided"), [((40, 16), True), ((80, 24), False), ((120, 36), True)])
-async def test_with_my_dice_hidden_no_cell_depends_on_them(size, guided):
+@pytest.mark.parametrize("size", [(40, 16), (80, 24), (120, 36)])
+async def test_with_my_dice_hidden_no_cell_depends_on_them(size):
     async def frames(dice):
         async with Stage(size) as stage:
             ana, ben = await stage.table("ana", "ben")
-            stage.lobby.find("kitchen").guided = guided
             await stage.turn(ana, "31", "54")
             stage.dice.load(dice)
             await ben.type("r→")

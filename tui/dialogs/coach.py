@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tui.controls.text_view import Paragraph, prose
+from tui.controls.text_view import BLANK, Paragraph
 from tui.conversation import Conversation
 from tui.dialogs.base import TextDialog
 from tui.text import coach
@@ -22,9 +22,14 @@ class Coach(TextDialog[str]):
     ]
 
     def __init__(self, conversation: Conversation) -> None:
-        advice = coach.advice(conversation.look.words, conversation.table, hidden=conversation.hidden)
+        _, handle = conversation.look.words, conversation.client.at_table()
+        (verdict,), figures, (why,), (basis,) = coach.advice(_, handle, hidden=conversation.hidden)
         super().__init__(conversation)
-        self._advice = prose(*advice)
+        self._advice = [
+            Paragraph(verdict, "gold"),
+            *(Paragraph(line, "strong") for line in figures),
+            *(BLANK, Paragraph(why), BLANK, Paragraph(basis, "muted")),
+        ]
 
     def heading(self) -> str:
         return self._("Coach")

@@ -21,7 +21,7 @@ _CHOICES = {"preset": tuple(PRESETS), "length": LENGTHS, "level": LEVELS, "bots"
 _ABOUT_LEVELS = {
     "easy": N_("Has habits that you can learn to read."),
     "normal": N_("Plays the odds, and bluffs."),
-    "hard": N_("Plays from the solved game."),
+    "hard": N_("Plays the solved game. Among three, that is a ritual: 42, 43, lift."),
     "shark": N_("Learns your habits, and uses them against you."),
 }
 

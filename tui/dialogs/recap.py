@@ -1,6 +1,6 @@
 """A finished game, round by round."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -38,12 +38,16 @@ class RecapDialog(TextDialog[None]):
     WIDTH = 64
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q,v", "close"),
+        Binding("c", "review"),
         Binding("left", "turn_page(-1)"),
         Binding("right", "turn_page(1)"),
     ]
 
-    def __init__(self, conversation: Conversation, recap: Recap) -> None:
+    def __init__(
+        self, conversation: Conversation, recap: Recap, review: Callable[[], None] | None = None
+    ) -> None:
         super().__init__(conversation)
+        self._review = review
         self._recap, self._pages, self._page = recap, _pages(recap.rounds), 0
         self._story = self._tell_page()
 
@@ -64,6 +68,10 @@ class RecapDialog(TextDialog[None]):
             self._text.scroll_home(animate=False)
             self.update_content()
 
+    def action_review(self) -> None:
+        if self._review:
+            self._review()
+
     def heading(self) -> str:
         return self._("Recap")
 
@@ -71,7 +79,8 @@ class RecapDialog(TextDialog[None]):
         return self._story
 
     def hints(self) -> Sequence[Hint]:
+        review = [Hint("c", "c", self._("review"))] if self._review else []
         if len(self._pages) == 1:
-            return super().hints()
+            return [*review, *super().hints()]
         page = self._("page {page} of {pages}", page=self._page + 1, pages=len(self._pages))
-        return [Hint("left", "←", ""), Hint("right", "→", page), *super().hints()]
+        return [Hint("left", "←", ""), Hint("right", "→", page), *review, *super().hints()]

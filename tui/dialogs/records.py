@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import ClassVar
 
+from textual.binding import Binding, BindingType
+
+from tui.controls.footer import Hint
 from tui.controls.menu import Item
 from tui.conversation import Conversation
 from tui.dialogs.base import MenuDialog
 from tui.dialogs.confirm import confirm
 from tui.dialogs.figures import FiguresDialog, Row
 from tui.dialogs.recap import RecapDialog
-from tui.text import records
+from tui.dialogs.review import ReviewDialog
+from tui.text import records, review
 
 
 class Leaderboard(FiguresDialog):
@@ -39,6 +44,8 @@ class Leaderboard(FiguresDialog):
 class MyRecords(MenuDialog[bool]):
     """The result says that the player is now forgotten."""
 
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "review")]
+
     def __init__(self, conversation: Conversation) -> None:
         self._records = conversation.client.records() if conversation.client.info.key else None
         super().__init__(conversation)
@@ -60,10 +67,33 @@ class MyRecords(MenuDialog[bool]):
             for game in (self._records.past_games if self._records else ())
         ]
         ask = partial(confirm, self, _("Forget me"), records.forget_warning(_), self._forget)
-        return [*games, Item("forget", _("Forget me"), choose=ask)]
+        tells = [Item("tells", _("My tells and progress"), choose=self._show_tells)] if games else []
+        return [*tells, *games, Item("forget", _("Forget me"), choose=ask)]
 
     def _recap(self, game_id: str) -> None:
-        self.app.push_screen(RecapDialog(self.conversation, self.client.past_recap(game_id)))
+        recap = self.client.past_recap(game_id)
+        self.app.push_screen(RecapDialog(self.conversation, recap, partial(self._review, game_id)))
+
+    def _review(self, game_id: str) -> None:
+        self.app.push_screen(ReviewDialog.of(self.conversation, self.client.past_review(game_id)))
+
+    def _show_tells(self) -> None:
+        assert self._records
+        sections = review.of_records(self._, self._records.notes)
+        self.app.push_screen(ReviewDialog(self.conversation, self._("My tells and progress"), sections))
+
+    def _game_to_review(self) -> str | None:
+        """The one at the cursor, or else the latest."""
+        ids = [game.id for game in self._records.past_games] if self._records else []
+        current = self.menu.current
+        return current.id if current and current.id in ids else next(iter(ids), None)
+
+    def hints(self) -> Sequence[Hint]:
+        return [*([Hint("c", "c", self._("review"))] if self._game_to_review() else []), *super().hints()]
+
+    def action_review(self) -> None:
+        if game_id := self._game_to_review():
+            self._review(game_id)
 
     def _forget(self) -> None:
         self.client.forget_me()

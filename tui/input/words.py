@@ -22,7 +22,6 @@ _SHOWING = (
     "invite",
     "my_link",
     "recap",
-    "coach",
     "react",
 )
 _HARMLESS = {BY_NAME[name].key for name in (*_SHOWING, "talk")}

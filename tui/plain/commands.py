@@ -57,7 +57,7 @@ def _meant(dialogue: Dialogue, word: str) -> str:
 
 def _of_this_place(dialogue: Dialogue) -> list[Command]:
     return [
-        *((*AT_TABLE, *FOR_MEMBERS) if dialogue.view else (*IN_LOBBY, _BY_WORD["recap"])),
+        *((*AT_TABLE, *FOR_MEMBERS) if dialogue.view else (*IN_LOBBY, _BY_WORD["recap"], _BY_WORD["review"])),
         *PROFILE,
         *ANYWHERE,
     ]

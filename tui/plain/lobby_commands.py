@@ -11,7 +11,7 @@ from engine.text import quoted, typed_name, typed_table_name
 from tui.plain import narration
 from tui.plain.command import Command
 from tui.plain.dialogue import Dialogue
-from tui.text import devices, records
+from tui.text import devices, records, review
 from tui.text.language import N_
 
 
@@ -81,6 +81,8 @@ def _best(dialogue: Dialogue, _text: str) -> None:
 def _records(dialogue: Dialogue, _text: str) -> None:
     _, mine = dialogue.look.words, dialogue.client.records()
     dialogue.say(*records.figures(_, mine))
+    if mine.past_games:
+        dialogue.say(*review.as_lines(review.of_records(_, mine.notes)))
     for number, game in enumerate(mine.past_games, 1):
         dialogue.say(f"recap {number}: " + ", ".join(records.past_game(_, game)))
 

@@ -195,11 +195,11 @@ def situation(conversation: Conversation, view: TableView) -> Iterator[str]:
         return  # already out of date, as when a quick game is set up and started in one go
     if game and game.dice and game.rolled and not conversation.hidden:
         yield _("Your dice: {dice}", dice=status.about_my_dice(_, game, game.dice))
-    if game and view.guided and not conversation.hidden:
+    if game and view.guided:
         yield guide.tip(_, game)
     text = status.status(_, view)
     if game and view.my_turn:
-        if not game.rolled:
+        if not (game.rolled or view.guided):
             yield coach.odds(_, game) if view.settings.coach and client.preferences.coach else ""
             yield " ".join(reading.costs(_, game))
         if view.deadline:
@@ -214,7 +214,7 @@ def situation(conversation: Conversation, view: TableView) -> Iterator[str]:
         if view.my_bluff and not conversation.hidden:
             yield finale.my_bluff(_, view.my_bluff)
         yield _asking(_, status.save_my_link(_, view), ["mylink"] * view.needs_link)
-        yield prompt(_, _offered(view, "start", "sit", "show_bluff", "recap", "standings"))
+        yield prompt(_, _offered(view, "start", "sit", "show_bluff", "review", "recap", "standings"))
     else:
         yield _asking(_, text, _offered(view, "start", "add_bot", "sit") + ["options"] * view.i_own)
 

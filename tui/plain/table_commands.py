@@ -13,6 +13,7 @@ from engine.table.commands import (
     AskEvenings,
     AskOwner,
     AskRecap,
+    AskReview,
     AskStandings,
     DealIn,
     DeleteTable,
@@ -35,7 +36,7 @@ from tui.actions import ACTIONS
 from tui.plain import narration, options, reports
 from tui.plain.command import Command, Run, wrong_usage
 from tui.plain.dialogue import Dialogue
-from tui.text import coach, records, standings, way_back
+from tui.text import coach, records, review, standings, way_back
 from tui.text.events import describe
 from tui.text.language import N_
 
@@ -70,13 +71,31 @@ def _chat(dialogue: Dialogue, _text: str) -> None:
     dialogue.say(*lines or [_("Nobody has said anything yet.")])
 
 
+def _past_game(dialogue: Dialogue, number: str) -> str:
+    ids = {str(place): game.id for place, game in enumerate(dialogue.client.records().past_games, 1)}
+    if (number or "1") not in ids:
+        raise Refused(Code.BAD_REQUEST, "Type records to see which games have a recap.")
+    return ids[number or "1"]
+
+
+def _review(dialogue: Dialogue, text: str) -> None:
+    client = dialogue.client
+    if text or client.handle is None:
+        told = client.past_review(_past_game(dialogue, text))
+    else:
+        told = client.handle.do(AskReview())
+    dialogue.say(*review.as_lines(review.sections(dialogue.look.words, told, hidden=dialogue.hidden)))
+
+
+def _coach(dialogue: Dialogue, _text: str) -> None:
+    paragraphs = coach.advice(dialogue.look.words, dialogue.handle, hidden=dialogue.hidden)
+    dialogue.say(*map(" ".join, paragraphs))
+
+
 def _recap(dialogue: Dialogue, text: str) -> None:
     client = dialogue.client
     if text or client.handle is None:
-        games = {str(number): game for number, game in enumerate(client.records().past_games, 1)}
-        if (text or "1") not in games:
-            raise Refused(Code.BAD_REQUEST, "Type records to see which games have a recap.")
-        recap = client.past_recap(games[text or "1"].id)
+        recap = client.past_recap(_past_game(dialogue, text))
     else:
         recap = client.handle.do(AskRecap())
     lines = records.recap_lines(dialogue.look.words, recap, hide_dice=dialogue.hidden)
@@ -164,7 +183,8 @@ _RUN: dict[str, Run] = {
     "set": options.set_option,
     "talk": lambda d, text: d.handle.do(Say(text)),
     "chat": _chat,
-    "coach": lambda d, _: d.say(*coach.advice(d.look.words, d.table, hidden=d.hidden)),
+    "coach": _coach,
+    "review": _review,
     "hide": partial(_hide, True),
     "invite": lambda d, _: d.say(*narration.invitation(d, d.table)),
     "people": lambda d, _: d.say(*narration.table(d, d.table)),

@@ -1,11 +1,12 @@
 """The coach's odds and advice in words."""
 
-from engine.advice.coach import Advice, Option, Reason, advise
+from engine.advice.coach import Advice, Option, Reason
 from engine.game.dice import value_of
 from engine.game.moves import Move, MoveKind
 from engine.game.view import GameView
 from engine.refusal import Code, Refused
-from engine.table.views import TableView
+from engine.table.commands import AskCoach
+from engine.table.handle import TableHandle
 from tui.text.language import N_, Words
 
 MOVE_NAMES: dict[MoveKind, str] = {
@@ -42,6 +43,7 @@ REASONS: dict[Reason, str] = {
     "prolong": N_(
         "This is not the safest move, but your neighbour is nearly out and you need the game to go on."
     ),
+    "solved": N_("This is not the safest move, but at this score it wins more games against hard bots."),
     "finish": N_("This is not the safest move, but your neighbour is nearly out and this may end the game."),
 }
 
@@ -86,16 +88,16 @@ def _worth_listing(advised: Advice, game: GameView) -> list[Option]:
     return [option for option in advised.options if option.move.value in values]
 
 
-def told(_: Words, advised: Advice, game: GameView) -> list[str]:
-    """Paragraphs. The first is the advice, and the second has a line for each choice."""
+def advice(_: Words, handle: TableHandle, *, hidden: bool) -> list[list[str]]:
+    """Asks the coach, and words the answer: paragraphs, each of one line or several."""
+    if hidden:
+        raise Refused(Code.NOT_ALLOWED, "Advice would give your dice away. Show them first.")
+    advised, game = handle.do(AskCoach()), handle.view.game
+    assert game
     best, *others = _worth_listing(advised, game)
+    name, times = move_name(_, best.move), round(100 * best.risk)
     figures = [
-        _.plural(
-            "{move}: you pay {n} time in 100.",
-            "{move}: you pay {n} times in 100.",
-            round(100 * best.risk),
-            move=move_name(_, best.move),
-        ),
+        _.plural("{move}: you pay {n} time in 100.", "{move}: you pay {n} times in 100.", times, move=name),
         *(
             _("{move}: {times}.", move=move_name(_, each.move), times=round(100 * each.risk))
             for each in others
@@ -113,23 +115,4 @@ def told(_: Words, advised: Advice, game: GameView) -> list[str]:
         basis = [_("These are estimates for this round, against bots of these levels.")]
     if advised.rough:
         basis.append(_("They leave out the others' passes and second rolls."))
-    return [
-        _("Advice: {move}.", move=move_name(_, best.move)),
-        "\n".join(figures),
-        " ".join(why),
-        " ".join(basis),
-    ]
-
-
-def advice(_: Words, view: TableView, *, hidden: bool) -> list[str]:
-    """Paragraphs for the player on turn."""
-    if hidden:
-        raise Refused(Code.NOT_ALLOWED, "Advice would give your dice away. Show them first.")
-    if not view.settings.coach:
-        raise Refused(Code.NOT_ALLOWED, "This table does not allow the coach.")
-    advised = (
-        advise(view.game, {seat.name: seat.bot for seat in view.seats if seat.bot}) if view.game else None
-    )
-    if view.game is None or advised is None:
-        raise Refused(Code.NOT_YOUR_TURN, "Ask the coach on your turn.")
-    return "\n".join(told(_, advised, view.game)).splitlines()
+    return [[_("Advice: {move}.", move=name)], figures, [" ".join(why)], [" ".join(basis)]]

@@ -64,6 +64,7 @@ _NOTES: dict[Note, str] = {
     "passed_table": N_("{name} passes the table to {other}"),
     "member_removed": N_("{name} removes the member {other}"),
     "standings_reset": N_("{name} resets the standings"),
+    "asked_coach": N_("{name} asks the coach"),
 }
 _REACTIONS: dict[Reaction, str] = {
     "laugh": N_("{name} laughs"),

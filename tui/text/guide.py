@@ -1,10 +1,29 @@
-"""Tips for those who are learning. The guided game's dice are real, so its tips follow from the view."""
+"""What newcomers are told: the game in brief, and the lesson's tips."""
 
-from engine.game.dice import DOUBLES, TOP, value_of
+from engine.advice import lesson
+from engine.advice.lesson import Tip
 from engine.game.view import GameView
-from tui.text.language import Words
+from tui.text.language import N_, Words
 
-LIKELY_LIE_ROLLS = 12  # a claim that fewer rolls beat is worth doubting
+# Each fits into three lines of the smallest window, in every language.
+TIPS: dict[Tip, str] = {
+    "open": N_("The dice of this lesson are set, and it counts for nothing. You open: roll."),
+    "read_the_roll": N_("The higher die comes first, so 3 and 5 make 53. Only you see it. Claim 53."),
+    "handed_on": N_("Now the bot must believe you and claim more, or lift the cup."),
+    "truth_is_safe": N_("The bot lifted, but you told the truth. Whoever is wrong loses a life. Roll again."),
+    "tell_the_truth": N_("42 is low, but an opener may claim anything. Tell the truth."),
+    "believe": N_("The bot says 61. Believe it, and roll to beat it. You will never see its dice."),
+    "must_bluff": N_("41 is not enough, and you must claim more than 61. So bluff: claim 62 to 65."),
+    "bluff_waits": N_("If the bot lifts now, you pay. If it rolls, your bluff is gone for good."),
+    "doubt_a_double": N_("Your bluff worked! 44 is a double, above every plain value. That is rare: lift."),
+    "caught_a_lie": N_("You caught a lie, so the bot pays. Roll to open the next round."),
+    "own_double": N_("A double of your own! Even 11 beats 65. Claim 22."),
+    "doubt_again": N_("Only 3 rolls in 36 beat 55. Lifting is your better chance."),
+    "lifted_wrongly": N_("It was true, so this time you pay. Even a good lift can go wrong."),
+    "face_the_top": N_("21 is Mia, and beats all. Give up for one life, or lift: two if it is real."),
+    "gave_up": N_("You gave up, so nobody will ever see those dice."),
+    "last_life": N_("Mia again! On your last life, giving up loses for sure. Lift."),
+}
 
 
 def for_newcomers(_: Words) -> str:
@@ -15,35 +34,6 @@ def for_newcomers(_: Words) -> str:
 
 
 def tip(_: Words, game: GameView) -> str:
-    if game.turn is None:
-        return _("That is the whole game. Play again, or invite your friends.")
-    if game.turn != game.you:
-        if game.claim and game.claim.by == game.you:
-            return _("Now the bot must believe you and claim more, or lift the cup.")
-        return _("The bot rolls in secret, like you. Its claim may be a lie.")
-    return _after_rolling(_, game) if game.rolled else _before_rolling(_, game)
-
-
-def _before_rolling(_: Words, game: GameView) -> str:
-    if game.claim is None:
-        return _("You open. Roll two dice under the cup: only you will see them.")
-    if game.claim.value == TOP:
-        return _("Nothing beats 21. Give up for one life, or lift: two lives if it is real.")
-    if game.rules.rolls_above(game.claim.value) < LIKELY_LIE_ROLLS:
-        return _("{value} is hard to beat, and may be a lie. Lift the cup to check.", value=game.claim.value)
-    return _(
-        "Believe {value} and roll to beat it, or lift the cup if you smell a lie.", value=game.claim.value
-    )
-
-
-def _after_rolling(_: Words, game: GameView) -> str:
-    if game.dice is None:
-        return _("You have not looked, so even you do not know if you lie. Pick a value.")
-    value = value_of(game.dice)
-    if value not in game.choices.claims:
-        return _("{value} is not enough, so bluff: pick a higher value and claim it.", value=value)
-    if value == TOP:
-        return _("21 is the best roll there is. Claim it!")
-    if value in DOUBLES:
-        return _("A double beats every plain value. Claim {value}.", value=value)
-    return _("The higher die comes first: you have {value}. Claim it, or bluff higher.", value=value)
+    if step := lesson.step(game):
+        return _(TIPS[step.tip])
+    return _("Done! The next game has real dice.")

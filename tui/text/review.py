@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from engine.advice import blunders, tells
 from engine.advice.blunders import Blunder
-from engine.advice.review import Progress, Review, next_opponent
+from engine.advice.review import Notes, Progress, Review, next_opponent, progress
 from engine.advice.tells import Tell
+from engine.refusal import Code, Refused
 from tui.text.coach import move_name, percent
 from tui.text.language import N_, Words
 from tui.text.values import LEVEL_NAMES
@@ -13,6 +14,7 @@ from tui.text.values import LEVEL_NAMES
 Section = tuple[str, list[str]]  # a heading and its paragraphs
 
 _EVEN_LUCK = 0.1
+_CAVEAT = N_("That is an estimate: a bluff that nobody lifted looks like a good roll.")
 
 BLUNDERS: dict[blunders.Kind, str] = {
     "hasty_lift": N_("You lifted {standing}, which was probably true and not hard to beat."),
@@ -31,6 +33,10 @@ TELLS: dict[tells.Kind, tuple[str, str]] = {
     ),
     "false_openings": (
         N_("When you open, you are lying {times} times in 10."),
+        N_("Lifting at once beats that. Open with the truth when your dice are good."),
+    ),
+    "same_openings": (
+        N_("You open with the same value as the time before {times} times in 10."),
         N_("Lifting at once beats that. Open with the truth when your dice are good."),
     ),
     "small_raises_lie": (
@@ -72,18 +78,25 @@ TELLS: dict[tells.Kind, tuple[str, str]] = {
 }
 
 
-def sections(_: Words, review: Review) -> list[Section]:
+def sections(_: Words, review: Review, *, hidden: bool = False) -> list[Section]:
     """What cannot be said is left out."""
+    if hidden:
+        raise Refused(Code.NOT_ALLOWED, "That would give your dice away. Show them first.")
     parts: list[Section] = []
     if review.luck is not None:
-        parts.append((_("Luck"), [_luck(_, review.luck)]))
+        parts.append((_("Luck"), [f"{_luck(_, review.luck)} {_(_CAVEAT) * review.among_people}".strip()]))
     if review.checked:
         found = [_blunder(_, each) for each in review.blunders]
         parts.append((_("Your moves"), found or [_("No plain mistake cost you a round.")]))
-    return [*parts, my_tells(_, review.tells, review.games)]
+    return [*parts, _tells(_, review.tells, review.games)]
 
 
-def my_tells(_: Words, found: Sequence[Tell], games: int) -> Section:
+def of_records(_: Words, notes: Sequence[Notes]) -> list[Section]:
+    games = [each.counts for each in notes[: tells.GAMES_COUNTED]]
+    return [*([_tells(_, tells.tells(games), len(games))] if games else []), _progress(_, progress(notes))]
+
+
+def _tells(_: Words, found: Sequence[Tell], games: int) -> Section:
     none = _.plural(
         "Nothing stands out after {n} game. A habit takes a few games to show.",
         "Nothing stands out in your last {n} games.",
@@ -92,7 +105,7 @@ def my_tells(_: Words, found: Sequence[Tell], games: int) -> Section:
     return _("Your tells"), [_tell(_, each) for each in found] or [none]
 
 
-def my_progress(_: Words, levels: Sequence[Progress]) -> Section:
+def _progress(_: Words, levels: Sequence[Progress]) -> Section:
     rows = [
         _.plural(
             "{level}: won {won} of {n} game, or {skill} without luck. A fair share is {fair}.",
@@ -130,7 +143,7 @@ def _blunder(_: Words, blunder: Blunder) -> str:
         BLUNDERS[blunder.kind], standing=blunder.standing, held=blunder.held, claimed=blunder.made.move.value
     )
     return _(
-        "Round {round}: {what} That way you pay {made} times in 100. Better: {move}, with {better}.",
+        "Round {round}: {what} That way you pay {made} times in 100. Better: {move} ({better} in 100).",
         round=blunder.round,
         what=what,
         made=round(100 * blunder.made.risk),

@@ -24,7 +24,7 @@ SETTINGS = {
         N_("Open recap"),
         N_("After the game, everyone sees the rolls that were never lifted."),
     ),
-    "coach": (N_("Coach allowed"), N_("Players may ask a private coach for odds and advice.")),
+    "coach": (N_("Coach allowed"), N_("Players may ask a coach for advice. The others see that they did.")),
     "bot_chat": (N_("Bots talk"), N_("Now and then a bot reacts, or says a line.")),
     "keep": (N_("Keep the table"), N_("The table keeps its rules, members and standings for next time.")),
 }

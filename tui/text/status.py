@@ -39,6 +39,8 @@ def _my_turn(_: Words, game: GameView) -> str:
         return _("Your turn: roll to open.")
     if game.choices.moves == ("lift",):
         return _("Your turn: you must lift.")
+    if game.choices.moves == ("roll",):
+        return _("Your turn: roll.")
     if "concede" in game.choices.moves:
         return _("Your turn: lift, or give up?")
     value = game_name(_, game.rules) if game.claim.value == TOP else game.claim.value

@@ -5,11 +5,16 @@ import secrets
 from collections.abc import Mapping
 
 from engine import bots
+from engine.advice import lesson, tells
+from engine.advice.replay import Played
+from engine.advice.review import Notes
 from engine.bots.company import remark
 from engine.crashes import describe_crash
 from engine.game import play
 from engine.game.events import Lifted, Opened, Uncovered
+from engine.game.moves import Move
 from engine.game.view import view
+from engine.refusal import Code, Refused
 from engine.table.changes import seats
 from engine.table.events import Called, Happened, Noted, Reacted, Remarked
 from engine.table.match import Match
@@ -29,7 +34,17 @@ def match_at(table: TableState) -> Match:
     return table.match
 
 
-def start(table: TableState, by: str) -> None:
+def levels(table: TableState) -> dict[str, bots.Level]:
+    return {seat.id: seat.person.bot for seat in table.seating.seats if seat.person.bot}
+
+
+def played_by(table: TableState, seat: Seat) -> Played:
+    match = match_at(table)
+    ids = [player.name for player in match.game.players]
+    return Played.of(match.game.rules, ids, levels(table), match.history, seat.id)
+
+
+def start(table: TableState, by: str, *, is_lesson: bool = False) -> None:
     """Frees the seats of those who are away, and gives them to those who wait."""
     seating, people, settings = table.seating, table.people, table.settings
     missed = [(seat.person, seating.seats.index(seat)) for seat in seating.held_seats]
@@ -42,7 +57,9 @@ def start(table: TableState, by: str) -> None:
     ids, wanted = [seat.id for seat in seating.seats], people.by_id.get(settings.first or "")
     first = people.named(people.name(wanted) if wanted else settings.first or "", table.at_table)
     result = play.start(table.rules, ids, people.seat_id(first) if first else None, table.around.roll)
-    notes = MatchNotes(id=secrets.token_hex(8), seated=tuple(ids), show_rolls=settings.show_rolls_after)
+    notes = MatchNotes(
+        id=secrets.token_hex(8), seated=tuple(ids), show_rolls=settings.show_rolls_after, lesson=is_lesson
+    )
     table.match = Match(result[0], notes)
     table.match.record(result)
     table.step += 1
@@ -64,13 +81,27 @@ def clear(table: TableState) -> None:
         person.missed_place, person.dealt_in = None, False
 
 
+def attempt(table: TableState, seat: Seat, move: Move) -> play.Result:
+    """What `move` would lead to. This is the only place where dice are set."""
+    game = match_at(table).game
+    step = lesson.step(view(game, None)) if table.in_lesson else None
+    if step is None:
+        return play.apply(game, seat.id, move, table.around.roll)
+    if move not in step.moves:
+        raise Refused(Code.ILLEGAL_MOVE, "In the lesson, follow the tip.")
+    return play.apply(game, seat.id, move, lambda: step.dice or table.around.roll())
+
+
 def move_for(table: TableState, seat: Seat) -> None:
     """The move of a bot or a stand-in."""
     game, around = match_at(table).game, table.around
     seen = view(game, seat.id)
     try:
-        chosen = bots.choose(seat.person.bot or STAND_IN, seen, around.rng, table.bot_memory)
-        result = play.apply(game, seat.id, chosen, around.roll)
+        if table.in_lesson and (step := lesson.step(seen)):
+            chosen = step.moves[0]
+        else:
+            chosen = bots.choose(seat.person.bot or STAND_IN, seen, around.rng, table.bot_memory)
+        result = attempt(table, seat, chosen)
     except Exception as error:
         # A bot's fault must not stall the table.
         log.error("bot failed table=%s %s", table.name, describe_crash(error))
@@ -95,12 +126,12 @@ def time_out(table: TableState, seat: Seat) -> None:
 
 def moved(table: TableState, result: play.Result, *, by_stand_in: bool = False) -> None:
     table.step += 1
-    levels = {seat.id: seat.person.bot for seat in table.seating.seats if seat.person.bot}
-    if not by_stand_in and "shark" in levels.values():
+    seated_bots = levels(table)
+    if not by_stand_in and "shark" in seated_bots.values():
         table.bot_memory.observe(view(match_at(table).game, None), result[1])
     advance(table, result, by_stand_in=by_stand_in)
-    if levels and table.settings.bot_chat:
-        said = remark(list(levels), view(result[0], None), result[1], table.around.rng)
+    if seated_bots and table.settings.bot_chat:
+        said = remark(list(seated_bots), view(result[0], None), result[1], table.around.rng)
         if said and said.line:
             table.tell(Remarked(said.by, said.line))
         elif said and said.reaction:
@@ -138,7 +169,7 @@ def advance(
 
 
 def _count(table: TableState, scores: Mapping[str, Score], *, games: int = 0) -> None:
-    if not table.borrowed:
+    if not (table.borrowed or table.in_lesson):
         table.group.count(scores, table.now, games=games)
         for id_, score in scores.items():
             table.people.by_id[id_].total += score
@@ -196,11 +227,16 @@ def _finish(table: TableState, *, early: bool) -> None:
         losers=game.losers,
         history=tuple(match.history),
     )
-    table.finished.append(finished)
+    if not table.in_lesson:
+        table.finished.append(finished)
     if scores := results(finished):
         _count(table, scores, games=1)
     for seat in table.seating.seats:
         seat.stand_in, seat.person.seen_at = False, table.now
+        if table.in_lesson:
+            continue
+        if seat.viewer and not seat.viewer.info.player:
+            seat.viewer.played.appendleft((finished.id, Notes(tells.count(played_by(table, seat)))))
         # A false start founds a group, but joins nobody to one.
         if seat.person.player and not table.borrowed and (scores or not table.group.kept):
             people.by_id[seat.id].member = True

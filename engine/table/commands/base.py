@@ -88,6 +88,7 @@ FOUNDER = Need(
     _not_founder,
 )
 RUNNING = need(lambda table, _: table.running, no_game())
+NO_LESSON = need(lambda table, _: not table.in_lesson, Refused(Code.NOT_ALLOWED, "Not in the lesson."))
 BETWEEN_GAMES = need(
     lambda table, _: not table.running, Refused(Code.GAME_RUNNING, "Not while a game is running.")
 )

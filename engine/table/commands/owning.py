@@ -7,7 +7,17 @@ from engine.game.play import MIN_PLAYERS, too_few_players
 from engine.options import one_of
 from engine.refusal import Code, Refused
 from engine.table.changes import arrivals, game, identity, keeping, seats
-from engine.table.commands.base import BETWEEN_GAMES, FOUNDER, OWNER, RUNNING, Command, Need, check, need
+from engine.table.commands.base import (
+    BETWEEN_GAMES,
+    FOUNDER,
+    NO_LESSON,
+    OWNER,
+    RUNNING,
+    Command,
+    Need,
+    check,
+    need,
+)
 from engine.table.events import HandedOver, Happened, Noted
 from engine.table.people import Person
 from engine.table.seating import Seat, Viewer
@@ -195,6 +205,7 @@ class DealIn(Command[None], frozen=True, tag="deal_in"):
     needs = (
         OWNER,
         RUNNING,
+        NO_LESSON,
         _SOMEONE_WAITING,
         Need(lambda table, _: table.has_room_in_game, _table_full),
         _FEW_CHANGES,

@@ -2,7 +2,6 @@
 
 from typing import get_args
 
-from engine.game import play
 from engine.game.dice import parse_value
 from engine.game.moves import Move, MoveKind
 from engine.refusal import Code, Refused
@@ -53,7 +52,7 @@ class Play(Command[None], frozen=True, tag="move"):
         if seat is not on_turn:
             raise Refused(Code.NOT_YOUR_TURN, "It is {name}'s turn.", name=table.people.name(on_turn.person))
         move = Move(_KINDS[self.move], None if self.value is None else parse_value(self.value))
-        result = play.apply(game.match_at(table).game, seat.id, move, table.around.roll)
+        result = game.attempt(table, seat, move)
         table.tell(*[Happened(seat.id, "back")] if seat.stand_in else ())
         viewer.missed, table.pace.timed_out = None, False
         seats.catch_up(table, seat)

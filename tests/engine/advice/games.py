@@ -43,7 +43,7 @@ def games(rules, names, seed):
         while turn := game.turn:
             before = game
             game, events = play.apply(game, turn, players[turn](view(game, turn), rng, memory), roll)
-            if "shark" in names:
+            if any(name.startswith("shark") for name in names):
                 memory.observe(view(before, None), events)
             record(history, game, events)
         yield game, history, levels

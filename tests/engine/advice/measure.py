@@ -54,10 +54,12 @@ def print_coach(count):
 
 def print_luck(count):
     pairs = [("hard", "hard"), *(("normal", other) for other in ("easy", "normal", "hard", "shark"))]
-    people = [("normal", other) for other in ("normal person", "hard person", "gambler", "inflater")]
+    people = [
+        ("normal", other) for other in ("normal person", "hard person", "shark person", "gambler", "inflater")
+    ]
     for preset, names in [
         *(("mia", each) for each in pairs + people),
-        *(("maya", each) for each in pairs[::2]),
+        *(("maya", each) for each in pairs[:3:2]),
     ]:
         mean, reach, explained = luck_of(preset, names, count)
         print(f"{preset}, {names}: mean {mean:+.3f} ± {reach:.3f}, explains {explained:.0%}", flush=True)

@@ -14,7 +14,7 @@ from tests.engine.advice.games import follower
 from tests.engine.advice.measure import net_among
 from tests.engine.bots.positions import facing, wander
 
-FROM_THE_SCORE = ("cheaper", "top_stakes", "top_prize", "prolong", "finish")
+FROM_THE_SCORE = ("cheaper", "top_stakes", "top_prize", "prolong", "finish", "solved")
 
 
 EXAMPLES = {
@@ -47,7 +47,7 @@ def test_the_advice_is_the_safest_move_or_says_why_not():
     for rules in PRESETS.values():
         for seats in (2, 3, 3, 3, 5):
             for game in wander(replace(rules, lives=min(rules.lives, 3)), seats, rng, 80):
-                level = rng.choice([None, "easy", "normal"])
+                level = rng.choice([None, "easy", "normal", "hard"])
                 advice = advise(view(game, game.turn), {each.name: level for each in game.players if level})
                 first, *rest = (option.risk for option in advice.options)
                 assert rest == sorted(rest)

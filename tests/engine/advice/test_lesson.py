@@ -5,12 +5,13 @@ import pytest
 from engine.advice import lesson
 from engine.game import play
 from engine.game.events import Lifted
+from engine.game.rules import Rules
 from engine.game.view import view
 
 
 def played(choice):
     """The learner always takes the move at `choice` of those on offer."""
-    game, _ = play.start(lesson.RULES, ["learner", "teacher"], "learner", None)
+    game, _ = play.start(Rules().changed(lesson.RULES), ["learner", "teacher"], "learner", None)
     tips, events = [], []
     while step := lesson.step(view(game, None)):
         move = step.moves[choice % len(step.moves) if game.turn == "learner" else 0]

@@ -1,6 +1,6 @@
 """Players with fixed habits, against `shark` and `hard`: python -m tests.engine.bots.rivals
 
-They were written after `shark`, and none of its constants has been changed to suit them.
+Only `reader` has been used to tune `shark`.
 """
 
 import argparse

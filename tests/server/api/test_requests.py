@@ -6,13 +6,13 @@ import re
 from typing import get_args
 
 import pytest
+from engine.table.actions import Action
 from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.game.rules import Rules
 from engine.lobby.lobby import Lobby
 from engine.refusal import Code
-from engine.table.actions import Action
 from engine.table.client_info import ClientInfo
 from engine.table.events import Note, TableEvent
 from engine.table.settings import TableSettings

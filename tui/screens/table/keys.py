@@ -16,6 +16,7 @@ from engine.table.commands import (
     AddBot,
     AnswerRequest,
     AskRecap,
+    AskReview,
     Command,
     DealIn,
     End,
@@ -38,6 +39,7 @@ from tui.dialogs.people import People
 from tui.dialogs.preferences import PreferencesDialog
 from tui.dialogs.qr_code import invitation_dialog
 from tui.dialogs.recap import RecapDialog
+from tui.dialogs.review import ReviewDialog
 from tui.dialogs.standings import StandingsDialog
 from tui.dialogs.way_back import Newcomer, WayBack, personal_link_dialog
 from tui.input.words import DIE_DIGITS, OTHER_DIGITS
@@ -314,6 +316,12 @@ class TableKeys(MiaScreen[None]):
 
     def action_recap(self) -> None:
         self.app.push_screen(RecapDialog(self.conversation, self.handle.do(AskRecap())))
+
+    def action_review(self) -> None:
+        if self.view.phase != "over":  # the key is the coach's too
+            self.action_coach()
+        else:
+            self.app.push_screen(ReviewDialog.of(self.conversation, self.handle.do(AskReview())))
 
     def action_coach(self) -> None:
         self.app.push_screen(Coach(self.conversation), self._pass_on)

@@ -110,6 +110,8 @@ def _claimed_unseen(log: Sequence[TableEvent], index: int) -> bool:
 def _tips(scene: Scene) -> list[Paragraph]:
     """Each follows from the view, so it goes when it is no longer true. The most pressing is shown."""
     _, view, game = scene.look.words, scene.view, scene.view.game
+    if game and view.guided and not scene.announcement:
+        return [] if scene.lifting else [Paragraph(guide.tip(_, game), Colour.GOOD, "bold")]
     if (
         game
         and not scene.costs_on_strip
@@ -141,8 +143,6 @@ def _tips(scene: Scene) -> list[Paragraph]:
 def _advice(scene: Scene) -> str:
     _, view, game = scene.look.words, scene.view, scene.view.game
     assert game
-    if view.guided and not scene.hiding_dice:
-        return guide.tip(_, game)
     if scene.shows_finale:
         return ""
     if scene.cramped and (outcome := scene.revealed):

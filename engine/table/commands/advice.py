@@ -1,0 +1,68 @@
+"""What a player asks in order to play better. Only they get the answer."""
+
+from engine.advice.coach import Advice, advise
+from engine.advice.review import Review, review
+from engine.game.view import view
+from engine.refusal import Code, Refused
+from engine.table.changes import game
+from engine.table.commands.base import NO_LESSON, RUNNING, SEATED, Command, need
+from engine.table.events import Noted
+from engine.table.seating import Viewer
+from engine.table.state import TableState
+
+__all__ = ["AskCoach", "AskReview"]
+
+
+class AskCoach(Command[Advice], frozen=True, tag="coach"):
+    """Other people in the game are told that it was asked, once a turn."""
+
+    spends, reach = None, "none"
+    needs = (
+        need(
+            lambda table, _: table.settings.coach,
+            Refused(Code.NOT_ALLOWED, "This table does not allow the coach."),
+        ),
+        SEATED,
+        RUNNING,
+        need(
+            lambda table, viewer: viewer.seat is table.on_turn,
+            Refused(Code.NOT_YOUR_TURN, "Ask the coach on your turn."),
+        ),
+        NO_LESSON,
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> Advice:
+        assert viewer.seat
+        match, seats = game.match_at(table), table.seating.seats
+        seen = view(match.game, viewer.seat.id)
+        levels = game.levels(table) | {seat.id: game.STAND_IN for seat in seats if seat.stand_in}
+        advice = advise(seen, levels)
+        assert advice
+        turn = seen.round, seen.claim, seen.turn
+        if match.coached != turn and sum(not seat.person.bot for seat in seats) > 1:
+            match.coached = turn
+            table.tell(Noted(viewer.seat.id, "asked_coach"))
+        return advice
+
+
+class AskReview(Command[Review], frozen=True, tag="review"):
+    reach = "none"
+    needs = (
+        need(
+            lambda table, _: table.phase == "over",
+            Refused(Code.NOT_ALLOWED, "The review comes when a game is over."),
+        ),
+        need(
+            lambda table, viewer: table.match and viewer.seat and viewer.seat.id in table.match.notes.seated,
+            Refused(Code.NOT_SEATED, "You did not play in this game."),
+        ),
+        NO_LESSON,
+    )
+
+    def apply(self, table: TableState, viewer: Viewer) -> Review:
+        assert viewer.seat
+        id_ = game.match_at(table).notes.id
+        # The connection's own player, and not the seat's: a seat can be had on somebody's word.
+        stored = table.around.players.notes(viewer.info.player, before=id_) if viewer.info.player else ()
+        remembered = [notes for game_id, notes in viewer.played if game_id != id_]
+        return review(game.played_by(table, viewer.seat), stored or remembered)
