@@ -1,6 +1,8 @@
 """One player's Textual app: which screen is up, and what reaches it from the lobby and the table."""
 
+import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from rich.segment import Segment
@@ -122,11 +124,13 @@ class MiaApp(GatedApp):
 
     @work
     async def _follow_inbox(self) -> None:
-        while True:
-            await self.conversation.client.inbox.wait()
-            await self.take_turn()
-            self._read_inbox()
-            self.mark_changed()
+        # A cancelled worker would keep its traceback, and with it the inbox, until a full garbage collection.
+        with suppress(asyncio.CancelledError):
+            while True:
+                await self.conversation.client.inbox.wait()
+                await self.take_turn()
+                self._read_inbox()
+                self.mark_changed()
 
     def _read_inbox(self) -> None:
         """A screen that lags skips to the newest view, and still gets every event."""

@@ -231,6 +231,7 @@ class Session:
             if self._deadline:
                 self._deadline.cancel()
             self.client.close()
+            self.client.on_removed = lambda: None  # or the two would hold each other until a full collection
         if status is None:
             self._reason = _crashed()
             self._transport.write_error(f"\r\n{Words(self._language).refusal(self._reason)}\r\n".encode())
@@ -254,6 +255,7 @@ class Session:
             self._input.close()
             self._output.close()
             self.client.close()
+            self.client.on_removed = lambda: None  # or the two would hold each other until a full collection
             self._context.registry.remove(self)
             self._transport.close(status, self._reason)
             self._log("disconnected", reason=self._reason and self._reason.code)
