@@ -53,6 +53,7 @@ async def test_no_failure_leaves_a_server_open(boot):
     await a_taken_port_is_worked_around(machine)
     await each_step_of_a_change_fails(machine)
     await a_lost_file_opens_nothing(machine)
+    await a_caddy_that_ran_before_keeps_running(machine)
 
 
 async def test_the_last_release_is_upgraded_in_mid_game(boot):
@@ -296,6 +297,12 @@ async def a_lost_file_opens_nothing(machine):
         f"echo 'web_port = 8080' >>{SETTINGS}; systemctl reload mia; : <>/dev/tcp/{LOOPBACK}/8080"
     )
     assert not await is_refused(machine)
+
+
+async def a_caddy_that_ran_before_keeps_running(machine):
+    await machine.shell("systemctl enable --now caddy")
+    await machine.shell(f"{INSTALL} --web typo.example", status=3)
+    await machine.shell(f"{INSTALL} --uninstall; systemctl is-active caddy; systemctl is-enabled caddy")
 
 
 async def a_laptop_borrows_the_port(machine, laptop):

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tui.controls.caption import Caption
+from tui.controls.footer import Hint
 from tui.controls.text_view import wrapped
 from tui.conversation import Conversation
 from tui.dialogs.base import Dialog
@@ -57,7 +58,7 @@ class _Code(ValueWidget[_Picture]):
 
 class QrCode(Dialog[None]):
     WIDTH = 76
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,plus,q", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,plus,q", "close"), Binding("tab", "switch")]
 
     def __init__(self, conversation: Conversation, title: str, link: str | None, *texts: str) -> None:
         super().__init__(conversation)
@@ -65,6 +66,7 @@ class QrCode(Dialog[None]):
         self._title, self._texts = title, [text for text in (*texts, link) if text]
         self._rows_of_code = qr_rows(link, ascii_only=self.look.ascii_only) if link else ()
         self._code, self._words = _Code(), Caption("")
+        self._cramped = self._words_alone = False
 
     def heading(self) -> str:
         return self._title
@@ -82,17 +84,33 @@ class QrCode(Dialog[None]):
         words, beside = _lines(self._texts, width), False
         if code_width > width or len(rows) + len(words) > room:
             beside = len(rows) <= room and width - code_width > _WORDS_COLUMNS
-            if beside:
+            if beside and self._words_alone:
+                rows = ()
+            elif beside:
                 words = _lines(self._texts, width - code_width - 2)
             elif rows:
                 rows, words = (
                     (),
                     _lines([*self._texts, self._("A larger window shows this as a QR code.")], width),
                 )
+        self._cramped, beside = beside, beside and not self._words_alone
         self._box.set_class(beside, "-beside")
         self._code.styles.height, self._code.styles.width = len(rows), code_width + 2 if beside else width
         self._code.show(_Picture(rows, self.theme))
         self._words.show("\n".join(words))
+
+    def hints(self) -> Sequence[Hint]:
+        other = Hint("tab", "Tab", "QR" if self._words_alone else self._("Text only"))
+        return (
+            [other, *super().hints()]
+            if self._cramped and not self.conversation.arrival.page
+            else super().hints()
+        )
+
+    def action_switch(self) -> None:
+        """Beside the code, a line or a link is broken up, and cannot be copied."""
+        self._words_alone = self._cramped and not self._words_alone
+        self.update_content()
 
 
 def _lines(texts: Sequence[str], width: int) -> list[str]:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from engine.refusal import Refused
 from engine.table.views import TableView
-from tui.arrival import Arrival
+from tui.arrival import Arrival, Invitation, PublicAddress
 from tui.text.language import Words
 
 
@@ -27,23 +28,30 @@ def invite(_: Words, arrival: Arrival, view: TableView) -> Ways:
     """Makes an invitation if friends need one. Raises Refused."""
     address, inviter = arrival.address, arrival.inviter
     if address and inviter and inviter.offered:
-        made = inviter.invite(view.name)
-        notes = [
-            _.plural(
-                "This lets in {n} new friend, until {date}.",
-                "This lets in {n} new friends, until {date}.",
-                made.people,
-                date=_.date(made.expires_at),
-            )
-        ]
-        if view.locked:
-            notes.append(_("Tell them the table's password too."))
-        link = address.link(view.name, invitation=made.token)
-        return Ways(address.command(f"+{view.name}+{made.token}"), link, tuple(notes))
+        try:
+            return _with_invitation(_, address, view, inviter.invite(view.name))
+        except Refused:
+            if inviter.needed:  # otherwise the server's password is still a way in
+                raise
     if inviter and inviter.needed:
         others = _("Those who have played here before can join {table} from the lobby.", table=view.name)
         return Ways(notes=(_ask_the_host(_), others))
     return at_a_glance(_, arrival, view, "")
+
+
+def _with_invitation(_: Words, address: PublicAddress, view: TableView, made: Invitation) -> Ways:
+    notes = [
+        _.plural(
+            "This lets in {n} new friend, until {date}.",
+            "This lets in {n} new friends, until {date}.",
+            made.people,
+            date=_.date(made.expires_at),
+        )
+    ]
+    if view.locked:
+        notes.append(_("Tell them the table's password too."))
+    link = address.link(view.name, invitation=made.token)
+    return Ways(address.command(f"+{view.name}+{made.token}"), link, tuple(notes))
 
 
 def on_screen(_: Words, arrival: Arrival, view: TableView) -> Ways:

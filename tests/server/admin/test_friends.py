@@ -199,3 +199,14 @@ async def test_the_log_names_a_browser_and_a_wrong_password_too(server, admin, h
     await admin("reload")
     assert not await enters(server, "gil+porch", password="guess")
     await eventually(lambda: "wrong password name='gil' table='porch'" in caplog.text)
+
+
+async def test_a_small_terminal_shows_the_code_and_then_lines_that_can_be_copied(server, from_host):
+    ana = await server.terminal(f"ana{from_host}", key=new_key())
+    await ana.until("press +")
+    ana.type("+")
+    await ana.until("Text only")
+    assert "▀" in ana.text
+    ana.type("\t")
+    await ana.until(lambda text: re.search(r"ssh -p \d+ \+kitchen\+\w{20}@dice\.example", text))
+    assert re.search(r"http://dice\.example:\d+/t/kitchen#invite=\w{20}", ana.text)
