@@ -38,7 +38,7 @@ def _keys(info: ClientInfo) -> set[str]:
 
 def player_rows(server: Server) -> list[Row]:
     places, rows = _places(server), []
-    for connection in server.connections:
+    for connection in server.connections.linked():
         if info := connection.info:
             table, name = places.get(info.connection, (None, info.name))
             row: Row = {

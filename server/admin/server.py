@@ -1,6 +1,6 @@
 """What the admin commands need of a running server."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from engine.lobby.lobby import Lobby
@@ -25,6 +25,7 @@ class Connection(Protocol):
 class Connections(Protocol):
     def __iter__(self) -> Iterator[Connection]: ...
     def __len__(self) -> int: ...
+    def linked(self) -> Sequence[Connection]: ...
 
 
 class Server(Protocol):

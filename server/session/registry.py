@@ -82,6 +82,11 @@ class Registry:
     def __len__(self) -> int:
         return len(self.sessions) + self._waiting_count
 
+    def linked(self) -> list[Connected]:
+        """Without the sessions that wait for their client to come back."""
+        detached = {each for each in self.sessions if each.is_detached}
+        return [each for each in self if each not in detached]
+
     def check_pace(self, peer: Peer) -> None:
         if not peer.trusted and not self._arrivals.allows(peer.origin, self._clock.now()):
             self._log.note("refused: connecting too often", address=peer.address)

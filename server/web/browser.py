@@ -30,6 +30,9 @@ _NEXT: dict[Code, messages.Next] = {
     Code.BAD_NAME: "lobby",
     Code.BAD_REQUEST: "reload",
 }
+_ENDINGS = (WSMsgType.CLOSE, WSMsgType.CLOSING, WSMsgType.CLOSED)
+# From a program that is done, or a tab that is closed or reloaded. The page itself closes without a code.
+_FAREWELLS = (WSCloseCode.OK, WSCloseCode.GOING_AWAY)
 
 
 class Browser:
@@ -60,14 +63,16 @@ class Browser:
         self._look: PageLook | None = None
         self._page: PageLink | None = None
         self._size: messages.Size | None = None  # if it has changed since the hello
+        self._meant_to_go = False
         self._closed = asyncio.Event()
 
     async def run(self) -> None:
         self._connection.on_drop = self._refuse
         sending = asyncio.create_task(self._outbox.run())
         try:
-            async for frame in self._socket:
+            while (frame := await self._socket.receive()).type not in _ENDINGS:
                 self._receive(frame)
+            self._meant_to_go = frame.type is WSMsgType.CLOSE and frame.data in _FAREWELLS
         finally:
             self._wind_down()
             await sending
@@ -81,7 +86,7 @@ class Browser:
         self._look = self._page = None
         if self._entering:
             self._entering.cancel()
-        if session and self._socket.close_code == WSCloseCode.GOING_AWAY:  # the tab was closed or reloaded
+        if session and self._meant_to_go:
             session.connection_lost()
         elif session:
             session.detach()

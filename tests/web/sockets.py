@@ -80,6 +80,9 @@ class PageSocket(Emulator):
         )
         return self.messages["place"]
 
+    def drop(self):
+        self.socket._conn.transport.abort()
+
     async def closed(self):
         """Returns the details of the `bye`, if there was one."""
         await patiently(asyncio.shield(self._reading))

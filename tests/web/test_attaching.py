@@ -3,6 +3,7 @@
 import pytest
 from aiohttp import WSCloseCode
 
+from server.admin.people import player_rows
 from server.session.session import DETACHED_SECONDS
 from tests.support.clock import FakeClock
 from tests.support.servers import new_key
@@ -33,7 +34,7 @@ def session_of(server, page):
 
 async def cut(server, page):
     session = session_of(server, page)
-    await page.socket.close()
+    page.drop()
     await eventually(lambda: session.is_detached)
 
 
@@ -57,6 +58,7 @@ async def test_the_pick_and_the_dialog_are_as_they_were(duel, web):
     await ana.until("Rules and keys")
     await cut(server, ana)
     await ben.until(is_away)
+    assert [row["name"] for row in player_rows(server.host)] == ["ben"]
     await ben.ask("chat", text="still there?")
     back = await come_back(web, server, ana, size=(60, 30))
     await ben.until(lambda state: "seats" in state and not is_away(state))
@@ -111,9 +113,10 @@ async def test_the_wait_has_an_end_and_hidden_dice_stay_hidden_after_it(duel, we
     await back.button("claim 43")
 
 
-async def test_a_closed_tab_does_not_wait(duel):
+@pytest.mark.parametrize("code", [WSCloseCode.OK, WSCloseCode.GOING_AWAY])
+async def test_a_socket_that_is_closed_on_purpose_is_not_waited_for(duel, code):
     server, ana, _ = duel
-    await ana.socket.close(code=WSCloseCode.GOING_AWAY)
+    await ana.socket.close(code=code)
     await eventually(lambda: session_of(server, ana) is None)
 
 

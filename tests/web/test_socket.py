@@ -246,7 +246,7 @@ async def test_a_closed_session_is_freed_without_a_garbage_collection(server, we
     [session] = map(weakref.ref, server.host.connections.sessions)
     gc.disable()  # the server keeps full collections for quiet moments
     try:
-        await page.socket.close()
+        page.drop()
         await eventually(lambda: session().is_detached)
         session().connection_lost()
         await eventually(lambda: session() is None)
