@@ -231,7 +231,6 @@ class Session:
             if self._deadline:
                 self._deadline.cancel()
             self.client.close()
-            self.client.on_removed = lambda: None  # or the two would hold each other until a full collection
         if status is None:
             self._reason = _crashed()
             self._transport.write_error(f"\r\n{Words(self._language).refusal(self._reason)}\r\n".encode())

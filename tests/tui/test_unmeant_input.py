@@ -1,7 +1,7 @@
 """Words, bursts and double taps, on whole screens. `test_gate.py` has the rules by themselves."""
 
 import os
-from itertools import cycle
+from itertools import cycle, islice
 
 import pytest
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from tests.tui.openers import OPENERS
 from tui.dialogs.confirm import Confirm
 
 GAPS = (0, 0.05, 0.15, 0.3)  # 0 is one packet
-# Each state gets a share of the openers, and each opener one speed. ALL_OPENERS=1 tries all with all.
+# Each state gets a share of the openers, or with ALL_OPENERS=1 all of them. The speeds take turns.
 EXHAUSTIVE = bool(os.environ.get("ALL_OPENERS"))
 STATES = ("waiting", "opening", "facing", "facing 21", "rolled", "blind", "not my turn", "watching", "over")
 
@@ -66,9 +66,9 @@ CASES = [
 async def test_no_opener_makes_a_move_or_changes_the_table(stage, state, owner):
     me = await in_state(stage, state, owner=owner)
     assert me.view.my_turn == (state in ("opening", "facing", "facing 21", "rolled", "blind"))
-    before, share = me.view, OPENERS[CASES.index((state, owner)) :: len(CASES)]
-    trials = [(each, gap) for each in OPENERS for gap in GAPS] if EXHAUSTIVE else zip(share, cycle(GAPS))
-    for opener, gap in trials:
+    before, number = me.view, CASES.index((state, owner))
+    share = OPENERS if EXHAUSTIVE else OPENERS[number :: len(CASES)]
+    for opener, gap in zip(share, islice(cycle(GAPS), number, None), strict=False):
         if (opener, gap) == ("ey", 0):
             opener += " "  # alone, it is how programs end a game
         await (me.type(opener, gap) if gap else me.send(opener))

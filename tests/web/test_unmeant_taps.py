@@ -87,7 +87,7 @@ async def open_duel(start_web, open_tab):
 
 
 async def tap_twice(tab, fingers, button, gap):
-    """Returns what the page sent for it. The taps carry their own times, which a busy machine cannot stretch."""
+    """Returns what the page sent. The taps carry their own times, which a busy machine cannot stretch."""
     await button.scroll_into_view_if_needed()
     await tab.unhurried()
     box, sent, began = await button.bounding_box(), len(tab.sent), time.time()
