@@ -10,7 +10,7 @@ from dataclasses import KW_ONLY, dataclass
 from engine.bots import LEVELS
 from engine.game.moves import MoveKind
 from engine.game.rules import Rules
-from engine.table.commands import CallClaim, CallStandIn, Command, Start, TakeOver, TakeSeat
+from engine.table.commands import CallClaim, CallStandIn, Command, Start, TakeOver, TakeSeat, Uncover
 from engine.table.views import TableView
 from tui.text.language import N_
 
@@ -93,6 +93,8 @@ REACTIONS = (
 # The most useful first, which is the order of the key bar and of the help.
 ACTIONS = (
     *MOVES,
+    Action("uncover", "Enter", N_("ready"), N_("At one device for everyone: begin my turn"), "ready",
+           offered=_allowed("uncover"), prominent=_always, send=lambda _: Uncover()),
     Action("answer", "f", N_("give the seat back"), N_("Let someone who asks back into their seat"),
            "allow [name]", offered=_allowed("answer"), prominent=_always),
     Action("start", "s", N_("start"), N_("Start, or play again (owner)"), "start", aliases=("s",),
@@ -106,9 +108,9 @@ ACTIONS = (
     Action("sit", "j", N_("take a seat"), N_("Ask for a seat, when watching"), "sit",
            offered=_allowed("take_seat"), prominent=lambda view: view.namesake is None,
            send=lambda _: TakeSeat()),
-    Action("call_true", "y", N_("it's true"), N_("When out or watching: call the claim true"), "true",
+    Action("call_true", "y", N_("it's true"), N_("While another player decides: call the claim true"), "true",
            offered=_allowed("call"), prominent=_always, send=lambda view: CallClaim("true", view.step)),
-    Action("call_lie", "n", N_("it's a lie"), N_("When out or watching: call the claim a lie"), "lie",
+    Action("call_lie", "n", N_("it's a lie"), N_("While another player decides: call the claim a lie"), "lie",
            offered=_allowed("call"), prominent=_always, send=lambda view: CallClaim("lie", view.step)),
     Action("deal_in", "d", N_("deal in"), N_("Deal a latecomer in at the next round (owner)"), "deal NAME",
            aliases=("deal_in",), offered=_allowed("deal_in"), prominent=_always),
@@ -117,7 +119,7 @@ ACTIONS = (
     Action("add_bot", "a", N_("add a bot"), N_("Add a bot (owner)"), f"bot [{'|'.join(LEVELS)}]",
            aliases=("a", "add_bot"), offered=_allowed("add_bot"), prominent=_waiting),
     Action("invite", "+", N_("invite"), N_("Show the invitation, with a QR code for phones"), "invite",
-           prominent=_waiting),
+           offered=lambda view: not view.shared, prominent=_waiting),
     Action("my_link", "=", N_("my link"), N_("My personal link, which works from any browser or key"), "",
            offered=_allowed("new_code"), prominent=lambda view: view.needs_link and view.phase == "over"),
     Action("take_over", "u", N_("take over"), N_("Take over from an idle owner"), "takeover",
@@ -126,6 +128,8 @@ ACTIONS = (
            offered=_allowed("review"), prominent=_always),
     Action("recap", "v", N_("recap"), N_("Recap of the last game"), "recap [number]", aliases=("v",),
            offered=_allowed("recap"), prominent=_always),
+    Action("story", "v", N_("story so far"), N_("During a game: the story so far"), "story",
+           offered=_allowed("story"), prominent=lambda view: view.missed is not None),
     Action("standings", "w", N_("standings"), N_("The standings at this table"), "standings", aliases=("w",),
            prominent=_over),
     Action("options", "o", N_("options"), N_("Table options"), "options", aliases=("o",), prominent=_waiting),

@@ -195,7 +195,7 @@ class MiaApp(GatedApp):
         self._tell_screens(PreferencesChanged)
 
     def watch_my_turn(self, my_turn: bool) -> None:
-        if my_turn and self.preferences.alerts:
+        if my_turn and self.preferences.alerts and not self.conversation.table.shared:
             self.bell()
 
     def _announce(self, text: str) -> None:

@@ -10,7 +10,7 @@ from engine.lobby.passwords import Charge
 from engine.lobby.table_names import new_table_name
 from engine.options import Changes, one_of, out_of_range
 from engine.refusal import Code, Refused
-from engine.table.changes import arrivals, game, seats
+from engine.table.changes import arrivals, game, seats, sharing
 from engine.table.client_info import ClientInfo
 from engine.table.credentials import Password
 from engine.table.handle import TableHandle, not_at_table
@@ -137,9 +137,18 @@ class Client(Account):
         """A new table, under a generated name unless one is given."""
         if name and self._services.tables.peek(self._may_ask_for(name)):
             raise Refused(Code.NAME_TAKEN, "That name is in use. Choose another.")
-        while not name or self._services.tables.peek(name):
-            name = new_table_name()
-        return self.join(name, rules=rules, settings=settings)
+        return self.join(name or self._unused_table_name(), rules=rules, settings=settings)
+
+    def shared_table(self, players: str, rules: Changes | None = None) -> TableHandle:
+        """A new table at which all of `players`, a list of names, play through this client."""
+        names, name = sharing.names_in(players), self._may_ask_for(self._unused_table_name())
+        table = self._services.tables.open(name, self.info, rules or {}, {"keep": False})
+        table.change(sharing.seat_everyone, self._new_viewer(table), names)
+        return self.at_table()
+
+    def _unused_table_name(self) -> str:
+        names = iter(new_table_name, None)
+        return next(name for name in names if not self._services.tables.peek(name))
 
     def quick_game(self, level: Level = "normal", bots: int = 2, rules: Changes | None = None) -> TableHandle:
         return self._solo_game(level, bots, rules or {}, guided=False)

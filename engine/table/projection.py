@@ -9,7 +9,7 @@ from engine.game.public import Player
 from engine.game.rules import Rules
 from engine.game.story import story
 from engine.game.view import RecapLine, view
-from engine.table.changes import identity
+from engine.table.changes import identity, sharing
 from engine.table.events import Chat, Events, Reacted
 from engine.table.group import StoredEvening
 from engine.table.match import Match
@@ -71,6 +71,7 @@ def public_view(table: TableState, named: Names) -> TableView:
         lifted_at=match.lifted_at if match else None,
         finale=named(_finale(table, match)) if match and not table.running else None,
         borrowed=table.borrowed,
+        shared=table.shared,
         kept=group.kept,
         keep_refused=table.keep_refused,
         founder=named(group.founder) if group.kept else None,
@@ -81,11 +82,12 @@ def public_view(table: TableState, named: Names) -> TableView:
 def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer) -> TableView:
     """All but the actions on offer."""
     seat, person, match, game = viewer.seat, viewer.person, table.match, public.game
-    if game and match and seat and seat.id in match.notes.seated:
+    in_hand, awaited = sharing.seat_in_hand(table, viewer), sharing.awaited_player(table, viewer)
+    if game and match and in_hand and in_hand.id in match.notes.seated:
         # By id, since two who were never meant to see each other's rolls may have one name.
-        mine = view(match.game, seat.id)
+        mine = view(match.game, in_hand.id)
         step = lesson.step(mine) if table.in_lesson and mine.choices.moves else None
-        game = replace(game, you=named(seat.id), dice=mine.dice, choices=(step or mine).choices)
+        game = replace(game, you=named(in_hand.id), dice=mine.dice, choices=(step or mine).choices)
     namesake = identity.namesake(table, viewer)
     return replace(
         public,
@@ -95,7 +97,7 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer)
         game=game,
         chat=named(heard_by(table, viewer, tuple(table.chat))) if person.muted else public.chat,
         my_call=viewer.call,
-        my_bluff=named(match.bluff_to_show(seat.id)) if match and seat else None,
+        my_bluff=named(match.bluff_to_show(in_hand.id)) if match and in_hand else None,
         namesake=namesake and Namesake(named(namesake.id), _is_guest(table, namesake), bool(person.asks)),
         requests=tuple(
             SeatRequest(named(each.person.id), named(each.person.asks or ""))
@@ -103,6 +105,7 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer)
         ),
         missed=viewer.missed,
         needs_link=viewer.info.in_browser and _is_without_code(table, person),
+        covered_for=named(awaited.id) if awaited else None,
         dice_hidden=person.dice_hidden,
         muted=tuple(named(each.id) for each in table.at_table if each.speaker in person.muted),
     )

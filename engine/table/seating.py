@@ -30,6 +30,7 @@ class Viewer:
     missed: Missed | None = None
     # By game id, the latest first. A guest's tells come from these, since nothing is stored about them.
     played: deque[tuple[str, Notes]] = field(default_factory=lambda: deque(maxlen=GAMES_COUNTED))
+    held_by: str | None = None  # the seat that last asked for a shared device
     view: TableView | None = None  # the last that they were sent
 
 
@@ -46,10 +47,12 @@ class Seat:
     away_since: float = 0
     stand_in: bool = False
     awaited: bool = False  # has not been back since a restart
+    host: "Seat | None" = None  # the seat whose device this one shares
 
     @property
     def present(self) -> bool:
-        return self.viewer is not None and not self.viewer.away
+        viewer = (self.host or self).viewer
+        return viewer is not None and not viewer.away
 
     @property
     def away(self) -> bool:
@@ -102,4 +105,6 @@ class Seating:
         """The next connected player after the owner."""
         start = self.seats.index(self.owner) + 1 if self.owner else 0
         around = self.seats[start:] + self.seats[:start]
-        return next((seat for seat in around if seat.present and seat is not self.owner), None)
+        return next(
+            (seat for seat in around if seat.viewer and seat.present and seat is not self.owner), None
+        )

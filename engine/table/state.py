@@ -25,7 +25,7 @@ CHAT_KEPT = 200
 
 _STORED_AS_THEY_ARE = (
     *("name", "opened_by", "opened_from", "visited_at", "rules", "settings", "password_hash"),
-    *("solo", "borrowed", "step", "games"),
+    *("solo", "shared", "borrowed", "step", "games"),
 )
 
 
@@ -40,6 +40,7 @@ class TableState:
         self.settings = TableSettings()  # `first` becomes an id once the table knows that person
         self.password_hash: str | None = None
         self.solo = False  # set up for one person, and closed when they leave
+        self.shared = False  # everyone plays at the owner's device, and nobody else can come
         self.borrowed = False  # a kept table in the hands of strangers, where nothing counts or lasts
         self.step = 0
         self.games = 0
@@ -201,6 +202,8 @@ class TableState:
             for each in stored.seats
         ]
         seating.owner = next((seat for seat in seating.seats if seat.id == stored.owner), None)
+        for seat in seating.seats if self.shared else ():
+            seat.host = None if seat.person.bot or seat is seating.owner else seating.owner
         # The time for which the server was down counts against nobody.
         self.pace.empty_since = max(stored.visited_at, started_at)
         players = [each.name for each in stored.game.players] if stored.game else []

@@ -57,6 +57,7 @@ class StoredTable(Struct, frozen=True, kw_only=True):
     owner: str | None
     game: Game | None
     notes: MatchNotes | None
+    shared: bool = False
 
 
 class Participant(Struct, frozen=True, kw_only=True, omit_defaults=True):

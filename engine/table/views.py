@@ -131,6 +131,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     lifted_at: float | None = None  # when dice were last uncovered, by the Clock
     finale: Finale | None = None
     borrowed: bool = False  # kept, but strangers have it, and their games count for nothing here
+    shared: bool = False  # everyone plays at one device
     kept: bool = False
     keep_refused: bool = False  # it would be kept, but a limit was reached
     founder: str | None = None  # of a kept table
@@ -147,6 +148,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     missed: Missed | None = None  # from my return until my next move
     dice_hidden: bool = False
     needs_link: bool = False  # I am a member in a browser, and have no personal link yet
+    covered_for: str | None = None  # who is to get the shared device next
     muted: tuple[str, ...] = ()
 
     def __repr__(self) -> str:

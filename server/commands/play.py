@@ -1,4 +1,4 @@
-"""`mia play`: the same screens against bots, on this terminal, with no server or network."""
+"""`mia play`: the same screens against bots or among friends, on this terminal, with no server or network."""
 
 import argparse
 import asyncio
@@ -8,9 +8,13 @@ import sys
 from contextlib import suppress
 
 from engine.bots import LEVELS
+from engine.game.play import MAX_PLAYERS
 from engine.game.rules import PRESETS
 from engine.lobby.lobby import Lobby
+from engine.refusal import Refused
+from engine.table.changes.sharing import names_in
 from engine.table.client_info import ClientInfo
+from engine.table.commands import AddBot, Start
 from engine.table.settings import BOT_COUNTS
 from engine.text import tidy_name
 from server.clock import SystemClock
@@ -27,18 +31,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--bots",
         type=int,
-        default=2,
         choices=BOT_COUNTS,
         metavar="N",
-        help="1-11 (default: 2)",
+        help="1-11 (default: 2, or none with --players)",
     )
     add("--level", default="normal", choices=LEVELS, help="how well they play (default: normal)")
-    add("--learn", action="store_true", help="play the guided game")
+    kind = parser.add_mutually_exclusive_group().add_argument
+    kind("--learn", action="store_true", help="play the guided game")
+    kind(
+        "--players", type=_players, metavar="NAMES", help="people who share this terminal, as in ana,ben,cem"
+    )
     add("--name", help="default: your login name")
     add("--plain", action="store_true", help="lines of text, as for a screen reader")
 
 
+def _players(text: str) -> str:
+    try:
+        names_in(text)
+    except Refused as refused:
+        raise argparse.ArgumentTypeError(str(refused)) from None
+    return text
+
+
 def run(args: argparse.Namespace) -> int:
+    if args.players and len(names_in(args.players)) + (args.bots or 0) > MAX_PLAYERS:
+        print(f"mia play: a table has {MAX_PLAYERS} seats for people and bots together.", file=sys.stderr)
+        return 2
     return asyncio.run(_play(args))
 
 
@@ -56,8 +74,13 @@ async def _play(args: argparse.Namespace) -> int:
     client = lobby.enter(ClientInfo(name=name, key="local", connection="local", trusted=True))
     if args.learn:
         client.guided_game()
+    elif args.players:
+        table = client.shared_table(args.players, {"preset": args.preset})
+        for _ in range(args.bots or 0):
+            table.do(AddBot(args.level))
+        table.do(Start())
     else:
-        client.quick_game(args.level, args.bots, {"preset": args.preset})
+        client.quick_game(args.level, args.bots or 2, {"preset": args.preset})
     terminal = LocalTerminal(sys.stdin.fileno(), sys.stdout.fileno())
     term = os.environ.get("TERM", "dumb") if terminal.is_interactive else None
     env = {name: value for name, value in os.environ.items() if name in CLIENT_VARIABLES}

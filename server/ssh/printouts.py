@@ -40,6 +40,8 @@ def _listing(table: Listing, _: Words) -> str:
         notes.append(_("password"))
     if table.mine:
         notes.append(_("your seat"))
+    if table.my_turn:
+        notes.append(_("your turn"))
     name = table.name + " " * (TABLE_NAME_LENGTH - cell_len(table.name))
     return f"{name}  {table.rules.preset:8}  {table.players:2}/{table.seats:<2}  {', '.join(notes)}"
 

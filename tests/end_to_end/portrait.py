@@ -20,7 +20,7 @@ from tests.support.terminals import Emulator
 SIZE = (120, 36)
 OTHERS = ("ben", "cem", "dora", "eli")
 ROLL_OFF = ("31", "66", "32", "41", "42")
-# So that there are lives lost and records to read. A turn is a name, a roll and a claim; a name alone lifts.
+# So that there are lives lost. A turn is a name, a roll and a claim; a name alone lifts.
 EARLIER = "ben 41 53, cem, cem 65 65, dora, eli 32 61, ana, ana 43 43, ben 31 62, cem, cem 43 43, dora 52 54"
 SHORTEST_FRAME = 0.02  # seconds; browsers slow a shorter one down
 
@@ -46,9 +46,7 @@ class Game:
             for key in f"r{claims}\r" if rolls else "l":
                 self.ana.type(key)
                 await asyncio.sleep(pause * {"r": 1.6, "\r": 0}.get(key, 0.6))
-            await self.others["ben"].until(
-                lambda state: state.get("turn") == "ben" or not rolls, type="state"
-            )
+            await self.ana.until(f"ana claims {claims}" if rolls else "ana lifts the cup")
         elif rolls:
             await self.others[name].move("roll")
             await asyncio.sleep(pause * 0.7)
@@ -65,10 +63,14 @@ class Game:
         await self.turn("ben", "53", "21", pause=1)
         await self.others["dora"].ask("react", reaction="gasp")
         await self.others["ben"].ask("chat", text="would I lie to you?")
-        await asyncio.sleep(1.5)
+        await self.others["dora"].ask("call", call="true")
+        await self.others["eli"].ask("call", call="lie")
+        await asyncio.sleep(1)
+        self.ana.type("n")
+        await asyncio.sleep(1.8)
         await self.turn("cem", pause=1)
-        await self.others["eli"].ask("react", reaction="laugh")
-        await asyncio.sleep(2.8)
+        await self.others["ben"].ask("chat", text="worth a try")
+        await asyncio.sleep(3.2)
 
 
 async def record(folder):

@@ -141,3 +141,10 @@ async def test_mia_play_is_a_game_in_this_terminal(tmp_path):
         assert await terminal.exit_status() == 0
         assert b"\x1b[?1049l" in terminal.output
         assert list(tmp_path.iterdir()) == []
+
+
+async def test_mia_play_seats_several_people_at_one_terminal(tmp_path):
+    async with mia_play(tmp_path, "--players", "ana,ben", "--plain") as terminal:
+        await terminal.until("Pass the device to")
+        terminal.type("ready\nroll\n21\nconcede\n")
+        await terminal.until("loses a life")

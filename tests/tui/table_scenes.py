@@ -12,6 +12,7 @@ from unittest.mock import patch
 from msgspec.structs import replace
 
 from engine.game.moves import Move
+from engine.table.commands import CallClaim, SetOptions
 from tests.support.pictures import picture, sheet
 from tests.support.stage import Stage
 
@@ -232,6 +233,26 @@ async def calling(table):
     table.play("41>63")
     await table.enter("cem")
     await table.type("n")
+
+
+@scene
+async def shared_device(table):
+    await table.enter("cem")
+    with patch("engine.lobby.client.new_table_name", lambda: "kitchen-2"):
+        table.clients["cem"].shared_table("cem, léa, ben").do(SetOptions({}, {"first": "cem"}))
+    table.stage.dice.load("41")
+    await table.type("s\rr54\r")
+    await table.wait(1)
+
+
+@scene
+async def calls_at_the_lift(table):
+    await table.seat("ana", "ben", "cem", "dora", "eli")
+    table.play("41>63")
+    for name, call in (("cem", "lie"), ("dora", "true"), ("eli", "lie")):
+        table[name].do(CallClaim(call))
+    table.play("lift")
+    await table.wait(2)
 
 
 @scene

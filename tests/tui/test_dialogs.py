@@ -54,7 +54,7 @@ async def test_a_list_that_changes_under_the_cursor_never_picks_for_me(stage):
 
 async def test_removing_someone_asks(stage):
     ana, ben = await stage.table("ana", "ben", start=False)
-    assert "Remove ben from the table?" in await ana.type("k↓\r↓\r")
+    assert "Remove ben from the table?" in await ana.type("k↓\r↑\r")
     await ana.type("\r")
     assert ben.client.handle
     await ana.type("\ry")
@@ -93,7 +93,7 @@ async def test_alt_b_goes_back_a_word(stage):
 async def test_standings_show_tonight_all_time_and_past_evenings(stage):
     ana, _ben = await lose_a_game(stage)
     rows = [line.split() for line in (await ana.type("w")).splitlines()]
-    assert any(row[-8:-3] == ["►", "ana", "1", "1", "0"] for row in rows)
+    assert any(row[-9:-4] == ["►", "ana", "1", "1", "0"] for row in rows)
     assert "kitchen: All time" in await ana.type("\t")
     assert "Past evenings" in await ana.type("e")
     assert " ben " in await ana.type("\r")

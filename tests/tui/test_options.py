@@ -15,7 +15,7 @@ def rows(player):
 async def test_the_first_page_is_short_and_both_pages_together_have_everything(stage):
     ana = await stage.player("ana", "kitchen")
     await ana.type("a\x1bo")
-    assert len(rows(ana)) <= 8
+    assert len(rows(ana)) <= 7
     await ana.type("→↓↓→→")  # Maya has glasses, and a shown 21 hits somebody
     first = rows(ana)
     await ana.type("↑↑↑\r")
@@ -33,9 +33,9 @@ async def test_what_does_not_apply_is_hidden(stage):
 
 async def test_a_short_game_stays_short_when_the_game_changes(stage):
     ana, ben = await stage.table("ana", "ben", start=False)
-    assert "Mia, 6 lives. About 6 minutes for 2." in ben.text
+    assert "Mia, 6 lives. About 6 minutes for 2 players." in ben.text
     assert "short game, 3 min" in await ana.type("o↓→")
-    assert "Mia, 3 lives. About 3 minutes for 2." in ben.text
+    assert "Mia, 3 lives. About 3 minutes for 2 players." in ben.text
     await ana.type("↑→")
     assert ana.view.rules == PRESETS["maya"].changed({"glasses": 1})
     await ana.type("↓→")
@@ -52,7 +52,7 @@ async def test_the_lobby_offers_a_short_game(stage, keys, lives):
 
 def test_plain_mode_offers_a_short_game():
     ana = PlainStage().player("ana", "kitchen")
-    assert "length = full: Everyone starts with 6 lives. About 10 minutes for 4." in ana("options")
+    assert "length = full: Everyone starts with 6 lives. About 10 minutes for 4 players." in ana("options")
     assert "Allowed for length: full, short." in ana("set length 3")
     ana("set length short")
     assert "Mia, 3 lives." in ana("status")

@@ -102,7 +102,7 @@ def test_options_are_set_by_their_keys(stage):
         ("keep off", "Keep the table: off."),
         (
             "preset maya",
-            "Maya, 3 glasses of 6 sips. About 13 minutes for 2. "
+            "Maya, 3 glasses of 6 sips. About 13 minutes for 2 players. "
             "The French game: play for sips, and only exact claims are true.",
         ),
     ],

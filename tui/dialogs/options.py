@@ -16,11 +16,12 @@ from tui.text import length
 from tui.text.rulebook import RULES, applying, house_rules, rule_meaning, rule_value
 from tui.text.settings import SETTINGS, setting_value
 
-_OFTEN_CHANGED = ("on_top", "top_hits", "pass_on", "password", "turn_seconds", "listed")
+_OFTEN_CHANGED = ("on_top", "top_hits", "pass_on", "password", "turn_seconds")
 _ABOUT_BOTS = ("bot_seconds", "bot_chat")
 _ABOUT_VISITORS = ("seats", "listed", "password", "keep", "stand_in_seconds")
 _SECONDS: dict[str, Sequence[object]] = {
     "turn_seconds": (0, 10, 15, 20, 30, 45, 60, 90, 120, 300),
+    "stand_in_seconds": (0, 30, 60, 120, 300, 900, 3600, 4 * 3600, 24 * 3600),
     "bot_seconds": (0.5, 1.0, 1.5, 2.0, 3.0, 5.0),
 }
 
@@ -44,7 +45,7 @@ class _OptionsMenu(MenuDialog[None]):
     def setting_items(self) -> list[Item]:
         _, view = self._, self.conversation.table
         idle = () if any(seat.bot for seat in view.seats) else _ABOUT_BOTS
-        closed = _ABOUT_VISITORS if self.conversation.arrival.address is None else ()
+        closed = _ABOUT_VISITORS if self.conversation.arrival.address is None or view.shared else ()
         return [
             Item(key, _(label), setting_value(_, view, key), _(hint), step=partial(self._step_setting, key))
             for key, (label, hint) in SETTINGS.items()

@@ -11,6 +11,7 @@ from engine.table.commands import (
     DealIn,
     HandOver,
     Kick,
+    Mute,
     Reorder,
     SetLevel,
 )
@@ -30,11 +31,12 @@ class People(MenuDialog[None]):
 
     def items(self) -> list[Item]:
         _, view = self._, self.conversation.table
+        muted = dict.fromkeys(view.muted, _("muted"))
         seated = [
             Item(
                 seat.name,
                 seat.name,
-                presence(_, seat) or (_("owner") if seat.name == view.owner else ""),
+                muted.get(seat.name) or presence(_, seat) or (_("owner") if seat.name == view.owner else ""),
                 choose=partial(self._manage, seat.name),
                 step=partial(self._move, seat.name),
             )
@@ -44,7 +46,7 @@ class People(MenuDialog[None]):
             Item(
                 each.name,
                 each.name,
-                _("waiting") if each.waiting else _("watching"),
+                muted.get(each.name) or (_("waiting") if each.waiting else _("watching")),
                 choose=partial(self._manage, each.name),
             )
             for each in view.spectators
@@ -52,7 +54,7 @@ class People(MenuDialog[None]):
 
     def hints(self) -> Sequence[Hint]:
         _, allowed = self._, self.conversation.table.actions
-        manage = [Hint("enter", "Enter", _("manage"))] if "kick" in allowed else []
+        manage = [Hint("enter", "Enter", _("manage") if "kick" in allowed else _("mute"))]
         order = [Hint("left", "←", ""), Hint("right", "→", _("seat order"))] if "reorder" in allowed else []
         return [*manage, *order, Hint("escape", "Esc", _("close"))]
 
@@ -91,9 +93,12 @@ class Manage(MenuDialog[None]):
                 items.append(self._offer(no, AnswerRequest(name, False)))
         if "deal_in" in view.actions and any(each.name == name and each.waiting for each in view.spectators):
             items.append(self._offer(_("Deal in at the next round"), DealIn(name)))
-        items.append(
-            self._offer(_("Remove from the table"), Kick(name), _("Remove {name} from the table?", name=name))
-        )
+        if name != view.me and not (seat and seat.bot):
+            muted = name in view.muted
+            items.append(self._offer(_("Unmute") if muted else _("Mute their chat"), Mute(name, not muted)))
+        if "kick" in view.actions:
+            question = _("Remove {name} from the table?", name=name)
+            items.append(self._offer(_("Remove from the table"), Kick(name), question))
         if "pass_table" in view.actions and "kick" in view.actions and self._is_other_member():
             items.append(
                 self._offer(

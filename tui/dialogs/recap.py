@@ -1,4 +1,4 @@
-"""A finished game, round by round."""
+"""A game, round by round."""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar
@@ -49,6 +49,8 @@ class RecapDialog(TextDialog[None]):
         super().__init__(conversation)
         self._review = review
         self._recap, self._pages, self._page = recap, _pages(recap.rounds), 0
+        if self.FOLLOWS_END:
+            self._page = len(self._pages) - 1
         self._story = self._tell_page()
 
     def _tell_page(self) -> list[Paragraph]:
@@ -84,3 +86,12 @@ class RecapDialog(TextDialog[None]):
             return [*review, *super().hints()]
         page = self._("page {page} of {pages}", page=self._page + 1, pages=len(self._pages))
         return [Hint("left", "←", ""), Hint("right", "→", page), *review, *super().hints()]
+
+
+class StoryDialog(RecapDialog):
+    """A running game, opened at its latest round."""
+
+    FOLLOWS_END = True
+
+    def heading(self) -> str:
+        return self._("The story so far")

@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 
 from engine.table.commands import AskEvenings, AskStandings
 from engine.table.events import Happened, Noted
+from engine.table.score import Score
 from engine.table.views import Evening
 from tui.controls.footer import Hint
 from tui.controls.menu import Item
@@ -18,9 +19,29 @@ from tui.dialogs.members import Members
 from tui.news import TableChanged
 from tui.text import standings
 
+_ROWS_FOR_EXPLANATION = 20
 
-class StandingsDialog(FiguresDialog):
-    WIDTH = 64
+
+class _Scores(FiguresDialog):
+    WIDTH = 74
+    SPARE_COLUMNS = (0, 3, 2)
+
+    def scores(self) -> Sequence[tuple[str, Score]]:
+        raise NotImplementedError
+
+    def columns(self) -> Sequence[str]:
+        return standings.headings(self._)
+
+    def explanation(self) -> str:
+        return standings.legend(self._)
+
+    def note(self) -> str:
+        has_room = self.app.size.height >= _ROWS_FOR_EXPLANATION
+        lines = standings.best_reader(self._, self.scores()), self.explanation() * has_room
+        return "\n".join(filter(None, lines))
+
+
+class StandingsDialog(_Scores):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("w", "close"),
         Binding("tab,left,right", "switch_period", priority=True),
@@ -31,15 +52,15 @@ class StandingsDialog(FiguresDialog):
     def __init__(self, conversation: Conversation) -> None:
         self._standings = conversation.client.at_table().do(AskStandings())
         super().__init__(conversation)
-        self._tonight = any(row.tonight.games for row in self._standings.rows)
+        self._tonight = any(row.tonight != Score() for row in self._standings.rows)
 
     def heading(self) -> str:
         return self._(
             "{table}: {period}", table=self._standings.table, period=standings.period(self._, self._tonight)
         )
 
-    def columns(self) -> Sequence[str]:
-        return standings.headings(self._)
+    def scores(self) -> Sequence[tuple[str, Score]]:
+        return [(row.name, row.tonight if self._tonight else row.total) for row in self._standings.rows]
 
     def rows(self) -> Sequence[Row]:
         scored = [(row, row.tonight if self._tonight else row.total) for row in self._standings.rows]
@@ -50,11 +71,8 @@ class StandingsDialog(FiguresDialog):
             if score.games or row.present
         ]
 
-    def note(self) -> str:
-        _ = self._
-        if self.app.size.height < 20:
-            return ""
-        return f"{standings.legend(_)} {standings.keeping(_, self.conversation.table)}"
+    def explanation(self) -> str:
+        return f"{super().explanation()} {standings.keeping(self._, self.conversation.table)}"
 
     def hints(self) -> Sequence[Hint]:
         _ = self._
@@ -105,9 +123,7 @@ class Evenings(MenuDialog[None]):
         self.app.push_screen(OneEvening(self.conversation, evening))
 
 
-class OneEvening(FiguresDialog):
-    WIDTH = 64
-
+class OneEvening(_Scores):
     def __init__(self, conversation: Conversation, evening: Evening) -> None:
         super().__init__(conversation)
         self._evening = evening
@@ -115,8 +131,8 @@ class OneEvening(FiguresDialog):
     def heading(self) -> str:
         return standings.evening_title(self._, self._evening)
 
-    def columns(self) -> Sequence[str]:
-        return standings.headings(self._)
+    def scores(self) -> Sequence[tuple[str, Score]]:
+        return [(row.name, row.score) for row in self._evening.rows]
 
     def rows(self) -> Sequence[Row]:
-        return [Row(row.name, standings.cells(row.score)) for row in self._evening.rows]
+        return [Row(name, standings.cells(score)) for name, score in self.scores()]

@@ -112,6 +112,8 @@ class PageApp(MiaApp):
             offers = Offers()
             self._of_table = scene, table_controls(scene, offers), offers
         _scene, controls, self._offers = self._of_table
+        if scene.view.shared and not table.chatting:
+            return controls
         opener = self._offers.add("talk", partial(KeyBar.Pressed, "talk"))
         field = Field(CHAT, "chat", _("Say something"), _("send"), CHAT_LENGTH, wanted=False, opener=opener)
         return replace(controls, field=self._as_collected(field))

@@ -47,7 +47,7 @@ def table_controls(scene: Scene, offers: Offers) -> Controls:
     above = [hint for hint in first if hint not in row]
     if view.phase == "over" and not scene.new_bot:
         above = [*above[: ROW - 1], Hint("q", _("lobby"), "leave")]
-    elif view.phase == "playing" and not above and scene.arrival.address and not view.guided:
+    elif view.phase == "playing" and not above and not (scene.alone or view.guided):
         above = reactions
     above = [] if values else above[:ROW]
     in_dock = {hint.action for hint in (*row, *above)}

@@ -6,6 +6,7 @@ from engine.game.dice import parse_value
 from engine.game.rules import PRESETS
 from engine.refusal import Code, Refused
 from engine.text import quoted
+from tui.actions import MOVES
 from tui.plain import options
 from tui.plain.command import Command, wrong_usage
 from tui.plain.dialogue import Dialogue
@@ -41,6 +42,7 @@ ANYWHERE = (
 )
 COMMANDS = (*AT_TABLE, *FOR_MEMBERS, *IN_LOBBY, *PROFILE, *ANYWHERE)
 _BY_WORD = {word: command for command in COMMANDS for word in (command.word, *command.aliases)}
+_MOVES = {action.command for action in MOVES}
 _PHRASES = {("give", "up"): "concede", ("roll", "blind"): "blind", ("roll", "again"): "reroll"}
 
 
@@ -93,4 +95,6 @@ def run(dialogue: Dialogue, line: str) -> None:
     elif len(text.split()) < sum(part.isupper() for part in command.usage.split()):
         raise wrong_usage(command.usage)
     else:
+        if dialogue.view and dialogue.view.covered_for and command.usage in _MOVES:
+            _BY_WORD["ready"].run(dialogue, "")  # whoever types their move has the device
         command.run(dialogue, text)

@@ -137,6 +137,11 @@ IN_LOBBY = (
     Command(f"quick [{'|'.join(LEVELS)}] [1-11] [maya] [short]", N_("Quick game against bots"), _quick),
     Command("learn", N_("Learn in two minutes"), lambda dialogue, _: dialogue.client.guided_game()),
     Command("open [table]", N_("Open a table"), _open),
+    Command(
+        "share NAMES",
+        N_("One device for everyone"),
+        lambda dialogue, text: dialogue.client.shared_table(text),
+    ),
     Command("join TABLE [code]", N_("Join a table by name"), _join),
     Command("watch TABLE", N_("Watch a table"), _watch),
     Command("tables", N_("My tables, and the listed ones"), _tables),

@@ -17,6 +17,7 @@ from tui.text.settings import changed_options, table_summary
 from tui.text.values import game_name, holdings, presence, spoken, table_state
 
 LISTINGS_READ = 30
+_FEWEST_EMPTY_LINES = 60
 
 
 def prompt(_: Words, commands: Iterable[str]) -> str:
@@ -56,6 +57,9 @@ def update(conversation: Conversation, before: TableView | None, news: TableUpda
     if before is None or before.me != view.me:
         yield from table(conversation, view)
         return
+    if view.shared and before.game and before.game.rolled and before.my_turn and not view.my_turn:
+        # Plain mode sends no escape codes, so empty lines push the dice out of the next player's sight.
+        yield from [" "] * max(conversation.arrival.size[1], _FEWEST_EMPTY_LINES)
     for event in news.events:
         match event:
             case Happened(what="won") if view.finale:
@@ -76,7 +80,12 @@ def update(conversation: Conversation, before: TableView | None, news: TableUpda
     if view.step != before.step or status.status(_, view) != status.status(_, before):
         game = view.game
         # Whoever has just rolled is plainly on turn.
-        if view.my_turn or not (game and game.rolled) or _stand_in_due(view) != _stand_in_due(before):
+        if (
+            view.my_turn
+            or view.covered_for
+            or not (game and game.rolled)
+            or _stand_in_due(view) != _stand_in_due(before)
+        ):
             yield from situation(conversation, view)
 
 
@@ -87,6 +96,8 @@ def _changes(conversation: Conversation, before: TableView, view: TableView) -> 
         yield from _way_back(conversation, view)
     if view.unsaved != before.unsaved:
         yield status.unsaved(_) if view.unsaved else _("The server is saving again.")
+    if view.missed != before.missed:
+        yield _missed(_, view)
     if view.my_call != before.my_call:
         yield reading.my_call(_, view)
     if "call_stand_in" in gained:
@@ -99,6 +110,10 @@ def _changes(conversation: Conversation, before: TableView, view: TableView) -> 
         yield from _requests(_, view)
     if set(_latecomers(view)) - set(_latecomers(before)):
         yield _deal_in(_, view)
+
+
+def _missed(_: Words, view: TableView) -> str:
+    return _asking(_, status.missed(_, view), _offered(view, "story", "recap")) if view.missed else ""
 
 
 def _namesake(conversation: Conversation, view: TableView) -> Iterator[str]:
@@ -158,7 +173,10 @@ def _way_back(conversation: Conversation, view: TableView) -> Iterator[str]:
 def table(conversation: Conversation, view: TableView) -> Iterator[str]:
     """Everything, for someone who has just arrived or has asked."""
     _, game = conversation.look.words, view.game
-    yield _("You are {name} at table {table}.", name=view.me, table=view.name)
+    if view.shared:
+        yield _("Everyone plays at this device. After your claim, pass it on.")
+    else:
+        yield _("You are {name} at table {table}.", name=view.me, table=view.name)
     yield status.watching(_, view)
     how = _("To bring a friend, type: invite")
     yield from _ways(_, inviting.at_a_glance(_, conversation.arrival, view, how))
@@ -166,6 +184,7 @@ def table(conversation: Conversation, view: TableView) -> Iterator[str]:
     yield " ".join(table_summary(_, view))
     if view.kept:
         yield standings.keeping(_, view)
+    yield _missed(_, view)
     yield seats(_, view)
     for seat in view.seats:
         if record := standings.lies_and_lifts(_, seat.record):
@@ -208,7 +227,7 @@ def situation(conversation: Conversation, view: TableView) -> Iterator[str]:
     elif view.phase == "playing":
         if (due := _stand_in_due(view)) is not None:
             text += " " + _("A stand-in takes over in {seconds} s.", seconds=_seconds_until(due, client))
-        yield _asking(_, text, _offered(view, "call_true", "call_lie"))
+        yield _asking(_, text, _offered(view, "uncover", "call_true", "call_lie"))
     elif view.finale:
         yield from reports.finale(_, view)
         if view.my_bluff and not conversation.hidden:

@@ -49,6 +49,7 @@ def table_standings(_: Words, view: TableView, table: Standings) -> Iterator[str
             yield from (f"{name}. {standings.sentence(_, score)}" for name, score in rows)
     if not ever:
         yield standings.no_games(_)
+    yield standings.best_reader(_, ((row.name, row.tonight) for row in table.rows))
     yield standings.keeping(_, view)
 
 

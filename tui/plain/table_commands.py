@@ -15,12 +15,14 @@ from engine.table.commands import (
     AskRecap,
     AskReview,
     AskStandings,
+    AskStory,
     DealIn,
     DeleteTable,
     End,
     HandOver,
     Kick,
     Leave,
+    Mute,
     PassTable,
     Play,
     React,
@@ -102,6 +104,17 @@ def _recap(dialogue: Dialogue, text: str) -> None:
     dialogue.say(*(line for line, _is_heading in lines))
 
 
+def _story(dialogue: Dialogue, _text: str) -> None:
+    lines = records.recap_lines(dialogue.look.words, dialogue.handle.do(AskStory()))
+    dialogue.say(*(line for line, _is_heading in lines))
+
+
+def _mute(muted: bool, dialogue: Dialogue, text: str) -> None:
+    dialogue.handle.do(Mute(text, muted))
+    _, names = dialogue.look.words, ", ".join(dialogue.table.muted)
+    dialogue.say(_("Muted: {names}", names=names) if names else _("Nobody is muted."))
+
+
 def _answer(yes: bool, dialogue: Dialogue, text: str) -> None:
     """With two requests, a bare `allow` could let the wrong one in."""
     askers = [request.by for request in dialogue.table.requests]
@@ -179,6 +192,7 @@ _RUN: dict[str, Run] = {
     "standings": lambda d, _: d.say(
         *reports.table_standings(d.look.words, d.table, d.handle.do(AskStandings()))
     ),
+    "story": _story,
     "options": options.list_options,
     "set": options.set_option,
     "talk": lambda d, text: d.handle.do(Say(text)),
@@ -214,6 +228,10 @@ AT_TABLE = (
         if action.command and action.name != "help"
     ),
     Command("show", N_("Show my dice and my code again"), partial(_hide, False), offered=lambda _view: False),
+    Command("mute NAME", N_("Stop someone's chat and reactions, for me alone"), partial(_mute, True)),
+    Command(
+        "unmute NAME", N_("Get them again"), partial(_mute, False), offered=lambda view: bool(view.muted)
+    ),
     Command(
         "result",
         N_("How the last game went"),

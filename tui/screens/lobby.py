@@ -26,6 +26,7 @@ from tui.dialogs.prompt import Prompt
 from tui.dialogs.questions import name_prompt, password_prompt
 from tui.dialogs.quick_game import QuickGame
 from tui.dialogs.records import Leaderboard, MyRecords
+from tui.dialogs.shared_table import players_prompt
 from tui.runtime import Group
 from tui.text.values import game_name, table_state
 
@@ -99,6 +100,7 @@ class LobbyScreen(FramedScreen[None]):
             Item("p", _("Quick game against bots"), key="p", choose=partial(self._open, QuickGame)),
             Item("l", _("Learn in two minutes"), key="l", choose=self.client.guided_game),
             Item("o", _("Open a table"), key="o", choose=partial(self._open, NewTable)),
+            Item("d", _("One device for everyone"), key="d", choose=partial(self._open, players_prompt)),
         ]
         if self.conversation.arrival.address is None:
             return items
@@ -120,7 +122,7 @@ class LobbyScreen(FramedScreen[None]):
         value = (
             f"{game:8} {seats:>5}  {state:>10}" if self.app.size.width >= _WIDE else f"{game} {seats} {state}"
         )
-        if table.mine and table.kept:
+        if table.mine and table.kept and not table.my_turn:
             present = ", ".join(table.present)
             value = _("there now: {names}", names=present) if present else _("nobody is there")
         return Item(_TABLE + table.name, label, value, choose=partial(self._go_to, table.name))

@@ -9,7 +9,7 @@ AWARD_TITLES: dict[AwardKind, str] = {
     "sharpest": N_("Sharpest eye"),
     "most_caught": N_("Worst liar"),
     "boldest": N_("Boldest"),
-    "best_caller": N_("Best caller"),
+    "best_caller": N_("Best reader"),
     "most_honest": N_("Most honest"),
     "jumpiest": N_("Jumpiest"),
 }

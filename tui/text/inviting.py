@@ -17,7 +17,7 @@ class Ways(NamedTuple):
 def at_a_glance(_: Words, arrival: Arrival, view: TableView, how_to_invite: str) -> Ways:
     """For what is shown unasked, so it makes no invitation. `how_to_invite` names the key or command."""
     address, inviter = arrival.address, arrival.inviter
-    if address is None:
+    if address is None or view.shared:
         return Ways()
     if inviter and inviter.needed:
         return Ways(notes=(how_to_invite if inviter.offered else _ask_the_host(_),))
@@ -27,6 +27,8 @@ def at_a_glance(_: Words, arrival: Arrival, view: TableView, how_to_invite: str)
 def invite(_: Words, arrival: Arrival, view: TableView) -> Ways:
     """Makes an invitation if friends need one. Raises Refused."""
     address, inviter = arrival.address, arrival.inviter
+    if view.shared:
+        return Ways(notes=(_("Nobody else can join this game."),))
     if address and inviter and inviter.offered:
         try:
             return _with_invitation(_, address, view, inviter.invite(view.name))

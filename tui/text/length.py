@@ -32,7 +32,10 @@ def duration(_: Words, rules: Rules, people: int, bots: int = 0) -> str:
     if count is None:
         return _("The owner ends the game.")
     return _.plural(
-        "About a minute for {players}.", "About {n} minutes for {players}.", count, players=people + bots
+        "About a minute for {players} players.",
+        "About {n} minutes for {players} players.",
+        count,
+        players=people + bots,
     )
 
 

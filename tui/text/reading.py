@@ -22,6 +22,12 @@ _MY_CALLS: dict[Call, str] = {
 }
 
 
+def call_offer(_: Words, view: TableView) -> str:
+    """Spelled out in the first round only. After that the two keys are enough."""
+    is_offered = "call" in view.actions and not view.my_call and view.game and view.game.round == 1
+    return _("Your call: true, or a lie?") if is_offered else ""
+
+
 def my_call(_: Words, view: TableView) -> str:
     return _(_MY_CALLS[view.my_call]) if view.my_call else ""
 

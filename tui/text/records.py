@@ -21,6 +21,8 @@ def recap_lines(_: Words, recap: Recap, *, hide_dice: bool = False) -> list[tupl
             lines.append((" ".join(_turn(_, turn, hide_dice) for turn in story.turns), False))
         if story.outcome:
             lines.append((_outcome(_, recap.rules, story.outcome), False))
+    if not recap.winners:
+        return [*lines, (_("The game goes on.") if lines else _("Nobody has claimed anything yet."), True)]
     return [*lines, (result(_, recap.winners), True)]
 
 

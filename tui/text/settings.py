@@ -3,6 +3,7 @@
 from babel.numbers import format_decimal
 
 from engine.table.client_info import Preferences
+from engine.table.settings import TableSettings
 from engine.table.views import TableView
 from tui.text.language import LANGUAGES, N_, Words
 from tui.text.length import company, duration
@@ -19,6 +20,10 @@ SETTINGS = {
     ),
     "password": (N_("Password"), N_("Asked of everyone who has no seat yet.")),
     "turn_seconds": (N_("Turn clock"), N_("When it runs out, a stand-in finishes that turn.")),
+    "stand_in_seconds": (
+        N_("Stand-in after"),
+        N_("How long the table waits for an absent player. When off, the stand-in comes only if called."),
+    ),
     "bot_seconds": (N_("Bots think"), N_("How long a bot takes over its turn.")),
     "show_rolls_after": (
         N_("Open recap"),
@@ -57,13 +62,17 @@ def setting_value(_: Words, view: TableView, key: str) -> str:
     value = view.locked if key == "password" else getattr(view.settings, key)
     if key == "first":
         return str(value or _("roll-off"))
-    if isinstance(value, bool) or (key == "turn_seconds" and not value):
+    if isinstance(value, bool) or (key in ("turn_seconds", "stand_in_seconds") and not value):
         return on_off(_, value)
-    return (
-        _("{seconds} s", seconds=format_decimal(value, locale=_.language))
-        if key.endswith("_seconds")
-        else str(value)
-    )
+    return _time_span(_, value) if key.endswith("_seconds") else str(value)
+
+
+def _time_span(_: Words, seconds: float) -> str:
+    if seconds >= 3600 and not seconds % 3600:
+        return _("{hours} h", hours=int(seconds // 3600))
+    if seconds >= 300 and not seconds % 60:
+        return _("{minutes} min", minutes=int(seconds // 60))
+    return _("{seconds} s", seconds=format_decimal(seconds, locale=_.language))
 
 
 def notable_settings(_: Words, view: TableView) -> list[str]:
@@ -72,6 +81,7 @@ def notable_settings(_: Words, view: TableView) -> list[str]:
     notable = {
         "first": settings.first,
         "turn_seconds": settings.turn_seconds,
+        "stand_in_seconds": settings.stand_in_seconds != TableSettings().stand_in_seconds,
         "show_rolls_after": settings.show_rolls_after,
         "coach": not settings.coach,
     }

@@ -1,5 +1,7 @@
 """A table's standings and past evenings in words, and what it means that a table is kept."""
 
+from collections.abc import Iterable
+
 from engine.table.score import Score
 from engine.table.views import Evening, TableView
 from tui.text.language import Words
@@ -7,20 +9,38 @@ from tui.text.language import Words
 
 def headings(_: Words) -> tuple[str, ...]:
     """For the columns that `cells` fills."""
-    return _("Games"), _("Won"), _("Lost"), _("Lies"), _("Lifts")
+    return _("Games"), _("Won"), _("Lost"), _("Caught lying"), _("Lifts"), _("Calls")
+
+
+def _right_of_all(right: int, wrong: int) -> str:
+    return f"{right}/{right + wrong}" if right or wrong else "-"
 
 
 def cells(score: Score) -> tuple[str, ...]:
-    lifts = score.good_lifts + score.bad_lifts
     return (
-        *map(str, (score.games, score.wins, score.losses)),
-        f"{score.lies}/{score.lifted}" if score.lifted else "-",
-        f"{score.good_lifts}/{lifts}" if lifts else "-",
+        *map(str, (score.games, score.wins, score.losses, score.lies)),
+        _right_of_all(score.good_lifts, score.bad_lifts),
+        _right_of_all(score.good_calls, score.bad_calls),
     )
 
 
 def legend(_: Words) -> str:
-    return _("Lies 3/4: caught lying 3 of 4 times. Lifts 2/5: right 2 of 5 times.")
+    return _("2/5 means right 2 times out of 5.")
+
+
+def best_reader(_: Words, scores: Iterable[tuple[str, Score]]) -> str:
+    """Whoever has most right calls, and among them fewest wrong ones."""
+    calls = {name: (score.good_calls, -score.bad_calls) for name, score in scores if score.good_calls}
+    if not calls:
+        return ""
+    right, less_wrong = best = max(calls.values())
+    names = ", ".join(name for name, each in calls.items() if each == best)
+    return _(
+        "Best reader: {names}, right in {right} of {calls}.",
+        names=names,
+        right=right,
+        calls=right - less_wrong,
+    )
 
 
 def period(_: Words, tonight: bool) -> str:
@@ -32,7 +52,9 @@ def sentence(_: Words, score: Score) -> str:
     games = _(
         "Won {wins} and lost {losses} of {games}.", wins=score.wins, losses=score.losses, games=score.games
     )
-    return f"{games} {lies_and_lifts(_, score)}".strip()
+    calls = score.good_calls + score.bad_calls
+    called = _("Right calls: {good} of {calls}.", good=score.good_calls, calls=calls) if calls else ""
+    return " ".join(filter(None, (games, lies_and_lifts(_, score), called)))
 
 
 def lies_and_lifts(_: Words, score: Score) -> str:

@@ -8,7 +8,7 @@ from engine.table.views import SeatRequest, TableView
 from tui.arrival import Arrival
 from tui.text.events import result
 from tui.text.language import N_, Words
-from tui.text.values import game_name, spoken
+from tui.text.values import amount, game_name, spoken
 
 _DEPARTURES = {
     "left": N_("You have left {table}."),
@@ -21,6 +21,8 @@ _DEPARTURES = {
 
 def status(_: Words, view: TableView) -> str:
     game = view.game
+    if view.covered_for:
+        return _("Pass the device to {name}.", name=view.covered_for)
     if game and game.turn:
         return _my_turn(_, game) if view.my_turn else _their_turn(_, view, game.turn)
     if game and view.phase == "over":
@@ -69,6 +71,24 @@ def watching(_: Words, view: TableView) -> str:
             else _("You are watching until a seat is free.")
         )
     return _("You are watching.")
+
+
+def missed(_: Words, view: TableView) -> str:
+    """What went by while I was away or the stand-in played, and what it cost me."""
+    gone, game = view.missed, view.game
+    if gone is None or game is None:
+        return ""
+    if not gone.rounds:
+        return _.plural(
+            "The stand-in played a turn for you.", "The stand-in played {n} turns for you.", gone.moves
+        )
+    cost = amount(_, game.rules, gone.paid) if gone.paid else _("nothing")
+    return _.plural(
+        "You missed a round, which cost you {cost}.",
+        "You missed {n} rounds, which cost you {cost}.",
+        gone.rounds,
+        cost=cost,
+    )
 
 
 def namesake(_: Words, view: TableView) -> str:

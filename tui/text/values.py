@@ -65,6 +65,8 @@ def presence(_: Words, seat: SeatView) -> str:
 
 
 def table_state(_: Words, listing: Listing) -> str:
+    if listing.my_turn:
+        return _("your turn")
     if listing.phase == "playing":
         return _("playing")
     return _("full") if listing.players >= listing.seats and not listing.mine else _("open")

@@ -1,4 +1,4 @@
-"""The felt with words on it: before a game, the invitation and the rules under the name of the game."""
+"""The felt with words on it: before a game, the invitation and the rules, or a shared device's cover."""
 
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ class FeltText(NamedTuple):
     title: str
     parts: tuple[tuple[Paragraph, ...], ...]  # the most important first
     red: bool = False
+    with_dice: bool = True  # beside the title
 
 
 def draw_felt_text(picture: Picture, shown: FeltText) -> None:
@@ -39,21 +40,22 @@ def draw_felt_text(picture: Picture, shown: FeltText) -> None:
             lines += more
         parts += [lines] if lines else []
     spare = box.height - sum(map(len, parts))
-    logo = _draw_logo(picture, box, shown.title, spare)
+    logo = _draw_logo(picture, box, shown, spare) if lettering.can_spell(shown.title) else 0
     gap: list[Line] = [()] * (spare - logo >= len(parts) - 1)
     text = [line for part in parts for line in (*part, *gap)][: -1 if gap else None]
     picture.block(Region(box.x, box.y + logo, box.width, box.height - logo), text, "centre", middle=True)
 
 
-def _draw_logo(picture: Picture, box: Region, title: str, spare: int) -> int:
-    """The game's name beside the best roll. Returns the rows that it took."""
+def _draw_logo(picture: Picture, box: Region, shown: FeltText, spare: int) -> int:
+    """The title in large capitals. Returns the rows that it took."""
     for scale, rows, needed in ((4, 10, 17), (3, 7, 12), (2, 5, 9), (1, 3, 5)):
-        name = lettering.banner(title, scale)
-        dice = pair_width(rows) + 2 + scale if rows > 3 else 0
-        if title and spare >= needed and lettering.fits(name, width=box.width - dice, rows=spare):
+        name = lettering.banner(shown.title, scale)
+        dice = pair_width(rows) + 2 + scale if rows > 3 and shown.with_dice else 0
+        if shown.title and spare >= needed and lettering.fits(name, width=box.width - dice, rows=spare):
             x = box.x + (box.width - len(name[0]) - dice) // 2
             y = box.y + (spare - max(rows, lettering.rows_of(name))) // 3
-            lettering.draw(picture, x, y, name, Colour.GOLD, Colour.FELT_SHADE)
+            shade = Colour.RED_FELT_SHADE if shown.red else Colour.FELT_SHADE
+            lettering.draw(picture, x, y, name, Colour.GOLD, shade)
             if dice:
                 draw_pair(picture, x + len(name[0]) + 2 + scale, y, (2, 1), rows)
             return y - box.y + lettering.rows_of(name)

@@ -129,7 +129,7 @@ def _left(card: Card, room: int, *, airy: bool = False) -> Line:
         counts = [(card.lives, "♥", Colour.HEART)]
     else:
         counts = [(card.glasses, "▼", Colour.DRINK), (card.lives, "●", Colour.DRINK)]
-    space = " " * (airy and card.glasses is None and 2 * card.lives.most <= min(room, _WIDEST_MARKS + 1))
+    space = " " * (airy and card.glasses is None and 2 * card.lives.most < min(room, _WIDEST_MARKS + 2))
     marks: list[Run] = []
     numbers: list[Run] = []
     for count, mark, colour in counts:

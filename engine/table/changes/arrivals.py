@@ -41,6 +41,8 @@ def check_entry(
         )
     if table.seat_of(person):
         return
+    if table.shared:
+        raise Refused(Code.NOT_ALLOWED, "That table is played at one device. Nobody else can join it.")
     known_as = [
         *(people.path(person) if person else ()),
         *(each for each in people if each.player == info.id),
@@ -168,7 +170,7 @@ def stop_waiting(_table: TableState, viewer: Viewer) -> None:
 
 def set_away(table: TableState, viewer: Viewer, away: bool) -> None:
     """The viewer stays, but their seat counts as away."""
-    viewer.away, viewer.active_at = away, table.now
+    viewer.away, viewer.active_at, viewer.held_by = away, table.now, None
     if away and viewer.seat:
         viewer.seat.away_since = table.now
         seats.look_away(table, viewer.seat)
@@ -184,7 +186,7 @@ def leave(table: TableState, viewer: Viewer) -> None:
     """On purpose."""
     seating, seat = table.seating, viewer.seat
     alone = seating.viewers == [viewer] and all(each.person.bot or each is seat for each in seating.seats)
-    table.closing = table.solo and alone
+    table.closing = (table.solo and alone) or (table.shared and seat is not None)
     seats.send_away(table, viewer, "left")
     viewer.person.dealt_in, viewer.person.asks = False, None
     if seat:

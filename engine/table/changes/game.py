@@ -227,13 +227,13 @@ def _finish(table: TableState, *, early: bool) -> None:
         losers=game.losers,
         history=tuple(match.history),
     )
-    if not table.in_lesson:
+    if not (table.in_lesson or table.shared):  # those count for nobody's records
         table.finished.append(finished)
     if scores := results(finished):
         _count(table, scores, games=1)
     for seat in table.seating.seats:
         seat.stand_in, seat.person.seen_at = False, table.now
-        if table.in_lesson:
+        if table.in_lesson or table.shared:
             continue
         if seat.viewer and not seat.viewer.info.player:
             seat.viewer.played.appendleft((finished.id, Notes(tells.count(played_by(table, seat)))))

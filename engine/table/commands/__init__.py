@@ -12,3 +12,4 @@ from engine.table.commands.company import *  # noqa: F403
 from engine.table.commands.members import *  # noqa: F403
 from engine.table.commands.owning import *  # noqa: F403
 from engine.table.commands.playing import *  # noqa: F403
+from engine.table.commands.sharing import *  # noqa: F403

@@ -4,7 +4,7 @@ from engine.advice.coach import Advice, advise
 from engine.advice.review import Review, review
 from engine.game.view import view
 from engine.refusal import Code, Refused
-from engine.table.changes import game
+from engine.table.changes import game, sharing
 from engine.table.commands.base import NO_LESSON, RUNNING, SEATED, Command, need
 from engine.table.events import Noted
 from engine.table.seating import Viewer
@@ -25,23 +25,23 @@ class AskCoach(Command[Advice], frozen=True, tag="coach"):
         SEATED,
         RUNNING,
         need(
-            lambda table, viewer: viewer.seat is table.on_turn,
+            lambda table, viewer: sharing.seat_in_hand(table, viewer) is table.on_turn,
             Refused(Code.NOT_YOUR_TURN, "Ask the coach on your turn."),
         ),
         NO_LESSON,
     )
 
     def apply(self, table: TableState, viewer: Viewer) -> Advice:
-        assert viewer.seat
-        match, seats = game.match_at(table), table.seating.seats
-        seen = view(match.game, viewer.seat.id)
+        match, seats, asker = game.match_at(table), table.seating.seats, table.on_turn
+        assert asker
+        seen = view(match.game, asker.id)
         levels = game.levels(table) | {seat.id: game.STAND_IN for seat in seats if seat.stand_in}
         advice = advise(seen, levels)
         assert advice
         turn = seen.round, seen.claim, seen.turn
         if match.coached != turn and sum(not seat.person.bot for seat in seats) > 1:
             match.coached = turn
-            table.tell(Noted(viewer.seat.id, "asked_coach"))
+            table.tell(Noted(asker.id, "asked_coach"))
         return advice
 
 
@@ -55,6 +55,10 @@ class AskReview(Command[Review], frozen=True, tag="review"):
         need(
             lambda table, viewer: table.match and viewer.seat and viewer.seat.id in table.match.notes.seated,
             Refused(Code.NOT_SEATED, "You did not play in this game."),
+        ),
+        need(
+            lambda table, _: not table.shared,
+            Refused(Code.NOT_ALLOWED, "A review is private, so there is none at a shared device."),
         ),
         NO_LESSON,
     )

@@ -3,7 +3,7 @@
 from engine.game.view import recap
 from engine.refusal import Code, Refused
 from engine.table import projection
-from engine.table.changes import game
+from engine.table.changes import game, sharing
 from engine.table.commands.base import RUNNING, Command, need
 from engine.table.naming import Names
 from engine.table.seating import Viewer
@@ -36,8 +36,8 @@ class AskRecap(Command[Recap], frozen=True, tag="recap"):
     )
 
     def apply(self, table: TableState, viewer: Viewer) -> Recap:
-        notes = game.match_at(table).notes
-        you = viewer.seat.id if viewer.seat and viewer.seat.id in notes.seated else None
+        notes, seat = game.match_at(table).notes, sharing.seat_in_hand(table, viewer)
+        you = seat.id if seat and seat.id in notes.seated else None
         return _recap(table, you, show_rolls=notes.show_rolls)
 
 

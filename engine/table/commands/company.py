@@ -57,6 +57,7 @@ class CallClaim(Command[None], frozen=True, tag="call"):
     reach = "sender"
     needs = (
         RUNNING,
+        need(lambda table, _: not table.shared, Refused(Code.NOT_ALLOWED, "At one device, say it aloud.")),
         need(
             lambda table, _: table.match and table.match.game.claim and table.match.game.stage == "start",
             Refused(Code.NOT_ALLOWED, "There is no claim to call just now."),

@@ -5,7 +5,7 @@ from typing import get_args
 from engine.game.dice import parse_value
 from engine.game.moves import Move, MoveKind
 from engine.refusal import Code, Refused
-from engine.table.changes import arrivals, game, seats
+from engine.table.changes import arrivals, game, seats, sharing
 from engine.table.commands.base import RUNNING, SEATED, Command, need
 from engine.table.events import Happened
 from engine.table.seating import Viewer
@@ -46,10 +46,14 @@ class Play(Command[None], frozen=True, tag="move"):
             parse_value(self.value)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        seat, on_turn = viewer.seat, table.on_turn
-        assert seat and on_turn
+        seat, on_turn = sharing.seat_in_hand(table, viewer), table.on_turn
+        assert on_turn
         check_step(table, self.step)
-        if seat is not on_turn:
+        if sharing.awaited_player(table, viewer):
+            raise Refused(
+                Code.NOT_YOUR_TURN, "Pass the device to {name}.", name=table.people.name(on_turn.person)
+            )
+        if seat is None or seat is not on_turn:
             raise Refused(Code.NOT_YOUR_TURN, "It is {name}'s turn.", name=table.people.name(on_turn.person))
         move = Move(_KINDS[self.move], None if self.value is None else parse_value(self.value))
         result = game.attempt(table, seat, move)
@@ -72,7 +76,7 @@ class CallStandIn(Command[None], frozen=True, tag="call_stand_in"):
         SEATED,
         RUNNING,
         need(
-            lambda table, viewer: table.turn_idle and table.on_turn is not viewer.seat,
+            lambda table, viewer: table.turn_idle and table.on_turn is not viewer.seat and not table.shared,
             Refused(Code.NOT_ALLOWED, "The stand-in can be called after a minute without a move."),
         ),
     )
@@ -105,7 +109,11 @@ class ShowBluff(Command[None], frozen=True, tag="show_bluff"):
     needs = (
         SEATED,
         need(
-            lambda table, viewer: table.match and viewer.seat and table.match.bluff_to_show(viewer.seat.id),
+            lambda table, viewer: (
+                table.match
+                and (seat := sharing.seat_in_hand(table, viewer))
+                and table.match.bluff_to_show(seat.id)
+            ),
             Refused(Code.NOT_ALLOWED, "You have no bluff from a finished game to show."),
         ),
     )

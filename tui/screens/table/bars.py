@@ -12,7 +12,7 @@ from tui import actions
 from tui.actions import Action
 from tui.arrival import Arrival
 from tui.screens.table.scene import Scene
-from tui.text import status
+from tui.text import reading, status
 from tui.text.language import Words
 from tui.text.rulebook import RULES
 from tui.text.values import LEVEL_NAMES, game_name
@@ -26,7 +26,7 @@ KeyPage = int | Literal["reactions"]
 
 _OWN_PLACE = {"more", "help", "claim", *(reaction.name for reaction in actions.REACTIONS)}
 _ON_THE_BAR = [action for action in actions.ACTIONS if action.key and action.name not in _OWN_PLACE]
-_MAIN = {"start", "answer", "way_back", *(move.name for move in actions.MOVES)}
+_MAIN = {"start", "uncover", "answer", "way_back", *(move.name for move in actions.MOVES)}
 
 
 def header(scene: Scene) -> HeaderValue:
@@ -45,7 +45,8 @@ def _corner(scene: Scene) -> tuple[str, ...]:
     if not view.you:
         return (_("watching"),)
     if view.code and view.game is None:
-        return _("Your code: {code}", code=view.code), view.code
+        way_back = status.way_back(_, scene.arrival, view, view.code)
+        return way_back, _("Your code: {code}", code=view.code), view.code
     just_begun = view.phase == "playing" and view.game is not None and view.game.round == 1
     return (_("Your code is in the help"), "") if view.code and just_begun else ()
 
@@ -97,7 +98,13 @@ def status_line(scene: Scene, notice: str, held: str) -> StatusValue:
         text = _("Your turn! Close the chat to play.")
     else:
         text = status.status(_, view)
-    line = StatusValue(scene.look, text, view.my_turn, status.watching(_, view), notice)
+    line = StatusValue(
+        scene.look,
+        text,
+        view.my_turn or bool(view.covered_for),
+        status.watching(_, view) or reading.call_offer(_, view),
+        notice,
+    )
     left = _seconds_left(view, scene.now)
     if left is None or not _clock_ticks(view, left):
         return line
@@ -129,15 +136,16 @@ def key_bar(scene: Scene, page: KeyPage) -> KeyBarValue:
         reactions = [_hint(_, action.name) for action in actions.REACTIONS]
         return KeyBarValue(scene.look, (*reactions, Hint("Esc", _("close"), "cancel")))
     first, others = _picking(scene, game) if game else [], list[Hint]()
-    alone = scene.arrival.address is None
     for action in _ON_THE_BAR:
         prominent = action.prominent(view) or (scene.hidden and action.name == "hide")
         # The further pages are worked out only when one of them is wanted.
         if not ((prominent or page) and is_offered(action, view, scene.arrival)):
             continue
         if not (scene.picker.passing and action in actions.MOVES):
-            prominent = prominent and not (alone and action.name in ("talk", "react"))
+            prominent = prominent and not (scene.alone and action.name in ("talk", "react"))
             (first if prominent else others).append(_worded(scene, _hint(_, action.name)))
+    if scene.wide:  # the calls come and go with every claim, and should not push the other keys about
+        first.sort(key=lambda hint: hint.action in ("call_true", "call_lie"))
     return KeyBarValue(scene.look, tuple(first), tuple(others), _hint(_, "more"), _hint(_, "help"), page)
 
 
@@ -149,6 +157,8 @@ def _worded(scene: Scene, hint: Hint) -> Hint:
             # The status line asks in that word.
             short = not scene.wide
             return hint._replace(label=_("believe") if short else _("roll (believe)"))
+        case "uncover" if view.covered_for:
+            return hint._replace(label=_("I am {name}", name=view.covered_for))
         case "start" if view.game:
             return hint._replace(label=_("play again"))
         case "hide" if scene.hidden:

@@ -17,6 +17,7 @@ from engine.table.commands import (
     AnswerRequest,
     AskRecap,
     AskReview,
+    AskStory,
     Command,
     DealIn,
     End,
@@ -38,7 +39,7 @@ from tui.dialogs.options import Options
 from tui.dialogs.people import People
 from tui.dialogs.preferences import PreferencesDialog
 from tui.dialogs.qr_code import invitation_dialog
-from tui.dialogs.recap import RecapDialog
+from tui.dialogs.recap import RecapDialog, StoryDialog
 from tui.dialogs.review import ReviewDialog
 from tui.dialogs.standings import StandingsDialog
 from tui.dialogs.way_back import Newcomer, WayBack, personal_link_dialog
@@ -257,8 +258,9 @@ class TableKeys(MiaScreen[None]):
     def action_leave(self) -> None:
         _, view = self._, self.view
         staying = [seat.name for seat in view.seats if not (seat.bot or seat.left)]
-        if view.phase == "playing" and staying == [view.you]:
+        if view.phase == "playing" and (view.shared or staying == [view.you]):
             question = _("Nobody else is playing, so this game would be lost. Leave it?")
+            question = _("This ends the game for everyone. Leave it?") if view.shared else question
             confirm(self, _("Leave the table"), question, partial(self.handle.do, Leave()))
         else:
             self.handle.do(Leave())
@@ -322,6 +324,9 @@ class TableKeys(MiaScreen[None]):
             self.action_coach()
         else:
             self.app.push_screen(ReviewDialog.of(self.conversation, self.handle.do(AskReview())))
+
+    def action_story(self) -> None:
+        self.app.push_screen(StoryDialog(self.conversation, self.handle.do(AskStory())))
 
     def action_coach(self) -> None:
         self.app.push_screen(Coach(self.conversation), self._pass_on)

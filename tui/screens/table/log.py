@@ -51,7 +51,7 @@ def talk(scene: Scene) -> TalkValue:
     colours, rules = scene.colours, view.game.rules if view.game else view.rules
     latest = view.log[-_EVENTS_PER_LINE * count - 2 * len(view.seats) :]
     log = _log(_, rules, latest, colours, count, scene.lifting)
-    alone = scene.arrival.address is None or view.guided
+    alone = scene.alone or view.guided
     chat = _chat(view.chat[-count:], colours) if (view.chat or not alone) and not scene.arrival.page else None
     return TalkValue(scene.look, log, chat, tuple(_tips(scene)), scene.chatting)
 
@@ -126,6 +126,7 @@ def _tips(scene: Scene) -> list[Paragraph]:
         (way_back.newcomer_question(_) if "confirm_newcomer" in view.actions else "", Colour.ACCENT),
         (status.namesake(_, view), Colour.ACCENT),
         (status.save_my_link(_, view), Colour.ACCENT),
+        (status.missed(_, view), Colour.ACCENT),
     ):
         if text:
             return [Paragraph(text, colour, "bold")]

@@ -29,7 +29,7 @@ def seats(scene: Scene) -> dict[Side, SeatsValue]:
         card = Card(
             name=seat.name,
             colour=seat.colour,
-            mine=seat.name == view.you,
+            mine=seat.name == (game and game.you if view.shared else view.you),
             bot=seat.bot is not None,
             on_turn=seat.name == turn,
             mood=mood,
@@ -39,7 +39,7 @@ def seats(scene: Scene) -> dict[Side, SeatsValue]:
             role=presence(_, seat)
             if seat.bot
             else _("owner")
-            if not game and seat.name == view.owner
+            if not (game or view.shared) and seat.name == view.owner
             else "",
         )
         cards[place.side].append((place, card))
@@ -81,12 +81,13 @@ def _call(scene: Scene, seat: SeatView, revealed: Outcome | None) -> tuple[Run, 
     called = next((each for each in view.calls if each.by == seat.name), None) if revealed else None
     if called is None:
         return ()
-    word = _(reading.CALLS[called.call])
     if scene.lifting:
-        return (Run(f" {word}? ", Colour.PAGE, "bold", Colour.STRONG),)
+        return (Run(f" {_(reading.CALLS[called.call])}? ", Colour.PAGE, "bold", Colour.STRONG),)
     if called.right:
-        return (Run(f" {word} +1 ", Colour.BLACK, "bold", Colour.GREEN), Run("+1", Colour.GOOD, "bold"))
-    return (Run(f" {word} ", Colour.DIM),)
+        return tuple(
+            Run(f" {text} ", Colour.BLACK, "bold", Colour.GREEN) for text in (_("right call"), _("right"))
+        )
+    return tuple(Run(text, Colour.DIM) for text in (_("wrong call"), _("wrong")))
 
 
 def ending(scene: Scene, result: Finale) -> FinaleValue:

@@ -101,6 +101,11 @@ class Scene:
         return self.size == "tiny" or (self.size == "small" and len(self.view.seats) > 6)
 
     @property
+    def alone(self) -> bool:
+        """There is nobody elsewhere to talk to."""
+        return self.arrival.address is None or self.view.shared
+
+    @property
     def lifting(self) -> bool:
         return self.frame.kind == "lift"
 
@@ -146,6 +151,7 @@ def in_suspense(view: TableView, before: TableView) -> TableView:
             direction=before.game.direction,
         ),
         actions=view.actions & before.actions,
+        covered_for=None,
         deadline=None,
         finale=None,
     )

@@ -15,7 +15,7 @@ from tui.screens.table.scene import Colours, Scene
 from tui.text import coach, events, guide, inviting, reading, status
 from tui.text.language import Words
 from tui.text.settings import table_summary
-from tui.text.values import game_name, nickname
+from tui.text.values import game_name, nickname, spoken
 from tui.widgets.felt import Cup, Link, Round, Verdict
 from tui.widgets.felt_text import FeltText
 
@@ -28,7 +28,20 @@ def felt(scene: Scene) -> Round | FeltText:
         return _welcome(scene)
     if scene.costs_on_strip and (costs := reading.costs(scene.look.words, game)):
         return FeltText(scene.look, "", ((Paragraph(" ".join(costs), Colour.WHITE, "bold"),),), red=True)
-    return _lift(scene, game, outcome) if (outcome := scene.revealed) else _round(scene, game)
+    if outcome := scene.revealed:
+        return _lift(scene, game, outcome)
+    return _cover(scene, game, name) if (name := scene.view.covered_for) else _round(scene, game)
+
+
+def _cover(scene: Scene, game: GameView, name: str) -> FeltText:
+    """On a shared device between two turns: who is next, and what they face."""
+    _, claim = scene.look.words, game.claim
+    words = [Paragraph(_("Only {name} should look now.", name=name), Colour.FELT_TEXT)]
+    if claim:
+        said = _("{name} claims {value}", name=claim.by, value=spoken(_, game.rules, claim.value))
+        words.insert(0, Paragraph(said, Colour.WHITE, "bold"))
+    red = claim is not None and claim.value == TOP
+    return FeltText(scene.look, name, (tuple(words),), red=red, with_dice=False)
 
 
 def _welcome(scene: Scene) -> FeltText:
