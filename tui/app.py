@@ -87,9 +87,9 @@ class MiaApp(GatedApp):
         taker = "text" if self.is_typing else top.TAKES_KEYS_AS if isinstance(top, MiaScreen) else "menu"
         if view is None:
             return Focus(taker, id(top))
-        return Focus(
-            taker, id(top), view.name, view.step, top.submenu if isinstance(top, TableScreen) else None
-        )
+        seat = view.game.you if view.game and view.shared else None
+        submenu = top.submenu if isinstance(top, TableScreen) else None
+        return Focus(taker, id(top), view.name, seat, view.step, submenu)
 
     async def on_word(self, word: Word) -> None:
         """Closes whatever the word's first letter has opened."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from engine.game.moves import Move
 from tests.tui.openers import OPENERS
+from tests.tui.test_shared_device import at_one_device
 from tui.dialogs.confirm import Confirm
 
 GAPS = (0, 0.05, 0.15, 0.3)  # 0 is one packet
@@ -207,3 +208,23 @@ async def test_hidden_dice_stay_hidden_on_a_new_connection_until_they_are_shown(
     assert b"only you see" not in back.output
     assert "only you see" in await back.type("h")
     assert "only you see" in (await stage.player("ben", "kitchen")).text
+
+
+async def test_a_burst_does_not_run_on_into_the_next_turn_at_a_shared_device(stage):
+    device = await at_one_device(stage)
+    await device.type("\rr")
+    assert "Pass the device to ben." in await device.send("54\r\rl")
+    assert claim(device) == "54"
+
+
+async def test_the_founder_is_asked_before_a_table_stops_being_kept(stage):
+    ana, ben = await stage.table("ana", "ben", rules={"lives": 1})
+    await stage.turn(ana, "31", "54")
+    await ben.type("l")
+    await ana.type("o↑\r")
+    while ana.app.screen.menu.current.id != "keep":
+        await ana.type("↓")
+    await ana.type("→")
+    assert ana.view.kept
+    await ana.type("y")
+    assert not ana.view.kept

@@ -79,6 +79,10 @@ class _OptionsMenu(MenuDialog[None]):
         if key == "password":
             self._ask_password()
             return
+        if key == "keep" and view.kept and view.founder == view.you:
+            question = self._("Stop keeping this table? Its standings are deleted once everybody has left.")
+            confirm(self, view.name, question, partial(self.change, {}, {"keep": False}))
+            return
         values = _SECONDS.get(key) or choices(TableSettings, key)
         if key == "first":
             values = [None, *(seat.name for seat in view.seats)]

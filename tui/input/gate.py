@@ -2,8 +2,9 @@
 
 1. A word is chat. At the table, a key that would change something is held until the burst ends, and is
    never pressed if it turns out to begin a word.
-2. Input counts only for what the player has seen. If the table comes into view during a burst, the rest of
-   the burst makes no move. If a question opens or the table is lost, the rest does nothing at all.
+2. Input counts only for what the player has seen. If the table comes into view during a burst, or the
+   device changes hands, the rest of the burst makes no move. If a question opens or the table is lost, the
+   rest does nothing at all.
 3. A second tap in the same place does nothing if the first one has changed what is there.
 """
 
@@ -28,8 +29,12 @@ class Focus(NamedTuple):
     taker: Taker
     screen: int  # its id
     table: str | None = None
+    seat: str | None = None  # whose eyes the screen is for, where several people share it
     step: int = 0
     buttons: object = None  # differs when other buttons show on the same screen, at the same step
+
+    def shows_the_same_as(self, other: "Focus") -> bool:
+        return self._replace(step=other.step, buttons=other.buttons) == other
 
 
 @dataclass
@@ -105,7 +110,7 @@ class Gate:
         before, self._focus = self._focus, focus
         if before and before.buttons != focus.buttons and self._typed.isdigit():
             self._typed = ""  # the digit has chosen from a submenu
-        if before is None or before[:3] == focus[:3]:
+        if before is None or focus.shows_the_same_as(before):
             return
         self._held = []
         if focus.taker == "question" or (before.table and not focus.table):
