@@ -61,7 +61,7 @@ def worths(view: GameView, lie: float | None) -> dict[Move, float] | None:
     `lie` is the chance that the standing claim is false, if the viewer is to answer it.
     """
     rules, now = view.rules, score(view)
-    if scores.nearest(rules, now) != now:
+    if rules.on_top == "show" or scores.nearest(rules, now) != now:
         return None
     roller, answerer = scores.stored_payoffs(rules, now)
     if view.claim and lie is not None:

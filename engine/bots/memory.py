@@ -29,10 +29,6 @@ class Memory:
     def forget(self, name: str) -> None:
         self._opponents.pop(name, None)
 
-    def rename(self, old: str, new: str) -> None:
-        if old in self._opponents:
-            self._opponents[new] = self._opponents.pop(old)
-
     def observe(self, before: GameView, events: Sequence[GameEvent]) -> None:
         """Takes a spectator's view before a move, and the move's events."""
         if not events:

@@ -69,9 +69,14 @@ def solved_preset(rules: Rules) -> Preset | None:
     return next((preset for preset, _ in SOLVED if essence(PRESETS[preset]) == essence(rules)), None)
 
 
+def _stored_preset(rules: Rules) -> Preset | None:
+    """Where 21 is shown at once, the scores for giving up to it still do better than ignoring the score."""
+    return solved_preset(replace(rules, on_top="concede") if rules.on_top == "show" else rules)
+
+
 def nearest(rules: Rules, score: Score) -> Score | None:
     """`score` if it is stored, or else a stored one that stands in for it."""
-    preset = solved_preset(rules)
+    preset = _stored_preset(rules)
     if preset is None or rules.ending != "first_out":
         return None
     if preset == "mia" and len(score) > _MOST_MIA_SEATS:
@@ -108,7 +113,7 @@ def payoffs(row: Sequence[int]) -> Payoffs:
 
 def stored_payoffs(rules: Rules, score: Score) -> tuple[Payoffs, Payoffs]:
     """The roller's and the next player's, for a score that `nearest` gave."""
-    preset = solved_preset(rules)
+    preset = _stored_preset(rules)
     assert preset
     key, index = _place(preset, score)
     roller, answerer = msgpack.decode(files.read(file_name(preset, len(score)), key)[index])

@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--level", default="normal", choices=LEVELS, help="how well they play (default: normal)")
     kind = parser.add_mutually_exclusive_group().add_argument
-    kind("--learn", action="store_true", help="play the guided game")
+    kind("--learn", action="store_true", help="play the lesson, whose dice are set")
     kind(
         "--players", type=_players, metavar="NAMES", help="people who share this terminal, as in ana,ben,cem"
     )

@@ -90,12 +90,11 @@ def test_a_roll_that_was_never_lifted_leaves_no_trace():
     assert astuple(first.forecast("a")) == astuple(second.forecast("a"))
 
 
-def test_the_memory_is_bounded_and_follows_names():
+def test_the_memory_is_bounded_and_can_forget():
     memory = watch(Memory(), "roll 31, claim 61, lift", 10)
-    memory.rename("a", "ana")
-    assert memory.forecast("ana") and not memory.forecast("a")
-    memory.forget("ana")
-    assert memory.forecast("b") and not memory.forecast("ana")
+    assert memory.forecast("a")
+    memory.forget("a")
+    assert memory.forecast("b") and not memory.forecast("a")
     for number in range(PLAYERS_KEPT - 1):
         watch(memory, "roll 31, claim 61", names=[f"p{number}", "x"])
     assert memory.forecast("b")
