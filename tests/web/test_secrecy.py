@@ -60,6 +60,8 @@ async def watched_game(start_web, web, home, hidden):
 
     await play("ana", "roll", "reroll", "claim 43", dice=hidden[:2])
     await play("ben", "believe", dice=["52"])
+    pages["ben"].send("line", {"field": "chat", "text": "hmm"})
+    await pages["ben"].said("hmm")
     await pages["ben"].press("54")
     await play("ben", "claim 54 (a bluff)")
     await play("cem", "lift\n")
@@ -73,7 +75,7 @@ async def watched_game(start_web, web, home, hidden):
     pages["cem"].type("recap\nsay done\n")
     await pages["cem"].until("> done")
     seen.append(bytes(pages["cem"].output))
-    assert {"controls", "chat", "look", "place"} <= pages["ben"].messages.keys()
+    assert {"controls", "chat", "answer", "look", "place"} <= pages["ben"].messages.keys()
     await server.close()
     return seen, json.dumps(ana.messages)
 
