@@ -243,7 +243,7 @@ def test_a_sentence_that_only_begins_like_a_command_is_not_that_command(stage, p
     ben()
     before = ana.session.table
     for word in sorted({*WORDS} - {"say", "t"}):
-        for rest in ("it", "me alone", "the cup"):
+        for rest in ("it", "me alone", "the cup", "it, please"):
             ana(f"{word} {rest}")
             assert (ben(), ana.session.table, ana.session.farewell) == ("", before, None), (word, rest)
             assert ana.session.hidden == playing

@@ -1,5 +1,6 @@
 """The commands that find a table, and those about my name, my records and my devices."""
 
+from collections.abc import Callable
 from functools import partial
 
 from engine.bots import LEVELS
@@ -34,13 +35,20 @@ def _quick(dialogue: Dialogue, text: str) -> None:
     )
 
 
-def _open(dialogue: Dialogue, text: str) -> None:
-    name, view = typed_table_name(text) if text else None, dialogue.view
-    open_table = partial(dialogue.client.open_table, name)
-    if name and view and len(view.seats) + len(view.spectators) > 1:  # it may be chat: "open the cup"
-        dialogue.confirm(dialogue.look.words("Leave this table, and open {table}?", table=name), open_table)
+def _go_elsewhere(dialogue: Dialogue, go: Callable[[], object]) -> None:
+    """For commands that take any text. In company, "open the cup" or "share it, please" may be chat."""
+    view = dialogue.view
+    if view and len(view.seats) + len(view.spectators) > 1:
+        dialogue.confirm(dialogue.look.words("Leave this table for a new one?"), go)
     else:
-        open_table()
+        go()
+
+
+def _open(dialogue: Dialogue, text: str) -> None:
+    if text:
+        _go_elsewhere(dialogue, partial(dialogue.client.open_table, typed_table_name(text)))
+    else:
+        dialogue.client.open_table()
 
 
 def _join(dialogue: Dialogue, text: str) -> None:
@@ -140,7 +148,7 @@ IN_LOBBY = (
     Command(
         "share NAMES",
         N_("One device for everyone"),
-        lambda dialogue, text: dialogue.client.shared_table(text),
+        lambda dialogue, text: _go_elsewhere(dialogue, partial(dialogue.client.shared_table, text)),
     ),
     Command("join TABLE [code]", N_("Join a table by name"), _join),
     Command("watch TABLE", N_("Watch a table"), _watch),
