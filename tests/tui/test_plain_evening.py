@@ -74,7 +74,7 @@ def test_the_finale_names_the_loser_and_keeps_secrets(stage):
     assert "Game over. ben wins! ana loses!" in theirs
     assert mine.splitlines()[-2:] == [
         "Your best bluff, a secret: 41 on 31.",
-        "Type: start, bluff, recap, standings",
+        "Type: start, bluff, review, recap, standings",
     ]
     in_full = ben("result")
     assert in_full.endswith("ben: 1, 1\nana: 1, 0")

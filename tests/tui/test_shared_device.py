@@ -60,3 +60,5 @@ def test_in_plain_mode_empty_lines_push_the_dice_out_of_sight():
     assert cover == "Pass the device to ben. Type: ready"
     assert "43" not in device("status", "story", "coach")
     assert "ben lifts the cup: 43, a lie" in device("lift")
+    assert "ends the game for everyone" in device("leave")
+    assert "You have left" in device("yes")

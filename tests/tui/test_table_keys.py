@@ -94,7 +94,6 @@ async def test_a_key_that_does_not_apply_says_why(stage):
         (0, "a", "Not while a game is running."),
         (0, "d", "Nobody is waiting"),
         (0, "f", "Nobody is asking"),
-        (0, "v", "The recap comes when a game is over."),
         (0, "#", "That key does nothing here."),
         (0, "rr", "You have rolled: now claim."),
         (0, "l", "You have rolled: now claim."),

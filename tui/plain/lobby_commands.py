@@ -51,6 +51,13 @@ def _open(dialogue: Dialogue, text: str) -> None:
         dialogue.client.open_table()
 
 
+def _share(dialogue: Dialogue, text: str) -> None:
+    """Any two words are names, so at a table a sentence that begins with "share" must not leave it."""
+    if dialogue.client.handle:
+        raise Refused(Code.NOT_ALLOWED, "You have a seat at this table. Leave it first.")
+    dialogue.client.shared_table(text)
+
+
 def _join(dialogue: Dialogue, text: str) -> None:
     table, *code = text.replace("+", " ").split() or [text]
     try:
@@ -145,11 +152,7 @@ IN_LOBBY = (
     Command(f"quick [{'|'.join(LEVELS)}] [1-11] [maya] [short]", N_("Quick game against bots"), _quick),
     Command("learn", N_("Learn in two minutes"), lambda dialogue, _: dialogue.client.guided_game()),
     Command("open [table]", N_("Open a table"), _open),
-    Command(
-        "share NAMES",
-        N_("One device for everyone"),
-        lambda dialogue, text: _go_elsewhere(dialogue, partial(dialogue.client.shared_table, text)),
-    ),
+    Command("share NAMES", N_("One device for everyone"), _share),
     Command("join TABLE [code]", N_("Join a table by name"), _join),
     Command("watch TABLE", N_("Watch a table"), _watch),
     Command("tables", N_("My tables, and the listed ones"), _tables),

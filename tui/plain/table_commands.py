@@ -104,6 +104,14 @@ def _recap(dialogue: Dialogue, text: str) -> None:
     dialogue.say(*(line for line, _is_heading in lines))
 
 
+def _leave(dialogue: Dialogue, _text: str) -> None:
+    leave, view = partial(dialogue.handle.do, Leave()), dialogue.table
+    if view.shared and view.phase == "playing":
+        dialogue.confirm(dialogue.look.words("This ends the game for everyone. Leave it?"), leave)
+    else:
+        leave()
+
+
 def _story(dialogue: Dialogue, _text: str) -> None:
     lines = records.recap_lines(dialogue.look.words, dialogue.handle.do(AskStory()))
     dialogue.say(*(line for line, _is_heading in lines))
@@ -205,7 +213,7 @@ _RUN: dict[str, Run] = {
     "order": lambda d, text: d.handle.do(Reorder(text.replace(",", " ").split())),
     "kick": lambda d, text: d.handle.do(Kick(text)),
     "hand_over": lambda d, text: d.handle.do(HandOver(text.split()[0], text.split()[-1])),
-    "leave": lambda d, _: d.handle.do(Leave()),
+    "leave": _leave,
 }
 # Where the screen's help speaks of what only a screen has.
 _HELP = {

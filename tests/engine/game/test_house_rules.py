@@ -15,7 +15,8 @@ TRUTH = "A rolls 54, claims 54; B lifts"
 FALSE_TOP = "A rolls 31, claims 21; B lifts"
 REAL_TOP = "A rolls 21, claims 21; B lifts"
 
-RULE_BOOK = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+RULE_BOOK = (DOCS / "rules.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("key", [key for key in Rules.__struct_fields__ if key != "preset"])
@@ -25,8 +26,8 @@ def test_the_four_presets_are_as_the_rule_book_tables_them(key):
 
 
 @pytest.mark.parametrize("key", [*TableSettings.__struct_fields__, "password"])
-def test_the_rule_book_explains_every_table_setting(key):
-    assert f"| `{key}` |" in RULE_BOOK
+def test_the_manual_explains_every_table_setting(key):
+    assert f"| `{key}` |" in (DOCS / "tables.md").read_text(encoding="utf-8")
 
 
 class TestStakes:
