@@ -112,9 +112,6 @@ class Client(Account):
         table.change(arrivals.join, here or self._new_viewer(table), code)
         return self.at_table()
 
-    def take_seat(self) -> None:
-        self.join(self.at_table().view.name)
-
     def watch(self, name: str, *, password: Password | None = None) -> TableHandle:
         table = self._services.tables.find(self._may_ask_for(name))
         if table is None:

@@ -21,7 +21,7 @@ from engine.table import pace, projection
 from engine.table.changes import arrivals, game, identity, keeping, seats
 from engine.table.changes.settling import settle
 from engine.table.client_info import Profile
-from engine.table.commands import Command, all_commands
+from engine.table.commands import Command, offered
 from engine.table.events import Chat, Events, Happened, Reacted
 from engine.table.inbox import Departure, TableUpdate
 from engine.table.naming import Names
@@ -61,7 +61,10 @@ class Table(TableState):
         changed = identity.follow(self, self.around.players.look_up(players))
         new_evening = keeping.begin_evening(self)
         self._owner = None if new_evening else self.seating.owner
-        self.publish() if changed or new_evening else self._show()
+        if changed or new_evening:
+            self.publish()
+        else:
+            self._show()
 
     def do(self, viewer: Viewer, command: Command[Answer]) -> Answer:
         """The one way in for whatever a viewer asks. A refused command has changed nothing."""
@@ -77,7 +80,8 @@ class Table(TableState):
         elif command.reach == "shown" or (command.reach == "none" and self.news):
             self._show()
         elif command.reach == "sender":
-            self._save()
+            if self.stored() != self.saved:
+                self._save()
             self.send_view(viewer)
         if viewer in self.seating.viewers and command.reach != "none":
             self.touch(viewer)
@@ -114,7 +118,10 @@ class Table(TableState):
 
     def follow(self, profiles: Mapping[str, Profile | None]) -> None:
         """These players have changed their name, linked or removed a device, or were forgotten."""
-        self.publish() if identity.follow(self, profiles) else self._refresh()
+        if identity.follow(self, profiles):
+            self.publish()
+        else:
+            self._refresh()
 
     # Getting a change out
 
@@ -163,7 +170,7 @@ class Table(TableState):
 
     def send_view(self, viewer: Viewer, events: Events = ()) -> None:
         own = projection.own_view(self, self._named, self.public, viewer)
-        actions = {op for op, kind in all_commands().items() if kind.is_offered(self, viewer)}
+        actions = offered(self, viewer)
         viewer.view = replace(own, actions=frozenset(actions | {"enter_code"} if own.namesake else actions))
         viewer.inbox.put(TableUpdate(viewer.view, events))
 
@@ -215,7 +222,10 @@ class Table(TableState):
         if self.is_due(self.retry_save_at):
             self._save()
         before, self.public = self.public, self._public_view()
-        self._set_timer() if self.public == before else self._show()
+        if self.public == before:
+            self._set_timer()
+        else:
+            self._show()
 
     # The end
 

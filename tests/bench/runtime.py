@@ -11,6 +11,7 @@ from unittest.mock import patch
 from textual.css.stylesheet import Stylesheet
 
 from engine.game.rules import Rules
+from engine.table.commands import SetOptions
 from tests.bench.figures import Figure
 from tests.support.stage import Stage
 from tui.art import picture
@@ -52,7 +53,7 @@ async def _play(samples):
         for number in range(6):
             with timed("start"):
                 players.append(await stage.player(f"p{number}", "bench"))
-        players[0].client.handle.set_options({}, {"first": "p0"})
+        players[0].client.handle.do(SetOptions(settings={"first": "p0"}))
         await players[0].send("s")
         for number, value in enumerate(Rules().ladder[:-1]):
             await players[number % 6].send(f"r{value}")

@@ -16,6 +16,7 @@ from time import perf_counter
 import psutil
 from msgspec.structs import replace
 
+from engine.table.commands import Start
 from engine.table.match import HISTORY_KEPT
 from tests.bench.figures import Figure, ratio
 from tests.bench.servers import Mia
@@ -46,7 +47,7 @@ async def play_evenings(world, key, games):
             for each in clients
         )
         for _ in range(min(GAMES_AN_EVENING, games - evening)):
-            ana.start()
+            ana.do(Start())
             first, second = (ana, ben) if ana.view.my_turn else (ben, ana)
             act(first, "roll", "claim 43")
             act(second, "lift")

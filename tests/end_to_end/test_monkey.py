@@ -11,8 +11,8 @@ from itertools import count
 
 import pytest
 
-from engine.game.moves import Move
 from engine.table.client_info import Preferences
+from engine.table.commands import Play, SetOptions, Start
 from tests.support.clock import FakeClock
 from tests.support.servers import new_key
 from tests.support.terminals import ESCAPE
@@ -89,11 +89,11 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
         await other.ask("join", table=table)
         for text in MARKUP:
             await other.ask("chat", text=text)
-        me.handle.set_options({"lives": 1}, {"first": "ana"})
-        me.handle.start()
+        me.handle.do(SetOptions({"lives": 1}, {"first": "ana"}))
+        me.handle.do(Start())
         if phase == "over":
-            me.handle.act(Move("roll"))
-            me.handle.act(Move("claim", "31"))
+            me.handle.do(Play("roll"))
+            me.handle.do(Play("claim", "31"))
             await other.move("lift")
         if route == "namesake":
             await ana_leaves(ana)

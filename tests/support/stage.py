@@ -13,9 +13,9 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from engine.game.moves import Move
 from engine.lobby.lobby import Lobby
 from engine.table.client_info import ClientInfo
+from engine.table.commands import Play, SetOptions, Start
 from server.link import UNLIMITED
 from server.storage import Store
 from server.terminal.screen import ScreenFrontEnd
@@ -139,16 +139,16 @@ class Stage:
         """Players at `kitchen`. The first owns it and opens."""
         players = [await self.player(name, "kitchen", guest=name in guests) for name in names]
         owner = players[0].client.handle
-        owner.set_options(dict(rules), {"first": names[0], **dict(settings)})
+        owner.do(SetOptions(dict(rules), {"first": names[0], **dict(settings)}))
         if start:
-            owner.start()
+            owner.do(Start())
         await self.settle()
         return players
 
     async def turn(self, player, rolls, claims):
         self.dice.load(rolls)
-        player.client.handle.act(Move("roll"))
-        player.client.handle.act(Move("claim", claims))
+        player.client.handle.do(Play("roll"))
+        player.client.handle.do(Play("claim", claims))
         await self.settle()
 
     async def advance(self, seconds):

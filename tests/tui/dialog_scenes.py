@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from engine.game.moves import Move
+from engine.table.commands import Play, SetOptions, Start
 from tests.support.pictures import picture, sheet
 from tests.support.stage import Stage
 from tui.arrival import PublicAddress
@@ -53,10 +53,10 @@ async def after_a_game(size, **preferences):
         address = PublicAddress("dice.example", 2222, "https://dice.example")
         ana = await stage.player("ana", "kitchen", client=client, address=address)
         ben.join("kitchen")
-        client.handle.set_options({"lives": 1}, {"first": "ana"})
-        client.handle.start()
+        client.handle.do(SetOptions({"lives": 1}, {"first": "ana"}))
+        client.handle.do(Start())
         await stage.turn(ana, "66", "54")
-        ben.handle.act(Move("lift"))
+        ben.handle.do(Play("lift"))
         await stage.advance(5)
         yield ana
 

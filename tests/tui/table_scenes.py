@@ -12,7 +12,7 @@ from unittest.mock import patch
 from msgspec.structs import replace
 
 from engine.game.moves import Move
-from engine.table.commands import CallClaim, SetOptions
+from engine.table.commands import CallClaim, Leave, Play, React, Say, SetOptions, Start
 from tests.support.pictures import picture, sheet
 from tests.support.stage import Stage
 
@@ -45,9 +45,9 @@ class Table:
     async def seat(self, *names, guests=(), rules=(), settings=(), start=True):
         for name in names:
             await self.enter(name, guest=name in guests)
-        self[names[0]].set_options(dict(rules), {"first": names[0], "bot_chat": False, **dict(settings)})
+        self[names[0]].do(SetOptions(dict(rules), {"first": names[0], "bot_chat": False, **dict(settings)}))
         if start:
-            self[names[0]].start()
+            self[names[0]].do(Start())
         return self
 
     def __getitem__(self, name):
@@ -60,8 +60,8 @@ class Table:
             handle = self[next(each.handle for each in self.clients.values() if each.handle).view.game.turn]
             if claimed:
                 self.stage.dice.load(rolled)
-                handle.act(Move("roll"))
-            handle.act(Move("claim", claimed) if claimed else Move(word))
+                handle.do(Play("roll"))
+            handle.do(Play.of(Move("claim", claimed) if claimed else Move(word)))
 
     async def wait(self, seconds):
         await wait(self.stage, seconds)
@@ -104,9 +104,9 @@ async def _mid_game(table, **options):
     """The fifth round, with cem to answer ben's 62."""
     await table.seat("ana", "ben", "cem", "dora", guests=["cem"], **options)
     table.play("41>63 lift 41>63 lift 41>63 lift 43>43 64>54 lift")
-    table["dora"].say("never again")
+    table["dora"].do(Say("never again"))
     table.play("31>31 32>43 53>53 31>62")
-    table["ana"].say("ben cannot keep a straight face")
+    table["ana"].do(Say("ben cannot keep a straight face"))
     await table.wait(1)
 
 
@@ -133,7 +133,7 @@ async def opening(table):
 @scene
 async def facing_a_claim(table):
     await _mid_game(table, rules={"pass_on": True}, settings={"turn_seconds": 60})
-    table["ana"].react("laugh")
+    table["ana"].do(React("laugh"))
 
 
 @scene
@@ -222,8 +222,8 @@ async def twelve_players(table):
     await table.seat(*DOZEN, rules={"preset": "maexchen"}, guests=["cem"])
     table.play("41>63 lift 41>32 41>42 41>51 41>54 41>11")
     table.clients["小林さくら"].close()
-    table["Juno-Wilhelmina"].leave()
-    table["léa"].say("こんにちは、みなさん")
+    table["Juno-Wilhelmina"].do(Leave())
+    table["léa"].do(Say("こんにちは、みなさん"))
     await table.wait(18)
 
 

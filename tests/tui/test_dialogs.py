@@ -1,7 +1,7 @@
 import pytest
 
 from engine.game.rules import PRESETS
-from engine.table.commands import RemoveMember, ResetStandings
+from engine.table.commands import AskStandings, RemoveMember, ResetStandings
 from tui.arrival import PublicAddress
 from tui.controls.menu import stepped
 
@@ -103,9 +103,9 @@ async def test_the_founder_is_asked_before_the_standings_are_reset(stage):
     ana, ben = await lose_a_game(stage)
     assert "Members" not in await ben.type("wk")
     await ana.type("wk↑↑\r\r")
-    assert ana.client.handle.standings().rows[0].total.games == 1
+    assert ana.client.handle.do(AskStandings()).rows[0].total.games == 1
     await ana.type("\ry")
-    assert {row.total.games for row in ana.client.handle.standings().rows} <= {0}
+    assert {row.total.games for row in ana.client.handle.do(AskStandings()).rows} <= {0}
 
 
 async def test_the_founder_can_delete_the_table(stage):
@@ -171,7 +171,7 @@ async def test_open_standings_follow_a_reset(stage):
 
     await ben.type("w")
     assert figures()[:2] == ["1", "1"]
-    ana.client.handle.reset_standings()
+    ana.client.handle.do(ResetStandings())
     await stage.settle()
     assert figures()[:2] == ["0", "0"]
 

@@ -1,6 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
+from engine.table.commands import SetOptions
+
 
 async def test_the_list_has_my_tables_first_then_listed_tables_and_no_others(stage):
     stage.client("cem").join("hideout")
@@ -31,7 +33,7 @@ async def test_enter_picks_nothing_when_the_table_under_the_cursor_has_gone(stag
     stage.client("cem").join("agora", settings={"listed": True})
     ana = await stage.player("ana")
     assert "► zoo" in await ana.type("↑↑↑")
-    zoo.set_options({}, {"listed": False})
+    zoo.do(SetOptions(settings={"listed": False}))
     await stage.advance(1)
     assert "Choose with the arrows" in await ana.type("\r")
     assert ana.client.handle is None

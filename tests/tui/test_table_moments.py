@@ -5,7 +5,7 @@ from unittest.mock import patch
 import pytest
 from msgspec.structs import replace
 
-from engine.table.commands import Play
+from engine.table.commands import Play, SetOptions
 from tests.support.stage import Stage
 from tests.tui.table_scenes import DOZEN, motion_by_clock, staged, wait
 
@@ -274,7 +274,7 @@ async def test_the_deciding_lift_stays_in_the_log_however_many_share_the_win():
 async def test_new_rules_take_the_old_ending_away(stage):
     ana, ben = await stage.table("ana", "ben")
     assert "Game over" in await ana.type("ey")
-    ana.client.handle.set_options({"lives": 3}, {})
+    ana.client.handle.do(SetOptions({"lives": 3}))
     await stage.settle()
     assert "Game over" not in ben.text
     assert " ♥♥♥\n" in ben.text

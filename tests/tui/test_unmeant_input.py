@@ -6,7 +6,7 @@ from itertools import cycle, islice
 import pytest
 from msgspec.structs import replace
 
-from engine.game.moves import Move
+from engine.table.commands import End, Kick, Play
 from tests.tui.openers import OPENERS
 from tests.tui.test_shared_device import at_one_device
 from tui.dialogs.confirm import Confirm
@@ -47,10 +47,10 @@ async def in_state(stage, state, *, owner):
     elif state not in ("waiting", "opening"):
         await stage.turn(other, "43", "21" if state == "facing 21" else "43")
     if state in ("rolled", "blind"):
-        me.client.handle.act(Move("roll" if state == "rolled" else "roll_blind"))
+        me.client.handle.do(Play("roll" if state == "rolled" else "roll_blind"))
     elif state == "over":
-        me.client.handle.act(Move("lift"))
-        ana.client.handle.end()
+        me.client.handle.do(Play("lift"))
+        ana.client.handle.do(End())
     elif state == "watching":
         me = await stage.player("cem")
         me.client.watch("kitchen")
@@ -177,7 +177,7 @@ async def test_a_sentence_does_not_run_on_into_the_lobby(stage):
     await ben.pause()
     ben.front_end.feed(b"tno")
     await ben.pause(0)
-    ana.client.handle.kick("ben")
+    ana.client.handle.do(Kick("ben"))
     await ben.pause(0.1)
     ben.front_end.feed(b" way\rquite")
     await ben.pause()

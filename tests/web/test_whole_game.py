@@ -4,6 +4,7 @@ from contextlib import nullcontext
 
 import pytest
 
+from engine.table.commands import SetOptions
 from tests.support.dice import ScriptedDice
 from tests.support.servers import LOOPBACK, new_key
 from tests.support.waiting import eventually
@@ -46,7 +47,7 @@ async def test_a_whole_game(start_web, open_tab, tmp_path, https):
         terminal = await server.program("openssh", "cem+kitchen", key=key)
         await everyone_sees("cem sits down")
         [owner] = [client.handle for client in server.host.lobby.clients if client.info.name == "ana"]
-        owner.set_options({"lives": 1}, {"first": "ana"})
+        owner.do(SetOptions({"lives": 1}, {"first": "ana"}))
         await step("2-waiting")
         [cookie] = await phone.page.context.cookies()
         assert (cookie["secure"], cookie["httpOnly"]) == (https, True)

@@ -11,6 +11,7 @@ from textual import events
 from textual.screen import Screen
 
 from engine.refusal import Refused
+from engine.table.commands import Say
 from engine.text import CHAT_LENGTH, printable
 from tui.app import MiaApp
 from tui.controls.framed import FramedScreen
@@ -68,7 +69,7 @@ class PageApp(MiaApp):
 
     def _say(self, text: str) -> None:
         try:
-            self.conversation.client.at_table().say(text)
+            self.conversation.client.at_table().do(Say(text))
         except Refused:
             self._page.answer(accepted=False)
             raise

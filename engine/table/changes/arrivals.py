@@ -155,7 +155,8 @@ def take_place(table: TableState, viewer: Viewer) -> None:
     missed = next((place for place in places if place is not None), None)
     if seat := table.seat_of(person):
         seats.occupy(table, seat, viewer)
-        table.tell(*[Happened(seat.id, "back")] if seat is had_seat else ())
+        if seat is had_seat:
+            table.tell(Happened(seat.id, "back"))
     elif missed is not None and table.running and table.has_room_in_game:
         table.tell(Happened(game.join_game(table, viewer, missed).id, "joined"))
     elif _has_room(table, 1):

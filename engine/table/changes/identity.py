@@ -194,7 +194,8 @@ def forget(table: TableState, person: Person) -> None:
     if viewer := table.viewer_of(person):
         seats.send_away(table, viewer, "left")
     if seat := table.seat_of(person):
-        table.tell(*() if seat.left else [Happened(seat.id, "left")])
+        if not seat.left:
+            table.tell(Happened(seat.id, "left"))
         seats.vacate(table, seat)
     dismiss(table, person)
     drop_chat(table, person)

@@ -34,7 +34,8 @@ def begin_keeping(table: TableState) -> None:
     try:
         table.around.allowance.check_keeping(table.account_of(founder), table.opened_from)
     except Refused:
-        table.tell(*() if table.keep_refused else [Noted(founder.id, "not_kept")])
+        if not table.keep_refused:
+            table.tell(Noted(founder.id, "not_kept"))
         table.keep_refused = True
     else:
         group.kept, group.setup, table.keep_refused, table.solo = True, setup_of(table), False, False
@@ -87,14 +88,16 @@ def restore(table: TableState, by: str | None = None) -> None:
     seating.remove(*(seat for seat in seating.seats if seat.person.bot and seat.id not in setup.bots))
     for bot in (table.people.by_id[id_] for id_ in setup.bots):
         bot.bot = setup.bots[bot.id]
-        table.seat_of(bot) or seats.add_seat(table, bot)
+        if not table.seat_of(bot):
+            seats.add_seat(table, bot)
     while len(seating.seats) > setup.settings.seats:
         leavers, people = (
             [each for each in seating.seats if each.left],
             [each for each in seating.seats if not each.person.bot],
         )
         seating.remove([*leavers, *_strangers_seats(table), *people][0])
-    table.tell(*[Happened(by, "options")] if by else ())
+    if by:
+        table.tell(Happened(by, "options"))
 
 
 def begin_evening(table: TableState) -> bool:

@@ -94,7 +94,10 @@ def _recognise_first(table: TableState) -> None:
 
 
 def _drop_unneeded_people(table: TableState) -> None:
-    people, group, rows = table.people, table.group, table.in_standings
+    people, group, seating = table.people, table.group, table.seating
+    if len(people.by_id) == len(seating.seats) + len(seating.spectators):
+        return
+    rows = table.in_standings
     absent = [
         each
         for each in rows

@@ -8,6 +8,7 @@ from engine.table.commands.advice import *  # noqa: F403
 from engine.table.commands.asking import *  # noqa: F403
 from engine.table.commands.base import Command as Command
 from engine.table.commands.base import all_commands as all_commands
+from engine.table.commands.base import offered as offered
 from engine.table.commands.company import *  # noqa: F403
 from engine.table.commands.members import *  # noqa: F403
 from engine.table.commands.owning import *  # noqa: F403

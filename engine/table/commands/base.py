@@ -51,12 +51,29 @@ class Command(Struct, Generic[Answer], frozen=True, tag_field="op", forbid_unkno
 
     @classmethod
     def is_offered(cls, table: TableState, viewer: Viewer) -> bool:
-        return cls.listed and cls.unmet(table, viewer) is None
+        return cls.unmet(table, viewer) is None
 
 
 @cache
 def all_commands() -> dict[str, type[Command[Any]]]:
     return {kind.op(): kind for kind in Command.__subclasses__()}
+
+
+@cache
+def _by_first_need() -> dict[Need | None, list[tuple[str, type[Command[Any]]]]]:
+    groups: dict[Need | None, list[tuple[str, type[Command[Any]]]]] = {}
+    for op, kind in all_commands().items():
+        if kind.listed:
+            groups.setdefault(kind.needs[0] if kind.needs else None, []).append((op, kind))
+    return groups
+
+
+def offered(table: TableState, viewer: Viewer) -> set[str]:
+    """The ops that the viewer could send now. It runs for every view, so one need rules out many at once."""
+    open_groups = (
+        group for first, group in _by_first_need().items() if not first or first.is_met(table, viewer)
+    )
+    return {op for group in open_groups for op, kind in group if kind.is_offered(table, viewer)}
 
 
 def _not_owner(table: TableState, _viewer: Viewer) -> Refused:

@@ -57,7 +57,8 @@ class Play(Command[None], frozen=True, tag="move"):
             raise Refused(Code.NOT_YOUR_TURN, "It is {name}'s turn.", name=table.people.name(on_turn.person))
         move = Move(_KINDS[self.move], None if self.value is None else parse_value(self.value))
         result = game.attempt(table, seat, move)
-        table.tell(*[Happened(seat.id, "back")] if seat.stand_in else ())
+        if seat.stand_in:
+            table.tell(Happened(seat.id, "back"))
         viewer.missed, table.pace.timed_out = None, False
         seats.catch_up(table, seat)
         game.moved(table, result)

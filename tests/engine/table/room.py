@@ -10,6 +10,7 @@ import msgspec
 from engine.lobby.limits import Limits
 from engine.lobby.lobby import Lobby
 from engine.table.client_info import ClientInfo
+from engine.table.commands import AskStandings, Play, Start
 from engine.table.credentials import Password, hash_password
 from engine.table.events import Happened
 from engine.table.inbox import Departed, TableUpdate
@@ -86,13 +87,13 @@ class Room:
 
     def start(self, names, **details):
         self.seat(names, **details)
-        getattr(self, names.split()[0]).handle.start()
+        getattr(self, names.split()[0]).handle.do(Start())
         return self
 
     def play(self, script):
         for name, move, rolled in script_moves(script):
             self.dice.load(*filter(None, [rolled]))
-            getattr(self, name).handle.act(move)
+            getattr(self, name).handle.do(Play.of(move))
         return self
 
     def lose(self, loser, lifter):
@@ -143,7 +144,7 @@ class Room:
 
 def scores(client):
     """Games, wins and losses of all time, by name."""
-    rows = client.handle.standings().rows
+    rows = client.handle.do(AskStandings()).rows
     return {row.name: (row.total.games, row.total.wins, row.total.losses) for row in rows}
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from engine.lobby.limits import RATE_KEYS_KEPT, Rate
 from engine.refusal import Code
+from engine.table.commands import AddBot, End, Leave, Say, SetOptions, Start
 from tests.engine.game.playing import refused
 from tests.engine.table.room import TABLE, Room, locked_with, unlock
 from tests.support.waiting import patiently
@@ -26,16 +27,18 @@ class TestPasswords:
         assert enter(TABLE, password=unlock(room.ben, "cre\u0300me")).view.locked
 
     def test_a_seated_player_is_not_asked_again(self, room):
-        room.seat("ana ben", guests="ben").ana.handle.set_options({}, {"password": locked_with("secret")})
+        room.seat("ana ben", guests="ben").ana.handle.do(
+            SetOptions(settings={"password": locked_with("secret")})
+        )
         code = room.ben.handle.view.code
         assert room.enter("ana").join(TABLE).view.you == "ana"
         assert room.guest("ben").join(TABLE, code=code).view.you == "ben"
 
     def test_the_password_stays_until_it_is_cleared(self, room):
         seat = room.seat("ana", password="secret").ana.handle
-        seat.set_options({}, {"seats": 4})
+        seat.do(SetOptions(settings={"seats": 4}))
         assert room.view.locked
-        seat.set_options({}, {"password": None})
+        seat.do(SetOptions(settings={"password": None}))
         assert not room.view.locked
 
     def test_passwords_and_codes_are_neither_stored_nor_logged(self, room, caplog):
@@ -117,7 +120,7 @@ class TestGuessing:
 
     def test_a_password_that_changed_while_mine_was_checked_keeps_me_out(self, room):
         password = unlock(room.seat("ana", password="secret").enter("ben"), "secret")
-        room.ana.handle.set_options({}, {"password": locked_with("other")})
+        room.ana.handle.do(SetOptions(settings={"password": locked_with("other")}))
         with refused(Code.WRONG_PASSWORD):
             room.ben.join(TABLE, password=password)
 
@@ -126,26 +129,26 @@ class TestRates:
     def test_a_chat_flood_is_slowed_for_the_flooder_alone(self, room):
         room.seat("ana ben")
         for _ in range(10):
-            room.ana.handle.say("spam")
+            room.ana.handle.do(Say("spam"))
         with refused(Code.TOO_FAST):
-            room.ana.handle.say("spam")
-        room.ben.handle.say("hush")
+            room.ana.handle.do(Say("spam"))
+        room.ben.handle.do(Say("hush"))
         room.wait(2)
-        room.ana.handle.say("sorry")
+        room.ana.handle.do(Say("sorry"))
         assert len(room.view.chat) == 12
 
     def test_a_trusted_address_has_no_rate(self, room):
         seat = room.enter("ana", trusted=True).join(TABLE)
         for _ in range(100):
-            seat.say("spam")
-            seat.set_options({}, {})
+            seat.do(Say("spam"))
+            seat.do(SetOptions({}))
         assert len(room.view.chat) == 100
 
     def test_changes_are_slowed_but_moves_and_leaving_are_not(self):
         room = Room(table_changes_per_minute=6).start("ana ben")
         with refused(Code.TOO_FAST):
-            room.ana.handle.end()
-        room.play("ana rolls, claims 54").ana.handle.leave()
+            room.ana.handle.do(End())
+        room.play("ana rolls, claims 54").ana.handle.do(Leave())
         assert room.seat_of("ana").left
 
     def test_a_new_name_brings_no_new_allowance_of_names(self):
@@ -214,7 +217,7 @@ class TestCounts:
         room = Room(max_tables=4)
         for table, origin in zip("abcd", ["friends", "afar", "afar", "afar"], strict=True):
             handles = [room.guest(name, origin=origin).join(table) for name in ("x", "y")]
-            handles[0].start()
+            handles[0].do(Start())
             room.everyone_goes()
         room.restart()
         room.enter("ana").join(TABLE)
@@ -222,7 +225,7 @@ class TestCounts:
 
     def test_no_table_is_closed_for_a_request_that_another_limit_refuses(self):
         room = Room(tables_per_player=1, tables_per_address=1).seat("ana")
-        room.enter("ben", origin="afar").join("attic").leave()
+        room.enter("ben", origin="afar").join("attic").do(Leave())
         with refused(Code.LIMIT_REACHED):
             room.enter("ben").join("cellar")
         assert room.lobby.find("attic")
@@ -232,7 +235,7 @@ class TestCounts:
         room = Room(**{limit: 2})
         room.enter("ana", key="laptop").quick_game(bots=2)
         with refused(Code.LIMIT_REACHED):
-            room.enter("ben", key="laptop").join(TABLE).add_bot()
+            room.enter("ben", key="laptop").join(TABLE).do(AddBot())
 
     def test_spectators_are_limited_but_a_player_can_always_return(self):
         room = Room(spectators_per_table=1).start("ana ben")

@@ -5,7 +5,17 @@ import pytest
 from engine.advice.lesson import step
 from engine.game.events import Lifted
 from engine.refusal import Refused
-from engine.table.commands import AskCoach, AskReview, AskStandings, DealIn, End, Kick, Play, Start
+from engine.table.commands import (
+    AskCoach,
+    AskReview,
+    AskStandings,
+    DealIn,
+    End,
+    Kick,
+    Play,
+    SetOptions,
+    Start,
+)
 from engine.table.events import Noted
 from tests.engine.table.room import Room, events_for
 
@@ -95,7 +105,7 @@ class TestCoach:
             with pytest.raises(Refused, match=why):
                 client.handle.do(AskCoach())
         room.ana.handle.do(End())
-        room.ana.handle.set_options({}, {"coach": False})
+        room.ana.handle.do(SetOptions(settings={"coach": False}))
         room.ana.handle.do(Start())
         with pytest.raises(Refused, match="does not allow"):
             room.ana.handle.do(AskCoach())

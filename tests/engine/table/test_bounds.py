@@ -2,7 +2,7 @@
 
 from engine.refusal import Code
 from engine.table.changes import settling
-from engine.table.commands import owning
+from engine.table.commands import HandOver, Kick, owning
 from tests.engine.game.playing import refused
 from tests.engine.table.room import TABLE
 
@@ -11,18 +11,18 @@ def test_only_so_many_seats_change_hands_in_one_game(room, monkeypatch):
     monkeypatch.setattr(owning, "SEATED_IN_ONE_GAME", 3)
     room.start("ana ben", guests="ben").ben.close()
     room.guest("cem").join(TABLE)
-    room.ana.handle.hand_over("ben", "cem")
+    room.ana.handle.do(HandOver("ben", "cem"))
     room.cem.close()
     room.guest("dora").join(TABLE)
     with refused(Code.LIMIT_REACHED):
-        room.ana.handle.hand_over("cem", "dora")
+        room.ana.handle.do(HandOver("cem", "dora"))
 
 
 def test_only_the_latest_to_be_kicked_are_kept_out(room, monkeypatch):
     monkeypatch.setattr(settling, "BARRED_KEPT", 2)
     room.seat("ana ben cem dora")
     for name in ("ben", "cem", "dora"):
-        room.ana.handle.kick(name)
+        room.ana.handle.do(Kick(name))
     room.ben.join(TABLE)
     with refused(Code.KICKED):
         room.cem.join(TABLE)

@@ -6,6 +6,7 @@ from engine import bots
 from engine.game.events import Claimed, Lost, Passed
 from engine.game.public import Costs
 from engine.refusal import Code
+from engine.table.commands import AddBot, CallClaim, Leave, React, Reorder, Say, Start, TakeSeat
 from engine.table.events import Called, Reacted, Remarked
 from engine.table.score import Score
 from engine.table.views import Caller
@@ -25,11 +26,11 @@ def test_each_viewer_is_told_what_they_may_do(room):
     room.enter("cem").watch(TABLE)
     assert "start" in actions(room.ana)
     assert (actions(room.ben), actions(room.cem)) == (set(), {"take_seat"})
-    room.ana.handle.start()
-    room.play("ana rolls, claims 54").cem.take_seat()
+    room.ana.handle.do(Start())
+    room.play("ana rolls, claims 54").cem.handle.do(TakeSeat())
     assert (actions(room.ana), actions(room.cem)) == ({"end", "kick", "deal_in"}, {"call"})
     room.wait(60)
-    assert ("call_stand_in" in actions(room.ana), actions(room.ben)) == (True, {"take_over"})
+    assert ("call_stand_in" in actions(room.ana), actions(room.ben)) == (True, {"take_over", "coach"})
 
 
 class TestRecords:
@@ -43,7 +44,7 @@ class TestRecords:
         ]
 
     def test_a_stand_ins_claim_is_not_held_against_the_player(self, room):
-        room.start("ana ben").ana.handle.leave()
+        room.start("ana ben").ana.handle.do(Leave())
         room.wait(5)
         ana, ben = room.play("ben lifts").view.seats
         assert ana.record == Score() and ben.record.good_lifts + ben.record.bad_lifts == 1
@@ -77,9 +78,9 @@ class TestCosts:
 
 
 def test_a_colour_stays_with_its_player(room):
-    room.found("ana ben cem").ben.handle.leave()
-    room.ana.handle.reorder(["cem", "ana"])
-    room.ana.handle.leave()
+    room.found("ana ben cem").ben.handle.do(Leave())
+    room.ana.handle.do(Reorder(["cem", "ana"]))
+    room.ana.handle.do(Leave())
     room.ben.join(TABLE)
     assert {seat.name: seat.colour for seat in room.view.seats} == {"cem": 2, "ben": 1}
 
@@ -94,18 +95,18 @@ def test_a_dropped_seat_counts_down_to_the_stand_in_on_its_turn(room):
 
 class TestReactions:
     def test_they_reach_everyone_and_stay_out_of_the_log(self, room):
-        room.seat("ana").enter("ben").watch(TABLE).react("gasp")
+        room.seat("ana").enter("ben").watch(TABLE).do(React("gasp"))
         assert events_for(room.ana)[-1] == Reacted("ben", "gasp") not in room.view.log
 
     def test_they_share_the_chats_rate_and_are_a_fixed_set(self, room):
         handle = room.seat("ana").ana.handle
         with refused(Code.BAD_OPTION, "laugh, gasp"):
-            handle.react("[b]")
+            handle.do(React("[b]"))
         for _ in range(5):
-            handle.react("laugh")
-            handle.say("ha")
+            handle.do(React("laugh"))
+            handle.do(Say("ha"))
         with refused(Code.TOO_FAST):
-            handle.react("laugh")
+            handle.do(React("laugh"))
 
 
 class TestCalls:
@@ -117,9 +118,9 @@ class TestCalls:
     def test_a_call_is_hidden_until_the_lift_and_then_scored(self, room, watcher):
         other = room.enter("dora").watch(TABLE)
         room.ben.inbox.drain()
-        watcher.call("true")
-        watcher.call("lie")
-        other.call("true")
+        watcher.do(CallClaim("true"))
+        watcher.do(CallClaim("lie"))
+        other.do(CallClaim("true"))
         assert (watcher.view.my_call, room.ben.inbox.drain()) == ("lie", [])
         calls = (Called("cem", "lie", True), Called("dora", "true", False))
         assert tuple(events_for(room.play("ben lifts").ben)[2:4]) == calls == room.view.calls
@@ -129,25 +130,25 @@ class TestCalls:
         )
 
     def test_it_lapses_when_the_claim_is_believed(self, room, watcher):
-        watcher.call("lie")
+        watcher.do(CallClaim("lie"))
         room.play("ben rolls")
         with refused(Code.NOT_ALLOWED):
-            watcher.call("lie")
+            watcher.do(CallClaim("lie"))
         assert room.play("ben claims 61; ana lifts").view.callers == ()
 
     def test_one_meant_for_an_earlier_claim_is_refused(self, room, watcher):
         step = watcher.view.step
         room.play("ben rolls, claims 61")
         with refused(Code.STALE_STEP):
-            watcher.call("lie", step)
+            watcher.do(CallClaim("lie", step))
 
     def test_everybody_calls_but_the_roller_and_the_player_on_turn_on_any_terminal(self, room):
         room.start("ana ben cem dora", rules={"pass_on": True}).play("ana rolls 31, claims 54; ben passes 54")
         for handle in (room.ana.handle, room.cem.handle, room.enter("ana").watch(TABLE)):
             with refused(Code.NOT_ALLOWED, "cannot call"):
-                handle.call("lie")
-        room.ben.handle.call("true")
-        room.dora.handle.call("lie")
+                handle.do(CallClaim("lie"))
+        room.ben.handle.do(CallClaim("true"))
+        room.dora.handle.do(CallClaim("lie"))
         seats = room.play("cem lifts").view.seats
         assert [(each.tonight.good_calls, each.tonight.bad_calls) for each in seats] == [
             (0, 0),
@@ -162,8 +163,8 @@ class TestBots:
     def test_they_remark_on_the_game_unless_the_table_says_no(self, room, bot_chat):
         handle = room.seat("ana", bot_chat=bot_chat, turn_seconds=1, rules={"lives": 12}).ana.handle
         for _ in range(3):
-            handle.add_bot()
-        handle.start()
+            handle.do(AddBot())
+        handle.do(Start())
         heard = []
         while room.view.phase == "playing":
             room.wait(30)
@@ -173,8 +174,8 @@ class TestBots:
     def test_a_shark_is_fed_public_views_of_peoples_own_moves(self, room, monkeypatch):
         fed = []
         monkeypatch.setattr(bots.Memory, "observe", lambda _, before, events: fed.append((before, events)))
-        room.seat("ana ben", turn_seconds=5, bot_seconds=60).ana.handle.add_bot("shark")
-        room.ana.handle.start()
+        room.seat("ana ben", turn_seconds=5, bot_seconds=60).ana.handle.do(AddBot("shark"))
+        room.ana.handle.do(Start())
         room.play("ana rolls 43, claims 54").wait(5)
         assert room.happened("ben", "timed_out")
         assert [(before.turn, before.you, before.dice) for before, _ in fed] == [

@@ -5,6 +5,7 @@ import pytest
 from engine.game.events import Bluff
 from engine.refusal import Code
 from engine.table import finale
+from engine.table.commands import AskRecap, DealIn, End, HandOver, Leave, SetOptions, ShowBluff
 from engine.table.views import Award
 from tests.engine.game.playing import refused
 from tests.engine.table.room import TABLE, events_for
@@ -48,9 +49,9 @@ class TestFinale:
         room.start("ana ben", guests="ben", first="ben").lose("ben", "ana").ben.close()
         for name in ("cem", "dora"):
             room.enter(name).join(TABLE)
-        room.ana.handle.hand_over("ben", "cem")
-        room.ana.handle.deal_in("dora")
-        room.lose("ana", "cem").lose("cem", "dora").ana.handle.end()
+        room.ana.handle.do(HandOver("ben", "cem"))
+        room.ana.handle.do(DealIn("dora"))
+        room.lose("ana", "cem").lose("cem", "dora").ana.handle.do(End())
         assert chart(room) == [
             (1, "ana", (6, 6, 5, 5)),
             (1, "dora", (None, None, 5, 5)),
@@ -71,15 +72,15 @@ class TestBestBluff:
         room.play("ana rolls 43, claims 51; ben rolls 61, claims 61; ana rolls 41, claims 11")
         room.play("ben rolls 22, claims 22; ana rolls 31, claims 21; ben lifts")
         with refused(Code.NOT_ALLOWED):
-            room.ana.handle.show_bluff()
-        room.ana.handle.end()
+            room.ana.handle.do(ShowBluff())
+        room.ana.handle.do(End())
         bluff = Bluff("ana", 1, "11", (4, 1))
         assert (room.ana.handle.view.my_bluff, room.ben.handle.view.my_bluff) == (bluff, None)
         assert room.view.finale.bluffs == ()
-        room.ana.handle.show_bluff()
+        room.ana.handle.do(ShowBluff())
         assert (events_for(room.ben)[-1],) == room.view.finale.bluffs == (bluff,)
         with refused(Code.NOT_ALLOWED):
-            room.ana.handle.show_bluff()
+            room.ana.handle.do(ShowBluff())
 
     @pytest.mark.parametrize(
         "script",
@@ -91,7 +92,7 @@ class TestBestBluff:
         ],
     )
     def test_a_claim_made_unseen_or_lifted_later_is_none(self, room, script):
-        room.start("ana ben", rules={"preset": "maexchen"}).play(script).ana.handle.end()
+        room.start("ana ben", rules={"preset": "maexchen"}).play(script).ana.handle.do(End())
         assert [each.handle.view.my_bluff for each in (room.ana, room.ben)] == [None, None]
 
 
@@ -99,18 +100,18 @@ class TestStory:
     def test_it_tells_each_round_with_the_dice_that_i_may_know(self, room):
         room.start("ana ben", rules={"pass_on": True})
         room.play("ana rolls 43, claims 51; ben shakes 61, claims 52; ana passes 62; ben lifts")
-        room.play("ben rolls 31, claims 32; ana rolls").ana.handle.end()
-        first, second = room.ben.handle.recap().rounds
+        room.play("ben rolls 31, claims 32; ana rolls").ana.handle.do(End())
+        first, second = room.ben.handle.do(AskRecap()).rounds
         assert [(turn.by, turn.value, turn.blind, turn.dice, turn.bluff) for turn in first.turns] == [
             ("ana", "51", False, None, None),
             ("ben", "52", True, (6, 1), False),
             ("ana", "62", True, (6, 1), True),
         ]
         assert (first.outcome.loss.by, second.number, second.outcome) == ("ana", 2, None)
-        assert [each.turns[0].dice for each in room.ana.handle.recap().rounds] == [(4, 3), None]
+        assert [each.turns[0].dice for each in room.ana.handle.do(AskRecap()).rounds] == [(4, 3), None]
 
     def test_asking_again_costs_nothing(self, room):
-        assert room.found().ana.handle.recap() is room.ana.handle.recap()
+        assert room.found().ana.handle.do(AskRecap()) is room.ana.handle.do(AskRecap())
 
 
 class TestTheOldEnding:
@@ -120,16 +121,16 @@ class TestTheOldEnding:
 
     def test_it_goes_with_the_rules_but_not_with_a_setting(self, room):
         handle = room.found().ana.handle
-        handle.set_options({"lives": 1}, {"seats": 4})
+        handle.do(SetOptions({"lives": 1}, {"seats": 4}))
         assert handle.view.finale
-        handle.set_options({"lives": 3}, {})
+        handle.do(SetOptions({"lives": 3}))
         assert self.is_gone(handle.view)
 
     def test_it_goes_with_the_last_player(self, room):
         watcher = room.found().enter("cem").watch(TABLE)
-        room.ana.handle.leave()
+        room.ana.handle.do(Leave())
         assert watcher.view.finale
-        room.ben.handle.leave()
+        room.ben.handle.do(Leave())
         assert self.is_gone(watcher.view)
 
     def test_it_waits_for_dropped_players_but_not_in_front_of_a_newcomer(self, room):

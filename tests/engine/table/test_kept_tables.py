@@ -4,6 +4,23 @@ import pytest
 
 from engine.refusal import Code
 from engine.table.changes import settling
+from engine.table.commands import (
+    AddBot,
+    AskEvenings,
+    AskRecap,
+    AskStandings,
+    DealIn,
+    DeleteTable,
+    End,
+    Kick,
+    Leave,
+    PassTable,
+    RemoveMember,
+    ResetStandings,
+    SetOptions,
+    Start,
+    TakeOver,
+)
 from engine.table.events import Noted
 from tests.engine.game.playing import refused
 from tests.engine.table.room import DAY, TABLE, WEEK, Room, departures_of, locked_with, rolls_in, scores
@@ -19,21 +36,21 @@ def a_week_later(room):
 class TestKeeping:
     def test_a_table_is_kept_once_two_people_have_finished_a_game(self, room):
         handle = room.enter("ana").join(TABLE)
-        handle.add_bot()
-        handle.start()
-        handle.end()
+        handle.do(AddBot())
+        handle.do(Start())
+        handle.do(End())
         room.enter("ben").join(TABLE)
-        handle.start()
+        handle.do(Start())
         assert not room.view.kept
-        handle.end()
+        handle.do(End())
         assert (room.view.kept, room.view.founder, room.view.log[-1]) == (True, "ana", Noted("ana", "kept"))
 
     def test_its_owner_can_say_no_and_think_again(self, room):
-        room.start("ana ben", keep=False).ana.handle.end()
+        room.start("ana ben", keep=False).ana.handle.do(End())
         assert not room.view.kept
-        room.ana.handle.set_options({}, {"keep": True})
+        room.ana.handle.do(SetOptions(settings={"keep": True}))
         assert room.view.kept
-        room.ana.handle.set_options({}, {"keep": False})
+        room.ana.handle.do(SetOptions(settings={"keep": False}))
         room.everyone_goes().wait(DAY)
         assert room.table is None
 
@@ -57,7 +74,7 @@ class TestKeeping:
         assert room.journal.tables == {}
 
     def test_a_game_left_unfinished_is_dropped_after_a_day_but_the_table_is_not(self, room):
-        room.found().ana.handle.start()
+        room.found().ana.handle.do(Start())
         room.everyone_goes().wait(DAY + 1)
         assert room.enter("ana").join(TABLE).view.phase == "waiting"
         assert scores(room.ana) == FIRST_GAME
@@ -66,7 +83,7 @@ class TestKeeping:
     def test_no_game_stays_on_disk_for_long_though_nobody_comes(self, room, running):
         room.found()
         if running:
-            room.ana.handle.start()
+            room.ana.handle.do(Start())
             room.play("ana rolls 43")
         room.restart(downtime=WEEK)
         room.wait(DAY - 1)
@@ -94,11 +111,11 @@ class TestKeeping:
         with refused(Code.LIMIT_REACHED, "keep"):
             room.ana.join("attic", settings={"keep": True})
         handle, _ = room.ana.join("attic"), room.ben.join("attic")
-        handle.start()
-        handle.end()
+        handle.do(Start())
+        handle.do(End())
         assert (handle.view.keep_refused, handle.view.log[-1]) == (True, Noted("ana", "not_kept"))
         with refused(Code.LIMIT_REACHED, "keep"):
-            handle.set_options({}, {"keep": True})
+            handle.do(SetOptions(settings={"keep": True}))
         assert {name: table.group.kept for name, table in room.journal.tables.items()} == {
             TABLE: True,
             "attic": False,
@@ -110,55 +127,55 @@ class TestFounder:
         a_week_later(room.found("ana ben cem"))
         for name in ("ben", "cem"):
             room.enter(name).join(TABLE)
-        room.ben.handle.start()
+        room.ben.handle.do(Start())
         assert room.enter("ana").join(TABLE).view.owner == "ben"
-        room.ben.handle.end()
+        room.ben.handle.do(End())
         assert room.ana.handle.view.i_own
 
     def test_an_idle_founder_can_still_be_relieved(self, room):
         room.found().wait(60)
-        room.ben.handle.take_over()
+        room.ben.handle.do(TakeOver())
         assert (room.view.owner, room.view.founder) == ("ben", "ana")
 
     @pytest.mark.parametrize(
-        "call",
+        "command",
         [
-            ("pass_table", "ben"),
-            ("remove_member", "ben"),
-            ("reset_standings",),
-            ("delete_table",),
-            ("set_options", {}, {"keep": False}),
-            ("set_options", {}, {"password": locked_with("mine")}),
+            PassTable("ben"),
+            RemoveMember("ben"),
+            ResetStandings(),
+            DeleteTable(),
+            SetOptions(settings={"keep": False}),
+            SetOptions(settings={"password": locked_with("mine")}),
         ],
     )
-    def test_whoever_finds_the_table_empty_cannot_take_it(self, room, call):
+    def test_whoever_finds_the_table_empty_cannot_take_it(self, room, command):
         handle = a_week_later(room.found()).enter("eve").join(TABLE)
         with refused(Code.NOT_OWNER, "founder, ana"):
-            getattr(handle, call[0])(*call[1:])
+            handle.do(command)
 
     def test_passing_the_table_on(self, room):
-        room.found().ana.handle.pass_table("BEN")
+        room.found().ana.handle.do(PassTable("BEN"))
         assert (room.view.founder, room.view.owner) == ("ben", "ben")
         assert a_week_later(room).view.founder == "ben"
 
     def test_a_table_that_was_passed_on_no_longer_counts_against_me(self):
         room = Room(kept_tables_per_player=1).found()
-        room.ana.handle.pass_table("ben")
+        room.ana.handle.do(PassTable("ben"))
         room.ana.join("attic", settings={"keep": True})
         with refused(Code.LIMIT_REACHED, "Delete one"):
             room.ben.join("cellar", settings={"keep": True})
 
     def test_a_removed_member_loses_their_code_and_their_rows(self, room):
         code = room.found(guests="ben").ben.handle.view.code
-        room.ana.handle.remove_member("ben")
+        room.ana.handle.do(RemoveMember("ben"))
         assert (departures_of(room.ben), list(scores(room.ana))) == (["kicked"], ["ana"])
-        assert [row.name for row in room.ana.handle.evenings()[0].rows] == ["ana"]
+        assert [row.name for row in room.ana.handle.do(AskEvenings()).evenings[0].rows] == ["ana"]
         with refused(Code.WRONG_CODE):
             room.ben.join(TABLE, code=code)
 
     def test_a_kicked_member_stays_one_but_their_code_waits_five_minutes(self, room):
         code = room.found(guests="ben").ben.handle.view.code
-        room.ana.handle.kick("ben")
+        room.ana.handle.do(Kick("ben"))
         with refused(Code.KICKED):
             room.guest("ben").join(TABLE, code=code)
         room.wait(300)
@@ -166,27 +183,30 @@ class TestFounder:
         assert scores(room.ben) == FIRST_GAME
 
     def test_resetting_the_standings_keeps_the_members(self, room):
-        room.found().ben.handle.leave()
-        room.ana.handle.reset_standings()
+        room.found().ben.handle.do(Leave())
+        room.ana.handle.do(ResetStandings())
         handle = a_week_later(room).enter("ana").join(TABLE)
-        assert (scores(room.ana), handle.evenings()) == ({"ana": (0, 0, 0), "ben": (0, 0, 0)}, ())
+        assert (scores(room.ana), handle.do(AskEvenings()).evenings) == (
+            {"ana": (0, 0, 0), "ben": (0, 0, 0)},
+            (),
+        )
 
     def test_deleting_it(self, room):
-        room.found().ana.handle.delete_table()
+        room.found().ana.handle.do(DeleteTable())
         assert (departures_of(room.ben), room.journal.tables) == (["closed"], {})
 
 
 class TestStandings:
     @pytest.mark.parametrize("guests", ["", "ben"])
     def test_leaving_and_changing_my_name_lose_nothing(self, room, guests):
-        room.found(guests=guests).ben.handle.leave()
+        room.found(guests=guests).ben.handle.do(Leave())
         room.ben.rename("zoe")
         assert room.ben.join(TABLE).view.you == "zoe"
         assert (scores(room.ben)["zoe"], room.seat_of("zoe").wins) == ((1, 1, 0), 1)
 
     def test_a_name_changed_during_a_game_shows_at_once(self, room):
-        room.found().ana.handle.start()
-        room.ben.handle.leave()
+        room.found().ana.handle.do(Start())
+        room.ben.handle.do(Leave())
         room.ben.rename("zoe")
         assert room.ben.join(TABLE).view.you == "zoe"
         assert room.lose("ana", "ben").view.finale.winners == ("zoe",)
@@ -203,8 +223,8 @@ class TestStandings:
         assert room.view.settings.first == "zoe"
 
     def test_a_false_start_counts_for_nobody(self, room):
-        room.found().ana.handle.start()
-        room.play("ana rolls, claims 54").ana.handle.end()
+        room.found().ana.handle.do(Start())
+        room.play("ana rolls, claims 54").ana.handle.do(End())
         assert scores(room.ana) == FIRST_GAME
 
     def test_each_evening_is_counted_apart_and_can_be_looked_up(self, room):
@@ -212,9 +232,9 @@ class TestStandings:
         handle, _ = a_week_later(room).enter("ana").join(TABLE), room.enter("ben").join(TABLE)
         assert room.seat_of("ben").wins == 0
         for _ in range(2):
-            handle.start()
+            handle.do(Start())
             room.play("ana rolls 66, claims 54; ben lifts")
-        best = handle.standings().rows[0]
+        best = handle.do(AskStandings()).rows[0]
         assert (best.name, best.mine, best.tonight.wins, best.total.games, best.total.lies) == (
             "ana",
             True,
@@ -222,15 +242,17 @@ class TestStandings:
             3,
             1,
         )
-        assert [(each.began_at, each.games, each.rows[0].name) for each in handle.evenings()] == [
+        assert [
+            (each.began_at, each.games, each.rows[0].name) for each in handle.do(AskEvenings()).evenings
+        ] == [
             (first + WEEK, 2, "ana"),
             (first, 1, "ben"),
         ]
 
     def test_a_guests_code_is_good_next_week_and_shown_on_leaving_only_if_it_is(self, room):
         ben, cem = room.found(guests="ben").ben.handle, room.guest("cem").join(TABLE)
-        ben.leave()
-        cem.leave()
+        ben.do(Leave())
+        cem.do(Leave())
         assert cem.view.code is None
         view = a_week_later(room).guest("someone").join(TABLE, code=ben.view.code).view
         assert (view.you, view.code, scores(room.someone)) == ("ben", ben.view.code, FIRST_GAME)
@@ -250,9 +272,9 @@ class TestStandings:
         room.found()
         for name in ("ben", "cem", "dora", "eva"):
             handle = room.enter(name).join(TABLE)
-            room.ana.handle.start()
+            room.ana.handle.do(Start())
             room.lose("ana", room.names.split()[1])
-            handle.leave()
+            handle.do(Leave())
         assert set(scores(room.ana)) == {"ana", "ben", "eva"}
 
 
@@ -263,21 +285,21 @@ class TestForgetMe:
         assert room.view.founder == "ben"
 
     def test_a_guests_rolls_go_too(self, room):
-        room.start("ana ben", guests="ana", show_rolls_after=True).play("ana rolls 43").ana.handle.end()
+        room.start("ana ben", guests="ana", show_rolls_after=True).play("ana rolls 43").ana.handle.do(End())
         room.ana.forget_me()
-        assert rolls_in(room.ben.handle.recap()) == []
+        assert rolls_in(room.ben.handle.do(AskRecap())) == []
 
     def test_so_do_those_made_under_an_earlier_name_in_the_same_game(self, room):
-        room.found("ana ben cem", show_rolls_after=True).ana.handle.set_options(
-            {"lives": 3}, {"first": "ben"}
+        room.found("ana ben cem", show_rolls_after=True).ana.handle.do(
+            SetOptions({"lives": 3}, {"first": "ben"})
         )
-        room.ana.handle.start()
-        room.play("ben rolls 43").ana.handle.kick("ben")
+        room.ana.handle.do(Start())
+        room.play("ben rolls 43").ana.handle.do(Kick("ben"))
         room.wait(300)
-        room.ana.handle.deal_in(room.ben.join(TABLE).view.me)
-        room.lose("cem", "ana").ana.handle.end()
+        room.ana.handle.do(DealIn(room.ben.join(TABLE).view.me))
+        room.lose("cem", "ana").ana.handle.do(End())
         room.ben.forget_me()
-        assert rolls_in(room.ana.handle.recap()) == [(3, 1)]
+        assert rolls_in(room.ana.handle.do(AskRecap())) == [(3, 1)]
 
     def test_a_guest_can_ask_for_it(self, room):
         code = room.found(guests="ben").ben.handle.view.code
@@ -298,11 +320,11 @@ class TestForgetMe:
         room.start("ana ben cem", show_rolls_after=True).play(
             "ana rolls 43, claims 54; ben rolls 31, claims 61"
         )
-        room.ana.handle.end()
-        assert len(rolls_in(room.cem.handle.recap())) == 2
+        room.ana.handle.do(End())
+        assert len(rolls_in(room.cem.handle.do(AskRecap()))) == 2
         for client in (room.ana, room.ben):
-            client.handle.leave()
+            client.handle.do(Leave())
         for client in (room.ana, room.ben):
             client.forget_me()
-        assert rolls_in(room.cem.handle.recap()) == []
+        assert rolls_in(room.cem.handle.do(AskRecap())) == []
         assert not any(entry.roll for entry in room.journal.load(TABLE)[1])

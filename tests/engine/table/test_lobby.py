@@ -2,6 +2,7 @@ import pytest
 
 from engine.refusal import Code
 from engine.table.client_info import Preferences
+from engine.table.commands import End, Leave
 from engine.table.inbox import Announcement, LobbyChanged
 from tests.engine.game.playing import refused
 from tests.engine.table.room import TABLE, departures_of
@@ -24,9 +25,9 @@ class TestListings:
         assert room.eva.inbox.drain() == []
 
     def test_a_listing_follows_its_table(self, room):
-        room.start("ana ben", listed=True).ben.handle.leave()
+        room.start("ana ben", listed=True).ben.handle.do(Leave())
         assert [(each.phase, each.players) for each in room.lobby.listings()] == [("playing", 2)]
-        room.ana.handle.end()
+        room.ana.handle.do(End())
         assert [(each.phase, each.players) for each in room.lobby.listings()] == [("over", 1)]
         room.table.close("closed")
         assert (room.lobby.listings(), departures_of(room.ana)) == ([], ["closed"])
@@ -45,7 +46,7 @@ class TestOpening:
         view = room.enter("ana").quick_game("hard", 11, {"preset": "maya"}).view
         assert (view.phase, view.rules.preset) == ("playing", "maya")
         assert [seat.bot for seat in view.seats] == [None, *["hard"] * 11]
-        room.ana.handle.leave()
+        room.ana.handle.do(Leave())
         assert room.lobby.tables == room.journal.tables == {}
 
     @pytest.mark.parametrize("asked", [{"level": "god"}, {"bots": 0}, {"bots": 12}, {"rules": {"x": 1}}])

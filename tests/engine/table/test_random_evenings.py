@@ -1,13 +1,13 @@
 """Seeded clients that do anything at any time, with the invariants checked after every request."""
 
 from collections import Counter
-from functools import partial
 from random import Random
 
 from engine.game.events import Claimed, Conceded, Lifted, Passed, Peeked, Rerolled, Rolled
 from engine.game.rules import PRESETS
 from engine.refusal import Refused
-from engine.table.commands import ConfirmNewcomer, Mute, TakeSeat
+from engine.table import commands
+from engine.table.commands import AskRecap, AskStandings
 from engine.table.events import Called, Happened, Noted
 from engine.table.inbox import TableUpdate
 from engine.table.pace import PATIENCE
@@ -56,7 +56,7 @@ class Evening:
         seated = [each.name for each in view.seats]
         absent = [each.name for each in view.seats if each.away] or seated
         watching = [each.name for each in view.spectators] or seated
-        members = [row.name for row in handle.standings().rows]
+        members = [row.name for row in handle.do(AskStandings()).rows]
         rules = {"preset": rng.choice(list(PRESETS)), "lives": rng.randint(1, 3), "glasses": 1}
         settings = {
             "seats": rng.choice([1, 2, 3, 4, 12, 12]),
@@ -70,38 +70,42 @@ class Evening:
         def anyone(names):
             return rng.choice(names or "x")
 
-        actions = [
-            ("chat", 2, handle.say, {"text": "hi"}),
-            ("react", 1, handle.react, {"reaction": "laugh"}),
-            ("call", 10, handle.call, {"call": rng.choice(["lie", "true"])}),
-            ("recap", 3, handle.recap, {}),
-            ("show_bluff", 10, handle.show_bluff, {}),
-            ("call_stand_in", 6, handle.call_stand_in, {}),
-            ("take_over", 3, handle.take_over, {}),
-            ("start", 20, handle.start, {}),
-            ("end", 1.5, handle.end, {}),
-            ("add_bot", 3, handle.add_bot, {}),
-            ("options", 6, handle.set_options, {"rules": rng.choice([rules, {}]), "settings": settings}),
-            ("reorder", 3, handle.reorder, {"names": rng.sample(seated, len(seated))}),
-            ("kick", 2, handle.kick, {"name": anyone([*seated, *watching, "x"])}),
-            ("hand_over", 20, handle.hand_over, {"name": anyone(absent), "to": anyone(watching)}),
-            ("deal_in", 10, handle.deal_in, {"name": anyone(watching)}),
-            ("ask_owner", 60, handle.ask_owner, {}),
-            ("answer", 100, handle.answer, {"name": asker, "yes": rng.random() < 0.8}),
-            ("pass_table", 2, handle.pass_table, {"name": anyone(members)}),
-            ("remove_member", 2, handle.remove_member, {"name": anyone(members)}),
-            ("reset_standings", 1, handle.reset_standings, {}),
-            ("delete_table", 0.2, handle.delete_table, {}),
-            ("confirm_newcomer", 40, partial(handle.do, ConfirmNewcomer(rng.random() < 0.5)), {}),
-            ("mute", 1, partial(handle.do, Mute(anyone(seated), rng.random() < 0.5)), {}),
-            ("take_seat", 10, partial(handle.do, TakeSeat()), {}),
+        weights = [
+            (2, commands.Say("hi")),
+            (1, commands.React("laugh")),
+            (10, commands.CallClaim(rng.choice(["lie", "true"]))),
+            (3, commands.AskRecap()),
+            (10, commands.ShowBluff()),
+            (6, commands.CallStandIn()),
+            (3, commands.TakeOver()),
+            (20, commands.Start()),
+            (1.5, commands.End()),
+            (3, commands.AddBot()),
+            (6, commands.SetOptions(rng.choice([rules, {}]), settings)),
+            (3, commands.Reorder(rng.sample(seated, len(seated)))),
+            (2, commands.Kick(anyone([*seated, *watching, "x"]))),
+            (20, commands.HandOver(anyone(absent), anyone(watching))),
+            (10, commands.DealIn(anyone(watching))),
+            (60, commands.AskOwner()),
+            (100, commands.AnswerRequest(asker, rng.random() < 0.8)),
+            (2, commands.PassTable(anyone(members))),
+            (2, commands.RemoveMember(anyone(members))),
+            (1, commands.ResetStandings()),
+            (0.2, commands.DeleteTable()),
+            (40, commands.ConfirmNewcomer(rng.random() < 0.5)),
+            (1, commands.Mute(anyone(seated), rng.random() < 0.5)),
+            (10, commands.TakeSeat()),
         ]
-        self.not_offered = {request for action, _, request, _ in actions if action not in view.actions}
-        self.not_offered -= {handle.take_over} if view.owner_quiet else set()
+        self.not_offered = {command.op() for _, command in weights} - view.actions
+        self.not_offered -= {"take_over"} if view.owner_quiet else set()
         return [
-            (120 if view.my_turn else 1, handle.act, {"move": move}),
-            *((2, request, {}) for request in (handle.leave, handle.drop, handle.touch)),
-            *((weight if action in view.actions else 0.2, *rest) for action, weight, *rest in actions),
+            (120 if view.my_turn else 1, handle.do, {"command": commands.Play.of(move)}),
+            (2, handle.do, {"command": commands.Leave()}),
+            *((2, request, {}) for request in (handle.drop, handle.touch)),
+            *(
+                (weight if each.op() in view.actions else 0.2, handle.do, {"command": each})
+                for weight, each in weights
+            ),
         ]
 
     def request(self):
@@ -118,8 +122,9 @@ class Evening:
             assert {name: after[name] for name in before} == before
             assert not any(each.inbox.drain() for each in self.clients)
         else:
-            assert request not in self.not_offered
-            self.granted[getattr(request, "__name__", "do")] += 1
+            granted = arguments["command"].op() if "command" in arguments else request.__name__
+            assert granted not in self.not_offered
+            self.granted[granted] += 1
 
     def everything(self):
         """A refused request may load a table, and no more."""
@@ -210,7 +215,7 @@ class Evening:
             assert table.match.game.cup.dice == view.game.dice
             shown = [next(entry for entry in reversed(history) if isinstance(entry.event, Rolled | Rerolled))]
         elif view.phase == "over" and not table.match.notes.show_rolls and self.rng.random() < 0.2:
-            lines = client.handle.recap().lines
+            lines = client.handle.do(AskRecap()).lines
             shown = [entry for entry, line in zip(history, lines, strict=True) if line.dice]
         for entry in shown:
             assert seat and client.info.id in self.credentials_from(

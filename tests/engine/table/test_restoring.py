@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from engine.game.events import Claimed
+from engine.table.commands import End, Leave, SetOptions, Start
 from tests.engine.table.room import DAY, TABLE, Room, locked_with, unlock
 
 
@@ -28,8 +29,8 @@ def test_players_return_to_the_same_game_and_the_same_dice(room):
 
 
 def test_the_password_and_the_running_score_come_back(room):
-    room.start("ana ben").lose("ana", "ben").ana.handle.end()
-    room.ana.handle.set_options({}, {"password": locked_with("secret")})
+    room.start("ana ben").lose("ana", "ben").ana.handle.do(End())
+    room.ana.handle.do(SetOptions(settings={"password": locked_with("secret")}))
     room.restart()
     view = room.enter("cem").join(TABLE, password=unlock(room.cem, "secret")).view
     assert view.locked and [seat.wins for seat in view.seats] == [0, 1, 0]
@@ -54,7 +55,7 @@ def test_the_stand_in_and_the_heir_wait_a_minute_from_the_first_return(room):
 
 
 def test_someone_who_had_left_is_still_stood_in_for(room):
-    room.start("ana ben").ana.handle.leave()
+    room.start("ana ben").ana.handle.do(Leave())
     room.restart()
     room.enter("ben").join(TABLE)
     room.wait(5)
@@ -82,5 +83,5 @@ def test_while_the_journal_fails_the_table_is_warned_plays_on_and_catches_up(roo
     room.wait(5)
     assert not room.ben.inbox.drain()[-1].view.unsaved
     assert room.journal.tables[TABLE] == room.table.stored()
-    room.ana.handle.start()
+    room.ana.handle.do(Start())
     assert len(room.journal.finished) == 1

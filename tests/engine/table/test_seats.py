@@ -1,6 +1,8 @@
+from functools import partial
+
 from engine.game.events import Claimed, Opened, Rolled, RollOff
-from engine.game.moves import Move
 from engine.refusal import Code
+from engine.table.commands import End, Kick, Leave, Play, Say, SetOptions, Start
 from engine.table.events import Chat, Happened
 from engine.table.views import Spectator
 from tests.engine.game.playing import refused
@@ -53,7 +55,7 @@ class TestSittingDown:
 
     def test_going_to_another_table_frees_my_seat_unless_a_game_is_running(self, room):
         room.seat("ana ben cem").cem.join("attic")
-        room.ana.handle.start()
+        room.ana.handle.do(Start())
         room.ben.join("attic")
         assert room.names == "ana ben"
         assert room.seat_of("ben").away and not room.seat_of("ben").stand_in
@@ -70,13 +72,13 @@ class TestWatching:
         room.enter("dora").watch(TABLE)
         assert room.view.spectators == (Spectator("cem", True), Spectator("dora", False))
         with refused(Code.NOT_SEATED):
-            room.cem.handle.act(Move("roll"))
-        room.ana.handle.end()
-        room.ana.handle.start()
+            room.cem.handle.do(Play("roll"))
+        room.ana.handle.do(End())
+        room.ana.handle.do(Start())
         assert room.names == "ana ben cem" and room.happened("cem", "joined")
 
     def test_at_a_full_table_seats_go_in_order_of_arrival(self, room):
-        room.seat("ana ben cem dora", seats=2).ben.handle.leave()
+        room.seat("ana ben cem dora", seats=2).ben.handle.do(Leave())
         assert (room.names, room.dora.handle.view.you) == ("ana cem", None)
 
     def test_a_spectator_can_ask_for_a_seat_or_stop_waiting_without_leaving(self, room):
@@ -104,24 +106,24 @@ class TestWatching:
 class TestPlaying:
     def test_everyone_gets_the_same_events(self, room):
         room.seat("ana ben").enter("cem").watch(TABLE)
-        room.ana.handle.start()
+        room.ana.handle.do(Start())
         room.play("ana rolls 43, claims 54")
         expected = [Happened("ana", "started"), Opened("ana", 1), Rolled("ana", False), Claimed("ana", "54")]
         assert [events_for(each)[-4:] for each in (room.ana, room.ben, room.cem)] == [expected] * 3
 
     def test_the_step_rises_with_each_start_and_move_and_with_nothing_else(self, room):
         room.start("ana ben cem").play("ana rolls, claims 54")
-        room.ben.handle.say("hm")
-        room.ana.handle.kick("cem")
-        room.ana.handle.end()
+        room.ben.handle.do(Say("hm"))
+        room.ana.handle.do(Kick("cem"))
+        room.ana.handle.do(End())
         assert room.view.step == 3
-        room.ana.handle.start()
+        room.ana.handle.do(Start())
         assert room.view.step == 4
 
     def test_a_move_chosen_on_an_old_state_is_refused(self, room):
-        room.start("ana ben").ana.handle.act(Move("roll"), step=1)
+        room.start("ana ben").ana.handle.do(Play("roll", step=1))
         with refused(Code.STALE_STEP):
-            room.ana.handle.act(Move("claim", "54"), step=1)
+            room.ana.handle.do(Play("claim", "54", step=1))
 
     def test_there_is_no_move_before_the_start(self, room):
         with refused(Code.NOT_PLAYING):
@@ -138,48 +140,48 @@ class TestPlaying:
     def test_the_running_score_counts_wins_and_losses_across_games(self, room):
         room.seat("ana ben cem", rules={"lives": 1})
         for rolled in ("31", "31", "66"):
-            room.ana.handle.start()
+            room.ana.handle.do(Start())
             room.play(f"ana rolls {rolled}, claims 54; ben lifts")
         assert [(seat.wins, seat.losses) for seat in room.view.seats] == [(1, 2), (2, 1), (3, 0)]
 
     def test_chat_is_cleaned_reaches_everyone_and_is_there_for_latecomers(self, room):
-        room.seat("ana").enter("ben").watch(TABLE).say("hi\x1b\nall")
+        room.seat("ana").enter("ben").watch(TABLE).do(Say("hi\x1b\nall"))
         assert events_for(room.ana)[-1] == Chat("ben", "hi all")
         assert room.enter("cem").join(TABLE).view.chat == (Chat("ben", "hi all"),)
 
 
 class TestLeaving:
     def test_leaving_between_games_frees_the_seat_and_a_dropped_link_keeps_it(self, room):
-        room.seat("ana ben cem").ben.handle.leave()
+        room.seat("ana ben cem").ben.handle.do(Leave())
         room.cem.close()
         assert room.names == "ana cem" and room.seat_of("cem").away
 
     def test_seats_that_are_away_are_freed_at_the_start(self, room):
         room.seat("ana ben cem dora", seats=3).ben.close()
-        room.ana.handle.start()
+        room.ana.handle.do(Start())
         assert room.names == "ana cem dora"
 
     def test_a_refused_start_frees_nobodys_seat(self, room):
         room.seat("ana ben").ben.close()
         with refused(Code.TOO_FEW_PLAYERS):
-            room.ana.handle.start()
+            room.ana.handle.do(Start())
         assert room.names == "ana ben"
 
     def test_someone_who_left_a_game_can_return_to_it(self, room):
-        room.start("ana ben").ben.handle.leave()
+        room.start("ana ben").ben.handle.do(Leave())
         assert room.seat_of("ben").left and room.seat_of("ben").stand_in
         room.ben.join(TABLE)
         assert not room.seat_of("ben").left and not room.seat_of("ben").stand_in
 
     def test_a_leaver_does_not_return_to_a_table_that_has_shrunk_too_far(self, room):
-        room.start("ana ben cem").cem.handle.leave()
-        room.ana.handle.end()
-        room.ana.handle.set_options({}, {"seats": 2})
+        room.start("ana ben cem").cem.handle.do(Leave())
+        room.ana.handle.do(End())
+        room.ana.handle.do(SetOptions(settings={"seats": 2}))
         assert (room.cem.join(TABLE).view.you, room.names) == (None, "ana ben")
 
     def test_a_handle_is_dead_once_its_viewer_has_gone(self, room):
         seat = room.seat("ana ben").ben.handle
-        seat.leave()
-        for request in (seat.leave, seat.drop, seat.start, seat.recap, room.ben.at_table):
+        seat.do(Leave())
+        for request in (partial(seat.do, Leave()), seat.drop, partial(seat.do, Start()), room.ben.at_table):
             with refused(Code.NOT_AT_TABLE):
                 request()

@@ -6,6 +6,7 @@ from engine import bots
 from engine.game.events import Lifted
 from engine.game.moves import Move
 from engine.refusal import Code
+from engine.table.commands import AddBot, CallStandIn, End, Leave, Play, Say, Start
 from tests.engine.game.playing import refused
 from tests.engine.table.room import DAY, TABLE, Room, departures_of
 
@@ -13,8 +14,8 @@ STAGES = ["", "ana rolls", "ana shakes", "ana shakes, peeks", "ana rolls, reroll
 
 
 def with_a_bot(room, **details):
-    room.seat("ana", **details).ana.handle.add_bot()
-    room.ana.handle.start()
+    room.seat("ana", **details).ana.handle.do(AddBot())
+    room.ana.handle.do(Start())
     return room
 
 
@@ -65,7 +66,7 @@ class TestAway:
         assert (room.view.step, room.seat_of("ana").stand_in) == (step, False)
 
     def test_someone_who_leaves_on_purpose_is_stood_in_for_at_once(self, room):
-        room.start("ana ben").ana.handle.leave()
+        room.start("ana ben").ana.handle.do(Leave())
         room.wait(5)
         assert room.turn == "ben"
 
@@ -86,7 +87,7 @@ class TestTurnClock:
     def test_leaving_and_returning_does_not_wind_it_up(self, room):
         deadline = room.start("ana ben", turn_seconds=20).view.deadline
         room.wait(1)
-        room.ana.handle.leave()
+        room.ana.handle.do(Leave())
         assert room.ana.join(TABLE).view.deadline == deadline
 
 
@@ -94,20 +95,20 @@ class TestIdle:
     def test_after_a_minute_without_a_move_the_others_can_call_the_stand_in(self, room):
         room.start("ana ben").wait(59)
         with refused(Code.NOT_ALLOWED):
-            room.ben.handle.call_stand_in()
-        room.ana.handle.say("thinking")
+            room.ben.handle.do(CallStandIn())
+        room.ana.handle.do(Say("thinking"))
         room.wait(1)
         assert room.ben.inbox.drain()[-1].view.turn_idle
         with refused(Code.NOT_ALLOWED):
-            room.ana.handle.call_stand_in()
-        room.ben.handle.call_stand_in()
+            room.ana.handle.do(CallStandIn())
+        room.ben.handle.do(CallStandIn())
         assert room.view.step == 2 and room.seat_of("ana").stand_in
 
-    @pytest.mark.parametrize("call", [("touch",), ("act", Move("claim", "54"))], ids=["key", "move"])
-    def test_a_sign_of_life_sends_the_stand_in_home(self, room, call):
+    @pytest.mark.parametrize("move", [None, Play("claim", "54")], ids=["key", "move"])
+    def test_a_sign_of_life_sends_the_stand_in_home(self, room, move):
         room.start("ana ben", rules={"blind": False}).wait(60)
-        room.ben.handle.call_stand_in()
-        getattr(room.ana.handle, call[0])(*call[1:])
+        room.ben.handle.do(CallStandIn())
+        room.ana.handle.do(move) if move else room.ana.handle.touch()
         step = room.view.step
         room.wait(59)
         assert (room.view.step, room.seat_of("ana").stand_in) == (step, False)
@@ -145,7 +146,7 @@ class TestNobodyThere:
         assert departures_of(room.cem) == ["expired"]
 
     def test_a_game_that_everyone_left_on_purpose_makes_way_for_a_newcomer(self, room):
-        with_a_bot(room).ana.handle.leave()
+        with_a_bot(room).ana.handle.do(Leave())
         room.enter("ben").join(TABLE)
         room.wait(59)
         assert room.view.phase == "playing"
@@ -159,7 +160,7 @@ class TestNobodyThere:
         assert room.view.paused and not any(isinstance(event, Lifted) for event in room.view.log)
 
     def test_between_games_a_table_full_of_absent_players_makes_way_too(self, room):
-        room.start("ana ben cem", seats=2).ana.handle.end()
+        room.start("ana ben cem", seats=2).ana.handle.do(End())
         room.ben.close()
         room.wait(1)
         room.ana.close()

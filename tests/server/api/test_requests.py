@@ -6,7 +6,6 @@ import re
 from typing import get_args
 
 import pytest
-from engine.table.actions import Action
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,6 +13,7 @@ from engine.game.rules import Rules
 from engine.lobby.lobby import Lobby
 from engine.refusal import Code
 from engine.table.client_info import ClientInfo
+from engine.table.commands import Start
 from engine.table.events import Note, TableEvent
 from engine.table.settings import TableSettings
 from engine.table.views import AwardKind
@@ -99,7 +99,7 @@ def test_any_requests_are_answered_in_json_and_raise_nothing(playing, lines):
         clients = [lobby.enter(ClientInfo(name=name, key=None, connection=name)) for name in ("ana", "ben")]
         owner, _ = [client.join("kitchen") for client in clients]
         if playing:
-            owner.start()
+            owner.do(Start())
         front_ends = [ApiFrontEnd(*pair, line_bytes=8192) for pair in zip(clients, links, strict=True)]
         for who, line in lines:
             front_ends[who].feed(line + b"\n")
@@ -117,7 +117,7 @@ def test_any_requests_are_answered_in_json_and_raise_nothing(playing, lines):
         OPS,
         Code,
         TableSettings.__struct_fields__,
-        get_args(Action),
+        ["take_seat", "enter_code"],
         get_args(Note),
         get_args(AwardKind),
         KINDS,

@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from engine.table.commands import End, Start
 from server.storage.archive import GAMES_KEPT, GAMES_KEPT_PER_PLAYER
 from server.storage.players import PLAYERS_KEPT
 from tests.server.storage.world import World, act
@@ -53,7 +54,7 @@ async def play(seats, rounds):
 async def measure(world):
     seats = world.game(*SEATS, preset="maya", glasses=0)
     await play(seats, 40)
-    seats[0].end()
+    seats[0].do(End())
     fill(world)
     await world.store.close()
     timed("Starting, before the port opens", world.open)
@@ -63,14 +64,14 @@ async def measure(world):
     seats, save = [ana.join("kitchen"), ben.join("kitchen")], world.store.journal.save
     world.store.journal.save = lambda *what: timed(label, save, *what)
     label = "Starting a game"
-    seats[0].start()
+    seats[0].do(Start())
     for rounds in 40, 1000:
         label = "A move"
         await play(seats, rounds)
         label = f"Ending a game of {rounds} rounds"
-        seats[0].end()
+        seats[0].do(End())
         label = f"Starting the game after one of {rounds} rounds"
-        seats[0].start()
+        seats[0].do(Start())
     for number in range(50):
         timed("A new player's arrival", world.enter, f"p{number}")
         timed("The leaderboard", ana.leaderboard)

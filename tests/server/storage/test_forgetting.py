@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from engine.table.commands import AddBot, AskRecap, End, Leave
 from tests.server.storage.world import act, key_of
 from tests.support.waiting import eventually
 
@@ -32,21 +33,21 @@ def has_key(world, name):
 @pytest.mark.parametrize("going", ["leave", "drop"])
 async def test_a_table_whose_game_is_over_loses_my_key_seat_and_rolls(world, going):
     client, ana, ben = both_roll(world)
-    ana.end()
-    getattr(ana, going)()
+    ana.do(End())
+    ana.do(Leave()) if going == "leave" else ana.drop()
     client.forget_me()
     assert (has_key(world, "ana"), has_key(world, "ben"), rollers(world)) == (False, True, ["ben"])
     assert [seat.name for seat in ben.view.seats] == ["ben"]
-    assert [line.dice for line in ben.recap().lines if line.dice] == [(4, 2)]
+    assert [line.dice for line in ben.do(AskRecap()).lines if line.dice] == [(4, 2)]
 
 
 async def test_a_game_that_i_left_goes_on_and_starts_no_new_record(world):
     client, ana, _ = both_roll(world)
-    ana.leave()
+    ana.do(Leave())
     client.forget_me()
     assert (has_key(world, "ana"), rollers(world)) == (False, ["ben"])
     await world.restart()
-    world.enter("ben").join("kitchen").end()
+    world.enter("ben").join("kitchen").do(End())
     assert world.sql("SELECT name FROM players") == [("ben",)]
 
 
@@ -61,7 +62,7 @@ async def test_the_stand_in_finishes_my_game_as_someone(world):
 
 
 async def test_a_namesake_with_another_key_loses_nothing(world):
-    both_roll(world)[1].end()
+    both_roll(world)[1].do(End())
     world.enter("ana", key="other").forget_me()
     assert (has_key(world, "ana"), rollers(world)) == (True, ["ana", "ben"])
 
@@ -72,15 +73,15 @@ async def test_two_who_have_left_a_finished_game_are_both_forgotten(world, resta
     world.dice.load("31", "42", "43")
     for seat, value in zip(seats, ("61", "62", "63"), strict=True):
         act(seat, "roll", f"claim {value}")
-    seats[0].end()
-    seats[0].leave(), seats[1].leave()
-    seats[2].add_bot()  # which clears away their seats
+    seats[0].do(End())
+    seats[0].do(Leave()), seats[1].do(Leave())
+    seats[2].do(AddBot())  # which clears away their seats
     if restart:
         await world.restart()
     for name in "ana", "ben":
         world.enter(name).forget_me()
     assert rollers(world) == ["cem"]
-    recap = world.enter("cem").join("kitchen").recap()
+    recap = world.enter("cem").join("kitchen").do(AskRecap())
     assert [line.dice for line in recap.lines if line.dice] == [(4, 3)]
 
 

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from engine.game.moves import Move
 from engine.game.rules import PRESETS
 from engine.refusal import Code, Refused
 from engine.table import match, pace
+from engine.table.commands import AddBot, Play, Say, Start
 from server.storage import tables
 from server.storage.archive import Archive
 from tests.server.storage.world import act
@@ -23,7 +23,7 @@ async def test_a_game_comes_back_unchanged_after_every_move(world, preset):
         seat = world.enter(table.public.game.turn).join("kitchen")
         choices = seat.view.game.choices
         kind = rng.choice(choices.moves)
-        seat.act(Move(kind, rng.choice({"claim": choices.claims, "pass": choices.passes}.get(kind, [None]))))
+        seat.do(Play(kind, rng.choice({"claim": choices.claims, "pass": choices.passes}.get(kind, [None]))))
         before = kept(table)
         await world.restart()
         assert kept(world.lobby.find("kitchen")) == before
@@ -42,8 +42,8 @@ async def test_a_guest_returns_by_code_to_the_same_dice(world):
 
 async def test_codes_passwords_and_chat_never_reach_the_disk(world):
     seat = await world.open_locked(world.enter("gus", key=None), "kitchen", "open sesame")
-    seat.say("a private word")
-    seat.add_bot()
+    seat.do(Say("a private word"))
+    seat.do(AddBot())
     on_disk = b"".join(path.read_bytes() for path in world.home.iterdir())
     assert b"kitchen" in on_disk
     assert not [text for text in (seat.view.code, "open sesame", "private word") if text.encode() in on_disk]
@@ -74,7 +74,7 @@ async def test_a_move_is_one_transaction_that_adds_only_its_own_history(world):
 
 async def test_a_new_game_replaces_the_last_ones_history(world):
     world.duel("ana", "ben", leave=False)
-    world.enter("ana").join("kitchen").start()
+    world.enter("ana").join("kitchen").do(Start())
     assert world.sql("SELECT number FROM history") == [(1,)]
 
 

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from engine.table.commands import Start
 from engine.table.pace import SAVE_RETRY_SECONDS
 from server.storage import StorageError, backlog, integrity, store, upkeep
 from tests.server.storage.world import act
@@ -14,7 +15,7 @@ def play_games(world, seats, count):
     ana, ben = seats
     for number in range(count):
         if number:
-            ana.start()
+            ana.do(Start())
         first, second = (ana, ben) if ana.view.my_turn else (ben, ana)
         world.dice.load("54")
         act(first, "roll", "claim 54")

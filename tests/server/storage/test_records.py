@@ -6,6 +6,7 @@ from engine.game.moves import Move
 from engine.lobby.records import Bluffing, Standing
 from engine.refusal import Code, Refused
 from engine.table.client_info import Preferences
+from engine.table.commands import AskStandings, End, Leave, Start
 from server.storage import archive, players, profiles
 from tests.server.storage.world import act, key_of
 
@@ -28,7 +29,7 @@ def three_rolls(world, **settings):
     world.dice.load("31", "42", "53")
     for seat, value in zip(seats, ["61", "62", "63"], strict=True):
         act(seat, "roll", f"claim {value}")
-    seats[0].end()
+    seats[0].do(End())
     table = world.lobby.find("kitchen")
     table.close("closed")
     return table.match.notes.id
@@ -70,7 +71,7 @@ async def test_a_bluff_is_an_untrue_claim_made_having_seen_the_dice(world, rules
     world.dice.load(*dice.split())
     for move in moves.split(", "):
         act(ana if ana.view.my_turn else ben, move)
-    ana.end()
+    ana.do(End())
     bluffing = records(world, "ana").bluffing
     assert (bluffing.claims, bluffing.bluffs, bluffing.caught) == figures
 
@@ -79,7 +80,7 @@ async def test_what_a_stand_in_does_is_not_the_players_doing(world, monkeypatch)
     moves = iter([Move("roll"), Move("claim", "61"), Move("lift")])
     monkeypatch.setattr("engine.bots.choose", lambda *_: next(moves))
     ana, ben = world.game("ana", "ben", lives=1)
-    ana.leave()
+    ana.do(Leave())
     world.clock.advance(10)
     act(ben, "roll", "claim 62")
     world.clock.advance(10)
@@ -104,26 +105,26 @@ async def test_an_unlifted_roll_moves_no_figure_but_its_rollers_own(world):
 
 async def test_a_game_ended_early_counts_alike_everywhere_once_somebody_has_paid(world):
     ana, ben = world.game("ana", "ben")
-    ana.end()
-    ana.start()
+    ana.do(End())
+    ana.do(Start())
     act(ana, "roll", "claim 31")
     act(ben, "lift")
-    ana.end()
+    ana.do(End())
     assert records(world, "ana").standing == Standing(name="ana", games=1, wins=1, mine=True)
     assert [game.won for game in records(world, "ana").past_games] == [True, False]
-    at_the_table = [(row.name, row.total.games, row.total.wins) for row in ana.standings().rows]
+    at_the_table = [(row.name, row.total.games, row.total.wins) for row in ana.do(AskStandings()).rows]
     assert board(world) == at_the_table == [("ana", 1, 1), ("ben", 1, 0)]
 
 
 async def test_an_endless_game_counts_once_a_round_was_played(world):
     ana, ben = world.game("ana", "ben", preset="maya", glasses=0)
-    ana.end()
+    ana.do(End())
     assert board(world) == []
-    ana.start()
+    ana.do(Start())
     world.dice.load("31")
     act(ana, "roll", "claim 31")
     act(ben, "lift")
-    ana.end()
+    ana.do(End())
     assert board(world) == [("ana", 1, 1), ("ben", 1, 0)]
 
 
@@ -202,7 +203,7 @@ async def test_a_game_that_ends_after_a_change_of_name_counts_for_the_new_one(wo
     client = world.enter("ana")
     ana, ben = world.game(client, "ben", lives=1)
     act(ana, "roll", "claim 31")
-    ana.leave()
+    ana.do(Leave())
     client.rename("Anna")
     act(ben, "lift")
     assert board(world) == [("Anna", 1, 1), ("ben", 1, 0)]

@@ -10,6 +10,7 @@ import pytest
 
 from engine.refusal import Refused
 from engine.table.client_info import Preferences
+from engine.table.commands import AskEvenings, AskStandings
 from server.storage.opening import open_memory
 from server.storage.schema import MIGRATIONS
 from tests.fixtures import write_format
@@ -70,7 +71,7 @@ async def test_players_find_their_tables_and_their_wins_there(world):
     for _ in range(2):  # as it was stored, and as this version stores it
         ana = world.enter("ana")
         assert {each.name for each in ana.listings() if each.mine} == {"kitchen", "porch"}
-        rows = ana.join("porch").standings().rows
+        rows = ana.join("porch").do(AskStandings()).rows
         assert [(row.name, row.total.wins, row.total.losses) for row in rows] == [
             ("ana", 1, 0),
             ("ben", 0, 1),
@@ -88,9 +89,12 @@ async def test_both_players_of_a_finished_game_can_be_forgotten(world):
 @since(2)
 async def test_a_kept_table_has_its_members_and_evenings(world):
     fay = world.enter("fay", key=None).join("friday", code=CODE)
-    rows = fay.standings().rows
+    rows = fay.do(AskStandings()).rows
     assert [(row.name, row.total.wins, row.founder) for row in rows] == [("dora", 2, True), ("fay", 0, False)]
-    assert [[row.score.wins for row in each.rows] for each in fay.evenings()] == [[1, 0], [1, 0]]
+    assert [[row.score.wins for row in each.rows] for each in fay.do(AskEvenings()).evenings] == [
+        [1, 0],
+        [1, 0],
+    ]
 
 
 @since(2)

@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 
 from msgspec.structs import replace
 
-from engine.game.moves import Move
 from engine.lobby.lobby import Lobby
 from engine.table.client_info import ClientInfo
+from engine.table.commands import AddBot, Play, Start
 from server.storage import Store
 from tests.support.clock import FakeClock
 from tests.support.dice import ScriptedDice
@@ -27,7 +27,7 @@ def client_info(name, key=True):
 
 def act(seat, *moves):
     for move in moves:
-        seat.act(Move(*move.split()))
+        seat.do(Play(*move.split()))
 
 
 class World:
@@ -69,8 +69,8 @@ class World:
         settings = {"first": clients[0].info.name, **(settings or {})}
         seats = [each.join(table, rules=rules, settings=settings) for each in clients]
         for _ in range(bots):
-            seats[0].add_bot("easy")
-        seats[0].start()
+            seats[0].do(AddBot("easy"))
+        seats[0].do(Start())
         return seats
 
     def duel(self, winner, loser, *, leave=True, **options):

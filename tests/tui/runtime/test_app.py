@@ -9,6 +9,7 @@ import pytest
 from textual._styles_cache import StylesCache
 from textual.css import stylesheet
 
+from engine.table.commands import AddBot, Kick
 from server.terminal.screen import ScreenFrontEnd
 from tests.support.servers import new_key
 from tests.support.stage import Player
@@ -235,7 +236,7 @@ async def test_a_client_in_debt_waits_and_then_skips_to_the_newest_view(stage):
     ana, writes = await stage.player("ana", "kitchen"), []
     ana.write, ana.budget = writes.append, InDebt()
     for _ in range(3):
-        ana.client.handle.add_bot()
+        ana.client.handle.do(AddBot())
         await asyncio.sleep(0.003)
     assert writes == []
     ana.budget.seconds = 0
@@ -325,7 +326,7 @@ async def test_a_table_that_is_lost_under_any_dialogs_leads_to_the_lobby(stage, 
     await ben.type(keys)
     await ben.resize(*size)
     if loss == "kick":
-        ana.client.handle.kick("ben")
+        ana.client.handle.do(Kick("ben"))
     else:
         stage.lobby.find("kitchen").close("closed")
     await stage.settle()

@@ -6,6 +6,7 @@ import pytest
 from textual._compositor import Compositor
 from textual.css.styles import Styles
 
+from engine.table.commands import Leave
 from tui.runtime import load
 
 
@@ -47,7 +48,7 @@ async def test_a_closed_table_leaves_no_alarm(stage):
     ana, _ben = await stage.table("ana", "ben", settings={"turn_seconds": 60})
     alarm = ana.app.screen._alarm
     assert alarm in asyncio.get_running_loop()._scheduled
-    ana.client.handle.leave()
+    ana.client.handle.do(Leave())
     await ana.until("Lobby")
     assert alarm.cancelled()
 

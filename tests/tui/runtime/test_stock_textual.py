@@ -8,6 +8,7 @@ from textual.reactive import reactive
 from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Footer, Input, Label
 
+from engine.table.commands import Kick
 from tests.support.waiting import eventually
 from tests.tui.runtime.test_app import running_apps
 from tui.news import TableChanged
@@ -83,5 +84,5 @@ async def test_a_stock_screen_takes_keys_and_goes_with_its_table(stage):
     await ben.send("one\ttwo")
     assert [line.value for line in ben.app.screen.query(Input)] == ["one", "two"]
     assert "two" in ben.text
-    ana.client.handle.kick("ben")
+    ana.client.handle.do(Kick("ben"))
     await ben.until("Lobby")
