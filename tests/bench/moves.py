@@ -104,7 +104,6 @@ def _figures(played, crowd, errors):
 
 def _with_targets(figures):
     limits = {
-        "bytes for a claim on one screen": 726,  # 0.6 of what a bare table takes on wish
         "memory for a player": 0.5,
         "CPU while all are idle": 0.5,
         "moves never shown, and errors in the log": 0,

@@ -187,3 +187,13 @@ async def test_open_evenings_and_members_follow_the_table(stage):
     ana.client.handle.do(RemoveMember("ben"))
     await stage.settle()
     assert "Remove ben" not in ana.text
+
+
+async def test_the_coach_takes_back_its_advice_when_the_turn_has_gone(stage):
+    ana, _ben = await stage.table("ana", "ben", settings={"turn_seconds": 10})
+    await ana.type("rc")
+    advice = ana.app.screen.paragraphs()[0].text
+    assert advice in ana.text
+    await stage.advance(11)
+    assert "Coach" in ana.text
+    assert advice not in ana.text

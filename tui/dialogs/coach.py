@@ -5,9 +5,11 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from engine.refusal import Refused
 from tui.controls.text_view import BLANK, Paragraph
 from tui.conversation import Conversation
 from tui.dialogs.base import TextDialog
+from tui.news import TableChanged
 from tui.text import coach
 
 
@@ -22,10 +24,23 @@ class Coach(TextDialog[str]):
     ]
 
     def __init__(self, conversation: Conversation) -> None:
+        self._advice, self._step = self._ask(conversation), conversation.table.step
+        super().__init__(conversation)
+
+    def on_table_changed(self, news: TableChanged) -> None:
+        """The turn clock can make the move meanwhile."""
+        if news.view.step != self._step:
+            self._step = news.view.step
+            try:
+                self._advice = self._ask(self.conversation)
+            except Refused as refused:
+                self._advice = [Paragraph(self._.refusal(refused))]
+
+    @staticmethod
+    def _ask(conversation: Conversation) -> list[Paragraph]:
         _, handle = conversation.look.words, conversation.client.at_table()
         (verdict,), figures, (why,), (basis,) = coach.advice(_, handle, hidden=conversation.hidden)
-        super().__init__(conversation)
-        self._advice = [
+        return [
             Paragraph(verdict, "gold"),
             *(Paragraph(line, "strong") for line in figures),
             *(BLANK, Paragraph(why), BLANK, Paragraph(basis, "muted")),
