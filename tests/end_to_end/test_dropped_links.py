@@ -66,3 +66,22 @@ async def test_after_a_minute_the_stand_in_moves_for_the_owner_who_can_still_ret
     assert (state["owner"], state["claim"]["by"]) == ("ben", "ana")
     assert [seat["name"] for seat in state["seats"]] == [seat["name"] for seat in seats]
     await (await reconnect()).until("ana (you)")
+
+
+async def test_after_a_restart_hidden_dice_stay_hidden_and_the_rest_of_a_sentence_is_chat(start_server):
+    server, key = await start_server(clock=FakeClock()), new_key()
+    ana = await server.terminal("ana+kitchen", key=key)
+    await ana.until("ana sits down")
+    ben = await server.api("ben")
+    await ben.ask("join", table="kitchen")
+    server.dice.load("66", "31", "43")
+    ana.type("s\rr\th\rtyou are a ")  # Enter and Tab send the letter before them at once
+    await ana.until("you are a")
+    await server.close()
+    server = await start_server(clock=FakeClock())
+    ana = await server.terminal("ana+kitchen", key=key)
+    ana.type("liar\r")
+    text = await ana.until("<ana> liar")
+    assert "hidden" in text
+    assert b"only you see" not in ana.output
+    assert server.host.lobby.find("kitchen").match.game.claim is None

@@ -86,6 +86,12 @@ async def open_duel(start_web, open_tab):
     return open_one
 
 
+@pytest.fixture
+def long_beat(monkeypatch):
+    """On a busy machine, Playwright can take longer from key to key than any typist."""
+    monkeypatch.setattr("tui.input.pauses.BEAT_SECONDS", 30)
+
+
 async def tap_twice(tab, fingers, button, gap):
     """Returns what the page sent. The taps carry their own times, which a busy machine cannot stretch."""
     await button.scroll_into_view_if_needed()
@@ -165,6 +171,7 @@ async def test_a_turn_by_touch_survives_a_cut_after_every_step(open_duel):
     assert duel.view.step == step + 2
 
 
+@pytest.mark.usefixtures("long_beat")
 @pytest.mark.parametrize("opening", [["t", "no "], ["no "]])
 async def test_a_message_survives_a_cut_after_every_word_and_makes_no_move(open_duel, opening):
     duel = await open_duel(DESKTOP)
@@ -182,3 +189,24 @@ async def test_a_message_survives_a_cut_after_every_word_and_makes_no_move(open_
     await tab.page.keyboard.type("l\n")
     await expect(tab.chat).to_have_text(["ana no way you liar", "ana l"])
     assert duel.view.step == step
+
+
+@pytest.mark.usefixtures("long_beat")
+async def test_a_draft_and_a_place_as_a_spectator_survive_a_restart(start_web, open_tab):
+    server = await start_web()
+    await (await server.api("ben", key=new_key())).ask("join", table="kitchen", settings={"listed": True})
+    tab = await open_tab(url_of(server) + "/?name=ana", DESKTOP)
+    await tab.until("kitchen")
+    [ana] = [each for each in server.host.lobby.clients if each.info.name == "ana"]
+    ana.watch("kitchen")
+    await tab.page.wait_for_url("**/t/kitchen")
+    await tab.page.keyboard.type("no way you ")
+    await tab.keyboard(up=True)
+    sockets, port = tab.sockets, server.host.web_port
+    await server.close()
+    server = await start_web(web_port=port)
+    await tab.reconnected(sockets)
+    await tab.page.keyboard.type("liar\n")
+    await expect(tab.chat).to_have_text(["ana no way you liar"])
+    [ana] = server.host.lobby.clients
+    assert [(each.name, each.waiting) for each in ana.handle.view.spectators] == [("ana", False)]
