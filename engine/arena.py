@@ -25,7 +25,7 @@ Seating = dict[str, int]  # from each player's name, in the order of the seats, 
 Player = Callable[[GameView, Random, Memory], Move]
 
 
-class Match(Struct, frozen=True):
+class Pairing(Struct, frozen=True):
     """Two entrants share a table. At an odd one they take turns to have the spare seat."""
 
     rules: Rules
@@ -61,21 +61,21 @@ class Result(Struct, frozen=True):
         return Result(1 - self.won, 1 - self.lost, not self.first_out)
 
 
-class Rate(Struct, frozen=True):
+class Estimate(Struct, frozen=True):
     mean: float
     low: float
     high: float
 
 
-class Score(Struct, frozen=True):
+class EntrantScore(Struct, frozen=True):
     """Many games, for one entrant."""
 
-    wins: Rate
-    first_out: Rate
-    net: Rate  # wins less losses, which is 0 between equals however the seats are shared
+    wins: Estimate
+    first_out: Estimate
+    net: Estimate  # wins less losses, which is 0 between equals however the seats are shared
 
 
-def seatings(match: Match, rng: Random) -> Iterator[Seating]:
+def seatings(match: Pairing, rng: Random) -> Iterator[Seating]:
     """Who sits where, game after game. The first seat opens.
 
     Every arrangement comes up in turn, each followed by its opposite, so that neither entrant is favoured by
@@ -102,7 +102,7 @@ def player_at(name: str) -> Player:
     return lambda seen, rng, memory: choose(level, seen, rng, memory)
 
 
-def results(match: Match, games: int, seed: int, players: Sequence[Player] = ()) -> Iterator[Result]:
+def results(match: Pairing, games: int, seed: int, players: Sequence[Player] = ()) -> Iterator[Result]:
     """The games of one table. Its entrants are levels, unless `players` plays for them."""
     rng, memory = Random(seed), Memory()
     roll, players = seeded_roller(rng), players or [player_at(name) for name in match.entrants]
@@ -118,25 +118,25 @@ def results(match: Match, games: int, seed: int, players: Sequence[Player] = ())
         yield Result.of(seating, game.winners, game.losers, gone[0])
 
 
-def score(played: Iterable[Result]) -> Score:
+def score(played: Iterable[Result]) -> EntrantScore:
     games = list(played)
-    return Score(
+    return EntrantScore(
         wilson(sum(game.won for game in games), len(games)),
         wilson(sum(game.first_out for game in games), len(games)),
         _net([game.won - game.lost for game in games]),
     )
 
 
-def wilson(successes: float, trials: int) -> Rate:
+def wilson(successes: float, trials: int) -> Estimate:
     """Wilson's interval. Shared wins vary less than whole ones, so for them it errs on the wide side."""
     mean = successes / trials
     centre = (successes + _Z**2 / 2) / (trials + _Z**2)
     reach = _Z * sqrt(trials * mean * (1 - mean) + _Z**2 / 4) / (trials + _Z**2)
-    return Rate(mean, max(centre - reach, 0), min(centre + reach, 1))
+    return Estimate(mean, max(centre - reach, 0), min(centre + reach, 1))
 
 
-def _net(games: Sequence[float]) -> Rate:
+def _net(games: Sequence[float]) -> Estimate:
     """Two wins and two losses are added, as Agresti and Coull do, so that a few games prove little."""
     padded = [*games, 1, 1, -1, -1]
     centre, reach = fmean(padded), _Z * pstdev(padded) / sqrt(len(padded))
-    return Rate(fmean(games), max(centre - reach, -1), min(centre + reach, 1))
+    return Estimate(fmean(games), max(centre - reach, -1), min(centre + reach, 1))

@@ -12,7 +12,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.advice.coach import Option, advise, risks_among_people
-from engine.advice.replay import Played, Step
+from engine.advice.replay import Played, ReplayStep
 from engine.bots.mix import CONCEDE, LIFT, ROLL
 from engine.game.dice import TOP, Value, value_of
 from engine.game.moves import Move
@@ -50,14 +50,14 @@ class _Suspect(Struct, frozen=True):
     better: Move
 
 
-def blunders(played: Played, steps: Sequence[Step]) -> tuple[Blunder, ...]:
+def blunders(played: Played, steps: Sequence[ReplayStep]) -> tuple[Blunder, ...]:
     """The worst few, in the order of the game."""
     suspects = sorted(_suspects(played, steps), key=lambda each: -each.gap)[:_MOST_CHECKED]
     found = [blunder for suspect in suspects if (blunder := _confirmed(played, suspect))]
     return tuple(sorted(found[:MOST_BLUNDERS], key=lambda each: each.round))
 
 
-def _suspects(played: Played, steps: Sequence[Step]) -> Iterator[_Suspect]:
+def _suspects(played: Played, steps: Sequence[ReplayStep]) -> Iterator[_Suspect]:
     """The worst move, if there is one, of the player's last turn in each round that they paid for."""
     for _, its_steps in groupby(steps, lambda step: step.before.round):
         *_, last = moves = list(its_steps)

@@ -135,7 +135,7 @@ def _lie_chances(view: GameView, levels: Levels) -> dict[Value, float]:
     """For the standing claim, and for the viewer's own roll if it has come back to them."""
     if view.rolled or view.claim is None:
         return {}
-    rules, told, seats = view.rules, odds.story(view), odds.still_in(view)
+    rules, told, seats = view.rules, odds.last_claim(view), odds.still_in(view)
     style = _style_of(levels.get(told.by), seats)
     if style == "hard" and not told.passes:
         claims, _ = styles.solved(hard.turn_strategy(rules, hard.score(view), told.over))

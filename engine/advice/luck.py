@@ -11,7 +11,7 @@ from functools import lru_cache
 from math import exp, log
 from operator import mul
 
-from engine.advice.replay import Played, Step
+from engine.advice.replay import Played, ReplayStep
 from engine.bots import Level, hard, scores, styles
 from engine.bots.outlook import Outlook
 from engine.bots.prospects import Prospects
@@ -29,7 +29,7 @@ _STYLES_OF_PEOPLE: tuple[Style, ...] = ("ordinary", "easy", "hard")
 _MISFIT = 0.002  # so that one odd claim does not rule a style out
 
 
-def luck(played: Played, steps: Sequence[Step]) -> float | None:
+def luck(played: Played, steps: Sequence[ReplayStep]) -> float | None:
     """None for a game with no winner to speak of, or with passes or second rolls, which this leaves out."""
     rules = played.rules
     if not steps or rules.endless or rules.pass_on or rules.reroll:
@@ -86,7 +86,7 @@ def _worth_of_a_loss(rules: Rules, players: Sequence[Player]) -> float:
 
 
 def _readings(
-    played: Played, turn: Sequence[Step], seats: int, count: int
+    played: Played, turn: Sequence[ReplayStep], seats: int, count: int
 ) -> Iterator[tuple[Style, Sequence[float]]]:
     """For each style that the roller may have: the chance of holding each hand, and claiming as they did."""
     claim = next((step for step in turn if step.move.kind == "claim"), None)

@@ -32,7 +32,7 @@ _UNKNOWN: Dice = (3, 1)  # in place of a roll that was never shown. Nothing read
 _PLAIN_MOVES: dict[type, Move] = {Peeked: PEEK, Rerolled: REROLL, Lifted: LIFT, Conceded: CONCEDE}
 
 
-class Line(Struct, frozen=True, gc=False):
+class PlayedLine(Struct, frozen=True, gc=False):
     event: GameEvent
     dice: Dice | None  # what this event put under the cup, if it is the player's own roll or was uncovered
     by_stand_in: bool
@@ -45,7 +45,7 @@ class Played(Struct, frozen=True, kw_only=True):
     seats: tuple[str, ...]  # clockwise
     levels: Mapping[str, Level]  # of the seats of bots
     you: str
-    lines: tuple[Line, ...]
+    lines: tuple[PlayedLine, ...]
 
     def __repr__(self) -> str:
         return "Played(hidden)"
@@ -67,23 +67,23 @@ class Played(Struct, frozen=True, kw_only=True):
                 uncovered = event.dice
             elif isinstance(event, Rolled | Rerolled):
                 dice, uncovered = line.dice or uncovered, None
-            lines.append(Line(event, dice, entry.by_stand_in))
+            lines.append(PlayedLine(event, dice, entry.by_stand_in))
         return cls(rules=rules, seats=tuple(seats), levels=levels, you=you, lines=tuple(lines[::-1]))
 
 
-class Step(Struct, frozen=True, gc=False):
+class ReplayStep(Struct, frozen=True, gc=False):
     before: Game
     move: Move
-    line: Line  # of the move's first event
+    line: PlayedLine  # of the move's first event
     after: Game
 
 
-def replay(played: Played) -> Sequence[Step]:
+def replay(played: Played) -> Sequence[ReplayStep]:
     """Every move, or none if they do not add up: the seats changed, or the beginning is missing."""
     lines = [line for line in played.lines if not isinstance(line.event, RollOff)]
     if not lines or lines[0].event != Opened(lines[0].event.by, 1) or played.you not in played.seats:
         return ()
-    steps: list[Step] = []
+    steps: list[ReplayStep] = []
     try:
         game, events = play.start(played.rules, played.seats, lines[0].event.by, _throwing(None))
         done = len(events)
@@ -94,7 +94,7 @@ def replay(played: Played) -> Sequence[Step]:
             before, (game, events) = game, play.apply(game, line.event.by, move, _throwing(line.dice))
             if list(events) != [each.event for each in lines[done : done + len(events)]]:
                 return ()
-            steps.append(Step(before, move, line, game))
+            steps.append(ReplayStep(before, move, line, game))
             done += len(events)
     except Refused:
         return ()
@@ -105,7 +105,7 @@ def _throwing(dice: Dice | None) -> Roller:
     return lambda: dice or _UNKNOWN
 
 
-def _is_lost_roll(played: Played, line: Line) -> bool:
+def _is_lost_roll(played: Played, line: PlayedLine) -> bool:
     """A seat that changed hands keeps the rolls of its earlier player from the later one."""
     return line.event.by == played.you and line.dice is None and isinstance(line.event, Rolled | Rerolled)
 

@@ -44,7 +44,7 @@ def answer(view: GameView, value: Value) -> Mix:
     seats = odds.still_in(view)
     if strategies.misleads(view.rules, seats) or strategies.misjudges_passes(view.rules, seats):
         return normal.answer(view, value)
-    told = odds.story(view)
+    told = odds.last_claim(view)
     if value != told.said:
         return {_by_the_odds(view, value): 1.0}
     strategy = turn_strategy(view.rules, score(view), told.over, seen=told.seen)
@@ -82,7 +82,7 @@ def worths(view: GameView, lie: float | None) -> dict[Move, float] | None:
 
 def _suspicion(view: GameView) -> float:
     """The chance that the standing claim is false, if its maker plays much as `hard` would."""
-    rules, told = view.rules, odds.story(view)
+    rules, told = view.rules, odds.last_claim(view)
     if not told.seen:
         return odds.lie_chance(view, None)
     strategy, said = turn_strategy(rules, score(view), told.over), depth(rules, told.said)
@@ -101,7 +101,7 @@ def score(view: GameView) -> Score:
     return left if view.rolled or view.claim is None else (left[-1], *left[:-1])
 
 
-def _row(view: GameView, told: odds.Story, rows: int) -> int:
+def _row(view: GameView, told: odds.LastClaim, rows: int) -> int:
     """At a table of another size than the strategy's, what counts is how far the cup is from its roller."""
     if not told.passes:
         return 0

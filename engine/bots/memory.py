@@ -54,7 +54,7 @@ class Memory:
 
     def _answered(self, before: GameView, move: GameEvent) -> None:
         """Only the first answer to a claim made after a look tells of a habit, and only if it was free."""
-        rules, told = before.rules, odds.story(before)
+        rules, told = before.rules, odds.last_claim(before)
         if not told.seen or told.passes or not isinstance(before.round_events[-1], Claimed):
             return
         turn, said = turn_against(rules, told.over), depth(rules, told.said)

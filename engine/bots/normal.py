@@ -32,7 +32,7 @@ def claim(view: GameView) -> Mix:
 
 
 def answer(view: GameView, value: Value) -> Mix:
-    told = odds.story(view)
+    told = odds.last_claim(view)
     lie = odds.lie_chance(view, odds.plain_player(view.rules, told.over, told.said) if told.seen else None)
     may_pass, checks = value in view.choices.passes, told.seen and not view.dice
     return weigh(view.rules, odds.still_in(view), value, lie, may_pass=may_pass, checks=checks)

@@ -17,7 +17,7 @@ WHIM = 0.1  # how often a plain player ignores dice that would do
 _LIE_DECAY = 0.7
 
 
-class Story(Struct, frozen=True):
+class LastClaim(Struct, frozen=True):
     """The last word of the player who rolled the dice that are under the cup."""
 
     by: str
@@ -27,7 +27,7 @@ class Story(Struct, frozen=True):
     passes: int  # since then
 
 
-def story(view: GameView) -> Story:
+def last_claim(view: GameView) -> LastClaim:
     assert view.claim
     said, over, seen, passes = view.claim.value, None, False, 0
     roller, standing = view.claim.by, None
@@ -41,7 +41,7 @@ def story(view: GameView) -> Story:
             standing = event.value
         else:
             seen = has_looked(event)
-    return Story(roller, said, over, seen, passes)
+    return LastClaim(roller, said, over, seen, passes)
 
 
 def has_looked(last: GameEvent) -> bool:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from engine.bots.equilibrium import Payoffs
 from engine.bots.mix import LIFT, PEEK, REROLL, ROLL, believing
-from engine.bots.odds import story, top_is_uncovered
+from engine.bots.odds import last_claim, top_is_uncovered
 from engine.bots.turns import depth
 from engine.game.dice import TOP, Value, value_of, ways
 from engine.game.moves import Move
@@ -94,7 +94,7 @@ class Outlook:
         worths = {LIFT: payoffs.of(claim, lies[standing], 1)}
         if believing(view).kind in view.choices.moves:
             worths[believing(view)] = payoffs.believed[claim]
-        told = story(view)
+        told = last_claim(view)
         lifts = self.lifts(1, len(self._rules.claimable(told.over)))
         for value, lie in lies.items():
             if value in view.choices.passes:

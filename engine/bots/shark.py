@@ -36,7 +36,7 @@ class Shark:
         return table.leaning(sound, table.outlook().claims(view), sure=sure)
 
     def answer(self, view: GameView, value: Value) -> Mix:
-        table, told = _Table(view, self._memory), odds.story(view)
+        table, told = _Table(view, self._memory), odds.last_claim(view)
         sound = table.sound.answer(view, value)
         sure = table.can_read(-1) and not told.passes
         if view.dice or (table.is_solved and not sure):

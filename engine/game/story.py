@@ -24,7 +24,7 @@ from engine.game.rules import Rules
 from engine.game.view import RecapLine
 
 
-class Turn(Struct, frozen=True, kw_only=True, gc=False):
+class StoryTurn(Struct, frozen=True, kw_only=True, gc=False):
     by: str
     value: Value
     passed: bool  # handed on without a roll
@@ -35,7 +35,7 @@ class Turn(Struct, frozen=True, kw_only=True, gc=False):
 
 class RoundStory(Struct, frozen=True):
     number: int
-    turns: tuple[Turn, ...]
+    turns: tuple[StoryTurn, ...]
     outcome: Outcome | None  # None if the round was broken off
 
 
@@ -52,11 +52,11 @@ def story(lines: Iterable[RecapLine], rules: Rules) -> tuple[RoundStory, ...]:
 
 
 def _round(number: int, lines: list[RecapLine], rules: Rules) -> RoundStory:
-    def with_dice(turn: Turn, dice: Dice | None) -> Turn:
+    def with_dice(turn: StoryTurn, dice: Dice | None) -> StoryTurn:
         bluff = not rules.is_true(turn.value, value_of(dice)) if dice else None
         return replace(turn, dice=dice, bluff=bluff)
 
-    turns: list[Turn] = []
+    turns: list[StoryTurn] = []
     dice: Dice | None = None
     blind, since_roll = False, 0
     call: RoundEnd | None = None
@@ -69,7 +69,7 @@ def _round(number: int, lines: list[RecapLine], rules: Rules) -> RoundStory:
                 blind = False
             case Claimed() | Passed():
                 passed = isinstance(event, Passed)
-                turn = Turn(
+                turn = StoryTurn(
                     by=event.by,
                     value=event.value,
                     passed=passed,

@@ -13,7 +13,7 @@ from engine.lobby.listings import Listings
 from engine.lobby.passwords import Passwords
 from engine.lobby.protocols import Profiles
 from engine.lobby.quotas import Quotas
-from engine.lobby.records import Device, PastPlay, Records, Standing
+from engine.lobby.records import Device, PastPlay, PlayerScore, Records
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo, Preferences
 from engine.table.commands import Leave
@@ -98,7 +98,7 @@ class Account:
 
     # Records
 
-    def leaderboard(self) -> tuple[Standing, ...]:
+    def leaderboard(self) -> tuple[PlayerScore, ...]:
         self._services.quotas.spend("change", self.info)
         return self._services.profiles.leaderboard(self.info)
 

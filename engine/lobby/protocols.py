@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from engine.lobby.records import Device, PastPlay, Records, Standing
+from engine.lobby.records import Device, PastPlay, PlayerScore, Records
 from engine.table.client_info import ClientInfo, Preferences
 from engine.table.protocols import Players
 
@@ -33,7 +33,7 @@ class Profiles(Players, Protocol):
 
     def records(self, info: ClientInfo) -> Records: ...
 
-    def leaderboard(self, viewer: ClientInfo) -> tuple[Standing, ...]: ...
+    def leaderboard(self, viewer: ClientInfo) -> tuple[PlayerScore, ...]: ...
 
     def past_game(self, info: ClientInfo, game_id: str) -> PastPlay | None: ...
 

@@ -7,7 +7,7 @@ from engine.game.rules import Preset
 from engine.table.stored import FinishedGame
 
 
-class Standing(Struct, frozen=True, kw_only=True):
+class PlayerScore(Struct, frozen=True, kw_only=True):
     """Counted from public events alone, so anyone may see it."""
 
     name: str
@@ -45,7 +45,7 @@ class PastPlay(Struct, frozen=True):
 
 
 class Records(Struct, frozen=True, kw_only=True):
-    standing: Standing
+    standing: PlayerScore
     bluffing: Bluffing
     past_games: tuple[PastGame, ...]  # the latest first
     notes: tuple[Notes, ...] = ()  # of those games, for tells and progress

@@ -21,7 +21,7 @@ from server.entry import entry_lines
 log = logging.getLogger("mia.admin")
 
 
-class Controls:
+class AdminControls:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._started = time.monotonic()

@@ -9,7 +9,7 @@ import msgspec
 
 from engine.refusal import Refused
 from server.admin.address import SOCKET_NAME, socket_address
-from server.admin.controls import Controls
+from server.admin.controls import AdminControls
 from server.admin.messages import AdminError, Reply, Request
 from server.admin.server import Server
 from server.home import HostError
@@ -24,7 +24,7 @@ REQUEST_SECONDS = 10.0
 class AdminSocket:
     def __init__(self, server: Server) -> None:
         self._home = server.settings.home.absolute()
-        self._controls = Controls(server)
+        self._controls = AdminControls(server)
         self._server: asyncio.Server | None = None
         self._requests: set[asyncio.Task[None]] = set()
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from server.admin.messages import AdminError
 from server.admin.owner import as_owner_of
-from server.admin.restore_plan import KEY_LIST, Setup, barriers_lost, changes, newly_let_in
+from server.admin.restore_plan import KEY_LIST, HomeSetup, barriers_lost, changes, newly_let_in
 from server.storage.errors import StorageError, cause
 from server.storage.files import DATABASE_NAME, PRIVATE, connect, is_sound, lock_home
 from server.storage.schema import APPLICATION_ID, MIGRATIONS, version_of
@@ -34,7 +34,10 @@ def restore_backup(home: Path, file: Path, *, replace: bool, keep_settings: bool
         names = _unpack(source, folder, file)
         if keep_settings:
             names = [name for name in names if name.startswith("keys/") and name != KEY_LIST]
-        old, new = Setup.read(home, {}), Setup.read(home, {home / name: folder / name for name in names})
+        old, new = (
+            HomeSetup.read(home, {}),
+            HomeSetup.read(home, {home / name: folder / name for name in names}),
+        )
         changed = "; ".join(changes(old, new))
         would_change = f" The restore would change {changed}." if changed else ""
         in_the_way = sorted(name for name in (*names, *_DATABASE_FILES) if os.path.lexists(home / name))

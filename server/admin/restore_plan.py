@@ -37,7 +37,7 @@ _BARRIERS = {
 
 
 @dataclass(frozen=True)
-class Setup:
+class HomeSetup:
     """A home's settings and list of keys, with the files in `instead` standing in for its own."""
 
     settings: Settings | None
@@ -45,7 +45,7 @@ class Setup:
     listed: frozenset[str] | None
 
     @classmethod
-    def read(cls, home: Path, instead: Mapping[Path, Path]) -> "Setup":
+    def read(cls, home: Path, instead: Mapping[Path, Path]) -> "HomeSetup":
         listed = AuthorizedKeys(instead.get(home / KEY_LIST, home / KEY_LIST)).current()
         try:
             return cls(load_settings({"home": home}, instead), "", listed)
@@ -65,7 +65,7 @@ class Setup:
         return entry_lines(describe_access(self.settings, self.listed), planned_address(self.settings))
 
 
-def changes(old: Setup, new: Setup) -> Iterator[str]:
+def changes(old: HomeSetup, new: HomeSetup) -> Iterator[str]:
     if old.settings and new.settings:
         before, after = (each.model_dump(mode="json") for each in (old.settings, new.settings))
         for name in before:
@@ -82,7 +82,7 @@ def _shown(value: object) -> str:
     return "none" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def newly_let_in(old: Setup, new: Setup) -> Iterator[str]:
+def newly_let_in(old: HomeSetup, new: HomeSetup) -> Iterator[str]:
     """Settings that cannot be read start no server, and so let nobody in."""
     if old.is_open:
         return

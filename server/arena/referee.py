@@ -8,7 +8,7 @@ from random import Random
 
 from msgspec import Struct, structs
 
-from engine.arena import Match, Result, Seating, seatings, seeded_roller
+from engine.arena import Pairing, Result, Seating, seatings, seeded_roller
 from engine.lobby.lobby import Lobby
 from engine.table.client_info import ClientInfo
 from engine.table.commands import AddBot, End, Reorder, SetOptions, Start
@@ -36,7 +36,7 @@ class Referee:
     ) -> None:
         self._commands, self._move_seconds, self._on_game = commands, move_seconds, on_game
 
-    async def play(self, match: Match, games: int, seed: int) -> None:
+    async def play(self, match: Pairing, games: int, seed: int) -> None:
         """An odd table is shared in two ways, and each has its own table, so that nobody has to leave."""
         rng = Random(seed)
         planned = sorted(islice(seatings(match, rng), games), key=sorted)
@@ -52,7 +52,7 @@ class Referee:
                     if forfeited >= HOPELESS_AFTER and not finished:
                         return
 
-    def _open(self, match: Match, seating: Seating, rng: Random, stack: AsyncExitStack) -> "_Table":
+    def _open(self, match: Pairing, seating: Seating, rng: Random, stack: AsyncExitStack) -> "_Table":
         store = Store.in_memory()
         stack.push_async_callback(store.close)
         lobby = Lobby(SystemClock(), store.journal, store.profiles, roll=seeded_roller(rng), rng=rng)
@@ -76,7 +76,7 @@ class Referee:
 
 class _Table:
     def __init__(
-        self, match: Match, owner: TableHandle, names: Mapping[str, str], programs: Mapping[str, Program]
+        self, match: Pairing, owner: TableHandle, names: Mapping[str, str], programs: Mapping[str, Program]
     ) -> None:
         self._match, self._owner, self._names, self._programs = match, owner, names, programs
 

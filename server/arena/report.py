@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from engine.arena import Match, Rate, Result, score
+from engine.arena import Estimate, Pairing, Result, score
 from engine.game.rules import PRESETS, Rules
 
-Played = Sequence[tuple[Match, Sequence[Result]]]
+Played = Sequence[tuple[Pairing, Sequence[Result]]]
 
 _MATCH_HEADINGS = ("Rules", "Seats", "Level", "Against", "Wins, %", "First out, %", "Net, %", "Stronger")
 _RANKING_HEADINGS = ("Place", "Level", "Games", "Wins, %", "Net, %")
@@ -36,7 +36,7 @@ def ranking(played: Played) -> str:
     )
 
 
-def _row(match: Match, results: Sequence[Result]) -> tuple[str, ...]:
+def _row(match: Pairing, results: Sequence[Result]) -> tuple[str, ...]:
     rules, preset, total = match.rules, PRESETS[match.rules.preset], score(results)
     changed = [key for key in Rules.__struct_fields__ if getattr(rules, key) != getattr(preset, key)]
     name = " ".join([rules.preset, *(f"{key}={spelled(getattr(rules, key))}" for key in changed)])
@@ -55,11 +55,11 @@ def _row(match: Match, results: Sequence[Result]) -> tuple[str, ...]:
     )
 
 
-def _percent(rate: Rate) -> str:
+def _percent(rate: Estimate) -> str:
     return f"{100 * rate.mean:.1f} ({100 * rate.low:.1f}-{100 * rate.high:.1f})"
 
 
-def _signed(rate: Rate) -> str:
+def _signed(rate: Estimate) -> str:
     return f"{100 * rate.mean:+.1f} ({100 * rate.low:+.1f} to {100 * rate.high:+.1f})"
 
 

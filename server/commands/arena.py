@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from engine import options
-from engine.arena import CONFIDENCE, Match, Result, results
+from engine.arena import CONFIDENCE, Pairing, Result, results
 from engine.bots import LEVELS
 from engine.game.play import MAX_PLAYERS, MIN_PLAYERS
 from engine.game.rules import PRESETS, Rules
@@ -67,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    played: list[tuple[Match, list[Result]]] = []
+    played: list[tuple[Pairing, list[Result]]] = []
     try:
         if args.games < 1:
             raise ArenaError("Play one game or more.")
@@ -134,14 +134,14 @@ def _entrants(args: argparse.Namespace, commands: Commands) -> list[str]:
     return names
 
 
-def _matches(args: argparse.Namespace, entrants: Sequence[str]) -> Iterator[Match]:
+def _matches(args: argparse.Namespace, entrants: Sequence[str]) -> Iterator[Pairing]:
     changes = dict(map(_house_rule, args.rule))
     preset = changes.pop("preset", args.preset)
     presets = [preset] if preset is not None else list(PRESETS) if args.all else ["mia"]
     seats = (args.seats,) if args.seats is not None else _SURVEYED_SEATS if args.all else (2,)
     pairs = list(combinations(entrants, 2)) or _SURVEYED_PAIRS[: None if args.all else 1]
     for pair, name, size in product(pairs, presets, seats):
-        yield Match(Rules().changed({"preset": name, **changes}), size, pair, args.alone)
+        yield Pairing(Rules().changed({"preset": name, **changes}), size, pair, args.alone)
 
 
 def _house_rule(text: str) -> tuple[str, object]:
@@ -153,8 +153,8 @@ def _house_rule(text: str) -> tuple[str, object]:
 
 
 def _play(
-    matches: Sequence[Match], commands: Commands, args: argparse.Namespace, forfeits: Counter[str]
-) -> Iterator[tuple[Match, list[Result]]]:
+    matches: Sequence[Pairing], commands: Commands, args: argparse.Namespace, forfeits: Counter[str]
+) -> Iterator[tuple[Pairing, list[Result]]]:
     console, games = Console(stderr=True), []
 
     def note(result: Result, forfeit: Forfeit | None = None) -> None:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from server.link import Link
-from server.session.throttle import Allowance, Source, Throttle, per_second
+from server.session.throttle import InputRate, Source, Throttle, per_second
 from server.settings import Settings
 
 KEYS_PIECE_BYTES = 64  # a single key costs as much, since either may cause a repaint
@@ -15,16 +15,16 @@ QUIET_SECONDS = 0.25
 SWALLOW_SECONDS = 5
 
 
-def keys_allowance(settings: Settings) -> Allowance:
-    return Allowance(per_second(settings.input_bytes_per_second, KEYS_BURST_SECONDS))
+def keys_allowance(settings: Settings) -> InputRate:
+    return InputRate(per_second(settings.input_bytes_per_second, KEYS_BURST_SECONDS))
 
 
-def requests_allowance(settings: Settings) -> Allowance:
-    return Allowance(per_second(settings.api_requests_per_second, REQUESTS_BURST_SECONDS))
+def requests_allowance(settings: Settings) -> InputRate:
+    return InputRate(per_second(settings.api_requests_per_second, REQUESTS_BURST_SECONDS))
 
 
 def keys(
-    feed: Callable[[bytes], None], link: Link, pipe: Source | None, allowances: list[Allowance]
+    feed: Callable[[bytes], None], link: Link, pipe: Source | None, allowances: list[InputRate]
 ) -> Throttle:
     """A `pipe` is made to wait, and loses nothing. A terminal is always read, so that Ctrl+C gets through."""
 
@@ -39,7 +39,7 @@ def keys(
 
 
 def requests(
-    feed: Callable[[bytes], None], link: Link, pipe: Source, allowances: list[Allowance]
+    feed: Callable[[bytes], None], link: Link, pipe: Source, allowances: list[InputRate]
 ) -> Throttle:
     """A line at a time, and none while the answers are not being read."""
 

@@ -17,7 +17,7 @@ class Source(Protocol):
     def resume_reading(self) -> None: ...
 
 
-class Allowance(NamedTuple):
+class InputRate(NamedTuple):
     rate: Rate
     key: str = ""  # those with the same rate and key share it
 
@@ -37,7 +37,7 @@ class Throttle:
     def __init__(
         self,
         take: Callable[[bytearray], tuple[int, float]],
-        allowances: Sequence[Allowance],
+        allowances: Sequence[InputRate],
         budget: Budget,
         source: Source | None,
     ) -> None:

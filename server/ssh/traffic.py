@@ -7,7 +7,7 @@ from engine.lobby.limits import Rate
 from server.link import UNLIMITED, Budget
 from server.peer import Peer
 from server.session.output import BUFFERS_AT_MOST
-from server.session.throttle import Allowance, Throttle, per_second
+from server.session.throttle import InputRate, Throttle, per_second
 from server.settings import Settings
 from server.ssh.workarounds import KEY_EXCHANGE_PACKETS, PatchedConnection
 
@@ -63,7 +63,7 @@ class Traffic(Throttle):
                 on_not_reading()
             return len(piece), cost
 
-        self._own = Allowance(per_second(settings.packets_per_second, BURST_SECONDS))
+        self._own = InputRate(per_second(settings.packets_per_second, BURST_SECONDS))
         self._peer = peer
         self._addresses = addresses
         super().__init__(take, self._allowances("login"), budget, _Socket(transport))
@@ -72,6 +72,6 @@ class Traffic(Throttle):
         """Those who play do not share an allowance with those who only try to log in."""
         self.allowances = [] if self._peer.trusted else self._allowances("play")
 
-    def _allowances(self, stage: str) -> list[Allowance]:
-        shared = Allowance(self._addresses, f"{stage} {self._peer.origin}")
+    def _allowances(self, stage: str) -> list[InputRate]:
+        shared = InputRate(self._addresses, f"{stage} {self._peer.origin}")
         return [self._own] if self._peer.trusted else [self._own, shared]

@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from engine.advice.review import Notes
-from engine.lobby.records import Bluffing, Device, PastPlay, Records, Standing
+from engine.lobby.records import Bluffing, Device, PastPlay, PlayerScore, Records
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo, Preferences, Profile
 from engine.text import fold
@@ -155,7 +155,7 @@ class SqliteProfiles:
             notes = archive.notes(connection, info.player, None)
         games, wins, good, bad, claims, bluffs, caught = figures or (0,) * 7
         return Records(
-            standing=Standing(
+            standing=PlayerScore(
                 name=info.name, games=games, wins=wins, good_lifts=good, bad_lifts=bad, mine=True
             ),
             bluffing=Bluffing(claims=claims, bluffs=bluffs, caught=caught),
@@ -167,7 +167,7 @@ class SqliteProfiles:
         with self._database.reading() as connection:
             return archive.notes(connection, player, before)
 
-    def leaderboard(self, viewer: ClientInfo) -> tuple[Standing, ...]:
+    def leaderboard(self, viewer: ClientInfo) -> tuple[PlayerScore, ...]:
         """Most wins first, then fewest games. Namesakes get their row's number, which nobody can choose."""
         with self._database.reading() as connection:
             mine = players.counted_in(connection, viewer.player)
@@ -180,7 +180,7 @@ class SqliteProfiles:
             ).fetchall()
         uses = Counter(fold(row[2]) for row in rows)
         return tuple(
-            Standing(
+            PlayerScore(
                 name=name if uses[fold(name)] == 1 else f"{name}#{row}",
                 games=games,
                 wins=wins,

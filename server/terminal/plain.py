@@ -10,7 +10,7 @@ from engine.refusal import Code, Refused
 from engine.table.inbox import LobbyChanged
 from server.link import Link, charged_to, wait_for_credit
 from tui.arrival import Arrival
-from tui.plain.line import Echo, Line
+from tui.plain.line import Echo, LineEditor
 from tui.plain.session import PlainSession
 from tui.runtime import InputEvent, Keyboard, in_ascii
 
@@ -27,8 +27,8 @@ class PlainFrontEnd:
         self._echoes = self._has_pty and arrival.echo
         self._echo = Echo(arrival.size[0])
         self._keyboard = Keyboard(self._take)
-        self._line = Line(LINE_LENGTH)
-        self._waiting: deque[Line] = deque()
+        self._line = LineEditor(LINE_LENGTH)
+        self._waiting: deque[LineEditor] = deque()
         self._input_ended = self._was_my_turn = False
         self._reason: Refused | None = None
         self._session.begin()
@@ -62,7 +62,7 @@ class PlainFrontEnd:
         if self._echoes:
             self._write(self._typing() + "\r\n")
             self._echo.forget()
-        line, self._line = self._line, Line(LINE_LENGTH)
+        line, self._line = self._line, LineEditor(LINE_LENGTH)
         if len(self._waiting) >= LINES_WAITING:
             self.stop(
                 Refused(Code.TOO_LONG, "That was too much input at once. Your seat is kept: connect again.")
@@ -72,7 +72,7 @@ class PlainFrontEnd:
         else:
             self._answer(line)
 
-    def _answer(self, line: Line) -> None:
+    def _answer(self, line: LineEditor) -> None:
         session = self._session
         if line.overlong:
             session.refuse(Refused(Code.TOO_LONG, "The limit is {limit} characters.", limit=LINE_LENGTH))
@@ -126,7 +126,7 @@ class PlainFrontEnd:
         self._wake()
 
     def suspend(self) -> None:
-        self._line = Line(LINE_LENGTH)
+        self._line = LineEditor(LINE_LENGTH)
 
     def redraw(self) -> None:
         self._session.say_again()

@@ -18,7 +18,7 @@ from server.web import login, messages
 from server.web.connection import Connection
 from server.web.look import PageLook
 from server.web.outbox import Outbox
-from server.web.place import Place
+from server.web.place import Whereabouts
 from tui.page.link import Entered, PageLink, Pressed
 from tui.text.language import Words, language_of
 
@@ -59,7 +59,7 @@ class Browser:
         self._words = Words()
         self._entering: asyncio.Task[None] | None = None
         self._session: Session | None = None
-        self._place: Place | None = None
+        self._place: Whereabouts | None = None
         self._look: PageLook | None = None
         self._page: PageLink | None = None
         self._size: messages.Size | None = None  # if it has changed since the hello
@@ -197,7 +197,7 @@ class Browser:
 
     def _begin(self, session: Session, table: str | None, *, watch: bool) -> None:
         self._session = session
-        self._place = Place(session.client, table, watch=watch)
+        self._place = Whereabouts(session.client, table, watch=watch)
         self._look, self._page = PageLook(session.client, self._words), session.arrival.page
         if self._page:
             self._page.connect(self._send)

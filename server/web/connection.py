@@ -12,7 +12,7 @@ from engine.table.protocols import Timer
 from server.link import charged_to
 from server.peer import Peer, is_among
 from server.session.context import ServerContext
-from server.session.throttle import Allowance, Throttle, per_second
+from server.session.throttle import InputRate, Throttle, per_second
 from server.settings import Settings
 
 PIECE_BYTES = 2048
@@ -141,9 +141,9 @@ class Connection(asyncio.Protocol):
             self._parser.data_received(piece)
         return len(piece), 1 + len(piece) // BYTES_PER_PACKET
 
-    def _allowances(self, stage: str) -> list[Allowance]:
+    def _allowances(self, stage: str) -> list[InputRate]:
         """Those who play do not share an allowance with those who only fetch pages."""
-        own = Allowance(per_second(self._context.settings.packets_per_second, BURST_SECONDS))
+        own = InputRate(per_second(self._context.settings.packets_per_second, BURST_SECONDS))
         return (
-            [own] if self.peer.trusted else [own, Allowance(self._addresses, f"{stage} {self.peer.origin}")]
+            [own] if self.peer.trusted else [own, InputRate(self._addresses, f"{stage} {self.peer.origin}")]
         )

@@ -5,7 +5,7 @@ from engine.table.handle import TableHandle
 from server.web import messages
 
 
-class Place:
+class Whereabouts:
     def __init__(self, client: Client, asked_for: str | None, *, watch: bool) -> None:
         """The table `asked_for` stands while the player is still giving a name or a password."""
         self.last_table = asked_for

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from engine.arena import Match, Result, results, score, seatings, wilson
+from engine.arena import Pairing, Result, results, score, seatings, wilson
 from engine.game.rules import PRESETS
 from server.commands import arena
 
@@ -32,7 +32,7 @@ def rows(printed):
 def test_each_level_has_each_seat_equally_often_in_every_arrangement(seats):
     arrangements = comb(seats, seats // 2)
     cycle = list(
-        islice(seatings(Match(PRESETS["mia"], seats, ("easy", "hard")), Random(1)), 2 * arrangements)
+        islice(seatings(Pairing(PRESETS["mia"], seats, ("easy", "hard")), Random(1)), 2 * arrangements)
     )
     cycle = [tuple(seating.values()) for seating in cycle]
     assert [sum(seat) for seat in zip(*cycle, strict=True)] == [arrangements] * seats
@@ -47,7 +47,7 @@ def test_wilsons_interval_matches_known_values():
 
 
 def test_a_lone_entrant_has_each_seat_in_turn_and_keeps_its_name():
-    match = Match(PRESETS["mia"], 4, ("hard", "easy"), alone=True)
+    match = Pairing(PRESETS["mia"], 4, ("hard", "easy"), alone=True)
     cycle = list(islice(seatings(match, Random(1)), 4))
     assert sorted(list(seating).index("a1") for seating in cycle) == [0, 1, 2, 3]
     assert all(seating == {"a1": 0, "b1": 1, "b2": 1, "b3": 1} for seating in cycle)
@@ -73,19 +73,19 @@ def test_more_than_two_entrants_play_a_round_robin_and_are_ranked(mia_arena):
 
 
 def test_tied_winners_share_a_win():
-    match = Match(PRESETS["mia"].changed({"lives": 1}), 4, ("easy", "easy"))
+    match = Pairing(PRESETS["mia"].changed({"lives": 1}), 4, ("easy", "easy"))
     # With one life each, the three who are not out all win.
     assert set(results(match, 40, seed=1)) == {Result(1 / 3, 1, True), Result(2 / 3, 0, False)}
 
 
 def test_the_same_seed_plays_the_same_games():
-    match = Match(PRESETS["maexchen"], 3, ("hard", "normal"))
+    match = Pairing(PRESETS["maexchen"], 3, ("hard", "normal"))
     assert list(results(match, 20, 5)) == list(results(match, 20, 5)) != list(results(match, 20, 6))
 
 
 @pytest.mark.parametrize("levels", [("hard", "normal"), ("normal", "easy")])
 def test_each_level_beats_the_one_below(levels):
-    assert score(results(Match(PRESETS["maexchen"], 2, levels), 300, seed=1)).wins.low > 0.5
+    assert score(results(Pairing(PRESETS["maexchen"], 2, levels), 300, seed=1)).wins.low > 0.5
 
 
 def test_the_command_prints_rates_under_house_rules(mia_arena):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from tui.plain.line import Echo, Line
+from tui.plain.line import Echo, LineEditor
 
 EDITING = [
     "left",
@@ -22,7 +22,7 @@ EDITING = [
 
 
 def typed(*keys, limit=40):
-    line = Line(limit)
+    line = LineEditor(limit)
     for key in keys:
         line.press(key[1:-1]) if key.startswith("<") else line.insert(key)
     return line

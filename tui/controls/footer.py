@@ -10,13 +10,13 @@ from textual.app import ComposeResult
 from textual.message import Message
 
 from tui.controls.caption import Caption
-from tui.runtime import Group, Lines, ValueWidget
+from tui.runtime import Box, Lines, ValueWidget
 from tui.themes import style_of
 
 _NARROW = (60, 16)
 
 
-class Hint(NamedTuple):
+class FooterHint(NamedTuple):
     key: str  # Textual's name for it
     printed: str
     label: str
@@ -27,11 +27,11 @@ class Hint(NamedTuple):
 
 
 class _Hints(NamedTuple):
-    hints: tuple[Hint, ...]
+    hints: tuple[FooterHint, ...]
     theme: str
 
 
-def _placed(hints: Sequence[Hint], width: int) -> Iterator[tuple[Hint, int, int]]:
+def _placed(hints: Sequence[FooterHint], width: int) -> Iterator[tuple[FooterHint, int, int]]:
     x, row = 1, 0
     for hint in hints:
         if x + hint.width > width and x > 1:
@@ -64,7 +64,7 @@ class HintBar(ValueWidget[_Hints]):
                     self.post_message(self.Pressed(hint.key))
 
 
-class Footer(Group):
+class Footer(Box):
     def __init__(self) -> None:
         super().__init__(id="footer")
         self.news, self.refusal, self._bar = Caption("news"), Caption("refusal"), HintBar()
@@ -72,7 +72,7 @@ class Footer(Group):
     def compose(self) -> ComposeResult:
         yield from (self.news, self.refusal, self._bar)
 
-    def show(self, hints: Sequence[Hint], theme: str) -> None:
+    def show(self, hints: Sequence[FooterHint], theme: str) -> None:
         """Without hints, the bar takes no room."""
         rows = 1 + max((row for _hint, _x, row in _placed(hints, self.app.size.width)), default=0)
         if self.app.size.width < _NARROW[0] and self.app.size.height >= _NARROW[1]:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from textual import events, on
 
-from tui.controls.footer import Footer, Hint, HintBar
+from tui.controls.footer import Footer, FooterHint, HintBar
 from tui.conversation import Conversation
 from tui.news import LobbyChanged, PreferencesChanged, TableChanged
 from tui.screen import MiaScreen
@@ -27,7 +27,7 @@ class FramedScreen(MiaScreen[Result]):
     def for_thumbs(self) -> bool:
         return self.look.touch
 
-    def hints(self) -> Sequence[Hint]:
+    def hints(self) -> Sequence[FooterHint]:
         raise NotImplementedError
 
     def fill(self) -> None:

@@ -14,17 +14,17 @@ from tui.art.text import width_of, wrap
 from tui.themes import style_of
 
 
-class Paragraph(NamedTuple):
+class TextBlock(NamedTuple):
     text: str
     colour: Literal["ink", "muted", "gold", "strong"] = "ink"
 
 
-BLANK = Paragraph("")
+BLANK = TextBlock("")
 
 
-def prose(*texts: str) -> list[Paragraph]:
+def prose(*texts: str) -> list[TextBlock]:
     """With a blank line between them."""
-    return [paragraph for text in texts if text for paragraph in (Paragraph(text), BLANK)][:-1]
+    return [paragraph for text in texts if text for paragraph in (TextBlock(text), BLANK)][:-1]
 
 
 def _hanging(text: str) -> int:
@@ -46,16 +46,16 @@ class TextView(ScrollView, can_focus=True):
     def __init__(self, *, follows_end: bool = False) -> None:
         super().__init__()
         self._follows_end = follows_end
-        self._shown: tuple[Sequence[Paragraph], int, str] = ((), 0, "")
-        self._lines: list[Paragraph] = []
+        self._shown: tuple[Sequence[TextBlock], int, str] = ((), 0, "")
+        self._lines: list[TextBlock] = []
 
-    def show(self, paragraphs: Sequence[Paragraph], width: int, theme: str) -> None:
+    def show(self, paragraphs: Sequence[TextBlock], width: int, theme: str) -> None:
         """`width` includes the scroll bar."""
         if (paragraphs, width, theme) == self._shown:
             return
         self._shown, at_end = (paragraphs, width, theme), self.scroll_y >= self.max_scroll_y
         self._lines = [
-            Paragraph(line, colour) for text, colour in paragraphs for line in wrapped(text, width - 2)
+            TextBlock(line, colour) for text, colour in paragraphs for line in wrapped(text, width - 2)
         ]
         self.virtual_size = Size(width - 1, len(self._lines))
         self.refresh(layout=True)

@@ -11,10 +11,10 @@ from textual.content import Content
 from textual.screen import ModalScreen
 
 from tui.controls.caption import Caption
-from tui.controls.footer import Hint
+from tui.controls.footer import FooterHint
 from tui.controls.framed import FramedScreen
 from tui.controls.menu import Item, Menu
-from tui.controls.text_view import Paragraph, TextView, wrapped
+from tui.controls.text_view import TextBlock, TextView, wrapped
 from tui.conversation import Conversation
 
 Result = TypeVar("Result")
@@ -39,8 +39,8 @@ class Dialog(FramedScreen[Result], ModalScreen[Result], inherit_bindings=False):
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
-    def hints(self) -> Sequence[Hint]:
-        return [Hint("escape", "Esc", self._("close"))]
+    def hints(self) -> Sequence[FooterHint]:
+        return [FooterHint("escape", "Esc", self._("close"))]
 
     @property
     def inner_width(self) -> int:
@@ -97,10 +97,12 @@ class MenuDialog(Dialog[Result]):
         lines = [*wrapped(hint, self.inner_width)] if hint else []
         self._hint.show("\n".join(lines + [" "] * (self._hint_rows - len(lines))))
 
-    def hints(self) -> Sequence[Hint]:
+    def hints(self) -> Sequence[FooterHint]:
         _, item = self._, self.menu.current
-        change = [Hint("left", "←", ""), Hint("right", "→", _("change"))] if item and item.step else []
-        choose = [Hint("enter", "Enter", _("choose"))] if item and item.choose else []
+        change = (
+            [FooterHint("left", "←", ""), FooterHint("right", "→", _("change"))] if item and item.step else []
+        )
+        choose = [FooterHint("enter", "Enter", _("choose"))] if item and item.choose else []
         return [*change, *choose, *super().hints()]
 
     def on_option_list_option_highlighted(self) -> None:
@@ -125,7 +127,7 @@ class TextDialog(Dialog[Result]):
         super().__init__(conversation)
         self._text = TextView(follows_end=self.FOLLOWS_END)
 
-    def paragraphs(self) -> Sequence[Paragraph]:
+    def paragraphs(self) -> Sequence[TextBlock]:
         raise NotImplementedError
 
     def body(self) -> ComposeResult:
@@ -134,5 +136,9 @@ class TextDialog(Dialog[Result]):
     def fill(self) -> None:
         self._text.show(self.paragraphs(), self.inner_width, self.theme)
 
-    def hints(self) -> Sequence[Hint]:
-        return [Hint("pageup", "↑", ""), Hint("pagedown", "↓", self._("scroll")), *super().hints()]
+    def hints(self) -> Sequence[FooterHint]:
+        return [
+            FooterHint("pageup", "↑", ""),
+            FooterHint("pagedown", "↓", self._("scroll")),
+            *super().hints(),
+        ]

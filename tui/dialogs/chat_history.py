@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tui.controls.text_view import Paragraph, prose
+from tui.controls.text_view import TextBlock, prose
 from tui.dialogs.base import TextDialog
 from tui.text.events import describe
 
@@ -13,7 +13,7 @@ class ChatHistory(TextDialog[None]):
     def heading(self) -> str:
         return self._("Chat")
 
-    def paragraphs(self) -> Sequence[Paragraph]:
+    def paragraphs(self) -> Sequence[TextBlock]:
         view = self.conversation.table
-        said = [Paragraph(describe(self._, view.rules, message)) for message in view.chat]
+        said = [TextBlock(describe(self._, view.rules, message)) for message in view.chat]
         return said or prose(self._("Nobody has said anything yet."))

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from engine.refusal import Refused
-from tui.controls.text_view import BLANK, Paragraph
+from tui.controls.text_view import BLANK, TextBlock
 from tui.conversation import Conversation
 from tui.dialogs.base import TextDialog
 from tui.news import TableChanged
@@ -34,22 +34,22 @@ class Coach(TextDialog[str]):
             try:
                 self._advice = self._ask(self.conversation)
             except Refused as refused:
-                self._advice = [Paragraph(self._.refusal(refused))]
+                self._advice = [TextBlock(self._.refusal(refused))]
 
     @staticmethod
-    def _ask(conversation: Conversation) -> list[Paragraph]:
+    def _ask(conversation: Conversation) -> list[TextBlock]:
         _, handle = conversation.look.words, conversation.client.at_table()
         (verdict,), figures, (why,), (basis,) = coach.advice(_, handle, hidden=conversation.hidden)
         return [
-            Paragraph(verdict, "gold"),
-            *(Paragraph(line, "strong") for line in figures),
-            *(BLANK, Paragraph(why), BLANK, Paragraph(basis, "muted")),
+            TextBlock(verdict, "gold"),
+            *(TextBlock(line, "strong") for line in figures),
+            *(BLANK, TextBlock(why), BLANK, TextBlock(basis, "muted")),
         ]
 
     def heading(self) -> str:
         return self._("Coach")
 
-    def paragraphs(self) -> Sequence[Paragraph]:
+    def paragraphs(self) -> Sequence[TextBlock]:
         return self._advice
 
     def action_pass_on(self, key: str) -> None:

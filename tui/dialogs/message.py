@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tui.controls.footer import Hint
-from tui.controls.text_view import Paragraph, prose
+from tui.controls.footer import FooterHint
+from tui.controls.text_view import TextBlock, prose
 from tui.conversation import Conversation
 from tui.dialogs.base import TextDialog
 
@@ -20,8 +20,8 @@ class Message(TextDialog[None]):
     def heading(self) -> str:
         return self._title
 
-    def paragraphs(self) -> Sequence[Paragraph]:
+    def paragraphs(self) -> Sequence[TextBlock]:
         return prose(*self._texts)
 
-    def hints(self) -> Sequence[Hint]:
-        return [Hint("escape", "Esc", self._("close"))]
+    def hints(self) -> Sequence[FooterHint]:
+        return [FooterHint("escape", "Esc", self._("close"))]

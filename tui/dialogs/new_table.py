@@ -10,7 +10,7 @@ from engine.game.length import Length, changes_for
 from engine.game.rules import Rules
 from engine.text import TABLE_NAME_LENGTH, typed_table_name
 from tui.controls.caption import Caption
-from tui.controls.footer import Hint
+from tui.controls.footer import FooterHint
 from tui.conversation import Conversation
 from tui.dialogs.prompt import Prompt
 from tui.text import length
@@ -40,9 +40,9 @@ class NewTable(Prompt):
         chosen = _("{label}: {value}.", label=_("Length"), value=length.name(_, self._length))
         self._about_length.show(f"{chosen} {length.duration(_, rules, length.USUAL_COMPANY)}")
 
-    def hints(self) -> Sequence[Hint]:
+    def hints(self) -> Sequence[FooterHint]:
         accept, *others = super().hints()
-        return [accept, Hint("tab", "Tab", length.name(self._, self._other_length)), *others]
+        return [accept, FooterHint("tab", "Tab", length.name(self._, self._other_length)), *others]
 
     def action_switch_length(self) -> None:
         self._length = self._other_length

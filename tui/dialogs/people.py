@@ -16,7 +16,7 @@ from engine.table.commands import (
     SetLevel,
 )
 from engine.table.views import SeatView
-from tui.controls.footer import Hint
+from tui.controls.footer import FooterHint
 from tui.controls.menu import Item
 from tui.conversation import Conversation
 from tui.dialogs.base import MenuDialog
@@ -25,7 +25,7 @@ from tui.text import standings, way_back
 from tui.text.values import LEVEL_NAMES, presence
 
 
-class People(MenuDialog[None]):
+class PeopleDialog(MenuDialog[None]):
     def heading(self) -> str:
         return self._("Who is here")
 
@@ -52,11 +52,15 @@ class People(MenuDialog[None]):
             for each in view.spectators
         ]
 
-    def hints(self) -> Sequence[Hint]:
+    def hints(self) -> Sequence[FooterHint]:
         _, allowed = self._, self.conversation.table.actions
-        manage = [Hint("enter", "Enter", _("manage") if "kick" in allowed else _("mute"))]
-        order = [Hint("left", "←", ""), Hint("right", "→", _("seat order"))] if "reorder" in allowed else []
-        return [*manage, *order, Hint("escape", "Esc", _("close"))]
+        manage = [FooterHint("enter", "Enter", _("manage") if "kick" in allowed else _("mute"))]
+        order = (
+            [FooterHint("left", "←", ""), FooterHint("right", "→", _("seat order"))]
+            if "reorder" in allowed
+            else []
+        )
+        return [*manage, *order, FooterHint("escape", "Esc", _("close"))]
 
     def _move(self, name: str, step: int) -> None:
         names = [seat.name for seat in self.conversation.table.seats]

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.widgets import Input, Static
 
 from engine.text import printable
-from tui.controls.footer import Hint
+from tui.controls.footer import FooterHint
 from tui.conversation import Conversation
 from tui.dialogs.base import Dialog
 from tui.runtime import LineInput
@@ -46,8 +46,8 @@ class Prompt(Dialog[str]):
         yield Static(self._question, markup=False, classes="intro")
         yield self._input
 
-    def hints(self) -> Sequence[Hint]:
-        return [Hint("enter", "Enter", self._("OK")), Hint("escape", "Esc", self._("cancel"))]
+    def hints(self) -> Sequence[FooterHint]:
+        return [FooterHint("enter", "Enter", self._("OK")), FooterHint("escape", "Esc", self._("cancel"))]
 
     async def on_input_submitted(self, event: Input.Submitted) -> None:
         if self._checking:

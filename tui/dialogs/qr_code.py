@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tui.controls.caption import Caption
-from tui.controls.footer import Hint
+from tui.controls.footer import FooterHint
 from tui.controls.text_view import wrapped
 from tui.conversation import Conversation
 from tui.dialogs.base import Dialog
@@ -99,8 +99,8 @@ class QrCode(Dialog[None]):
         self._code.show(_Picture(rows, self.theme))
         self._words.show("\n".join(words))
 
-    def hints(self) -> Sequence[Hint]:
-        other = Hint("tab", "Tab", "QR" if self._words_alone else self._("Text only"))
+    def hints(self) -> Sequence[FooterHint]:
+        other = FooterHint("tab", "Tab", "QR" if self._words_alone else self._("Text only"))
         return (
             [other, *super().hints()]
             if self._cramped and not self.conversation.arrival.page

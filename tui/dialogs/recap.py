@@ -8,8 +8,8 @@ from textual.binding import Binding, BindingType
 
 from engine.game.story import RoundStory
 from engine.table.views import Recap
-from tui.controls.footer import Hint
-from tui.controls.text_view import BLANK, Paragraph
+from tui.controls.footer import FooterHint
+from tui.controls.text_view import BLANK, TextBlock
 from tui.conversation import Conversation
 from tui.dialogs.base import TextDialog
 from tui.text import records
@@ -53,14 +53,14 @@ class RecapDialog(TextDialog[None]):
             self._page = len(self._pages) - 1
         self._story = self._tell_page()
 
-    def _tell_page(self) -> list[Paragraph]:
+    def _tell_page(self) -> list[TextBlock]:
         part = replace(self._recap, rounds=tuple(self._pages[self._page]))
         *lines, result = records.recap_lines(self._, part, hide_dice=self.conversation.hidden)
         if self._page == len(self._pages) - 1:
             lines.append(result)
-        story: list[Paragraph] = []
+        story: list[TextBlock] = []
         for text, is_heading in lines:
-            story += [BLANK, Paragraph(text, "gold")] if is_heading else [Paragraph(f"  {text}")]
+            story += [BLANK, TextBlock(text, "gold")] if is_heading else [TextBlock(f"  {text}")]
         return story[1:]  # without the blank line before the first heading
 
     def action_turn_page(self, step: int) -> None:
@@ -77,15 +77,15 @@ class RecapDialog(TextDialog[None]):
     def heading(self) -> str:
         return self._("Recap")
 
-    def paragraphs(self) -> Sequence[Paragraph]:
+    def paragraphs(self) -> Sequence[TextBlock]:
         return self._story
 
-    def hints(self) -> Sequence[Hint]:
-        review = [Hint("c", "c", self._("review"))] if self._review else []
+    def hints(self) -> Sequence[FooterHint]:
+        review = [FooterHint("c", "c", self._("review"))] if self._review else []
         if len(self._pages) == 1:
             return [*review, *super().hints()]
         page = self._("page {page} of {pages}", page=self._page + 1, pages=len(self._pages))
-        return [Hint("left", "←", ""), Hint("right", "→", page), *review, *super().hints()]
+        return [FooterHint("left", "←", ""), FooterHint("right", "→", page), *review, *super().hints()]
 
 
 class StoryDialog(RecapDialog):

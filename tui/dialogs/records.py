@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tui.controls.footer import Hint
+from tui.controls.footer import FooterHint
 from tui.controls.menu import Item
 from tui.conversation import Conversation
 from tui.dialogs.base import MenuDialog
@@ -88,8 +88,11 @@ class MyRecords(MenuDialog[bool]):
         current = self.menu.current
         return current.id if current and current.id in ids else next(iter(ids), None)
 
-    def hints(self) -> Sequence[Hint]:
-        return [*([Hint("c", "c", self._("review"))] if self._game_to_review() else []), *super().hints()]
+    def hints(self) -> Sequence[FooterHint]:
+        return [
+            *([FooterHint("c", "c", self._("review"))] if self._game_to_review() else []),
+            *super().hints(),
+        ]
 
     def action_review(self) -> None:
         if game_id := self._game_to_review():

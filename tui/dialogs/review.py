@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from engine.advice.review import Review
-from tui.controls.text_view import BLANK, Paragraph, prose
+from tui.controls.text_view import BLANK, TextBlock, prose
 from tui.conversation import Conversation
 from tui.dialogs.base import TextDialog
 from tui.text.review import Section, sections
@@ -19,7 +19,7 @@ class ReviewDialog(TextDialog[None]):
     def __init__(self, conversation: Conversation, title: str, sections: Sequence[Section]) -> None:
         super().__init__(conversation)
         self._heading = title
-        parts = [(BLANK, Paragraph(heading, "gold"), *prose(*texts)) for heading, texts in sections]
+        parts = [(BLANK, TextBlock(heading, "gold"), *prose(*texts)) for heading, texts in sections]
         self._paragraphs = [paragraph for part in parts for paragraph in part][1:]
 
     @classmethod
@@ -30,5 +30,5 @@ class ReviewDialog(TextDialog[None]):
     def heading(self) -> str:
         return self._heading
 
-    def paragraphs(self) -> Sequence[Paragraph]:
+    def paragraphs(self) -> Sequence[TextBlock]:
         return self._paragraphs

@@ -10,7 +10,7 @@ from engine.table.commands import AskEvenings, AskStandings
 from engine.table.events import Happened, Noted
 from engine.table.score import Score
 from engine.table.views import Evening
-from tui.controls.footer import Hint
+from tui.controls.footer import FooterHint
 from tui.controls.menu import Item
 from tui.conversation import Conversation
 from tui.dialogs.base import MenuDialog
@@ -74,11 +74,14 @@ class StandingsDialog(_Scores):
     def explanation(self) -> str:
         return f"{super().explanation()} {standings.keeping(self._, self.conversation.table)}"
 
-    def hints(self) -> Sequence[Hint]:
+    def hints(self) -> Sequence[FooterHint]:
         _ = self._
-        hints = [Hint("tab", "Tab", standings.period(_, not self._tonight)), Hint("e", "e", _("evenings"))]
+        hints = [
+            FooterHint("tab", "Tab", standings.period(_, not self._tonight)),
+            FooterHint("e", "e", _("evenings")),
+        ]
         if self.check_action("members", ()):
-            hints.append(Hint("k", "k", _("members")))
+            hints.append(FooterHint("k", "k", _("members")))
         return [*hints, *super().hints()]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -89,7 +92,7 @@ class StandingsDialog(_Scores):
         self.update_content()
 
     def action_evenings(self) -> None:
-        self.app.push_screen(Evenings(self.conversation))
+        self.app.push_screen(EveningsDialog(self.conversation))
 
     def action_members(self) -> None:
         self.app.push_screen(Members(self.conversation))
@@ -98,7 +101,7 @@ class StandingsDialog(_Scores):
         self._standings = self.client.at_table().do(AskStandings())
 
 
-class Evenings(MenuDialog[None]):
+class EveningsDialog(MenuDialog[None]):
     def __init__(self, conversation: Conversation) -> None:
         self._evenings = conversation.client.at_table().do(AskEvenings()).evenings
         super().__init__(conversation)

@@ -5,7 +5,7 @@ from typing import Any
 
 from textual import events
 
-from tui.controls.footer import Hint
+from tui.controls.footer import FooterHint
 from tui.controls.framed import FramedScreen
 from tui.dialogs.base import MenuDialog
 from tui.page.messages import Button
@@ -18,7 +18,7 @@ _SCROLLING = {"pageup", "pagedown"}  # which a swipe or the wheel does
 def hint_buttons(screen: FramedScreen[Any], offers: Offers, shown_for: object) -> dict[str, Button]:
     """By their keys."""
 
-    def button(hint: Hint) -> Button:
+    def button(hint: FooterHint) -> Button:
         is_arrow = hint.key in _ARROWS
         return offers.button(
             hint.key,

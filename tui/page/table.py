@@ -12,7 +12,7 @@ from tui.page.messages import Button, ChatLine, Controls
 from tui.page.offers import Offers
 from tui.screens.table import bars
 from tui.screens.table.scene import Scene
-from tui.widgets.key_bar import Hint, KeyBar
+from tui.widgets.key_bar import KeyBar, KeyHint
 from tui.widgets.ladder import Ladder
 
 ROW = 4  # buttons that fit side by side on the narrowest phone
@@ -26,7 +26,7 @@ def table_controls(scene: Scene, offers: Offers) -> Controls:
     _, view = scene.look.words, scene.view
     bar = bars.key_bar(replace(scene, chatting=False), page=1)
 
-    def button(hint: Hint, shown_for: object = "") -> Button:
+    def button(hint: KeyHint, shown_for: object = "") -> Button:
         return offers.button(
             hint.action,
             hint.label,
@@ -46,7 +46,7 @@ def table_controls(scene: Scene, offers: Offers) -> Controls:
         row = first[: ROW if view.phase == "playing" or scene.new_bot else ROW - 1]
     above = [hint for hint in first if hint not in row]
     if view.phase == "over" and not scene.new_bot:
-        above = [*above[: ROW - 1], Hint("q", _("lobby"), "leave")]
+        above = [*above[: ROW - 1], KeyHint("q", _("lobby"), "leave")]
     elif view.phase == "playing" and not above and not (scene.alone or view.guided):
         above = reactions
     above = [] if values else above[:ROW]
@@ -64,8 +64,8 @@ def table_controls(scene: Scene, offers: Offers) -> Controls:
     )
 
 
-def _hint(scene: Scene, action: actions.Action) -> Hint:
-    return Hint(action.key, scene.look.words(action.label), action.name)
+def _hint(scene: Scene, action: actions.Action) -> KeyHint:
+    return KeyHint(action.key, scene.look.words(action.label), action.name)
 
 
 def _in_their_places(scene: Scene, game: GameView, moves: list[Button]) -> list[Button]:

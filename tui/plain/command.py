@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from engine.refusal import Code, Refused
 from engine.table.views import TableView
-from tui.plain.dialogue import Dialogue
+from tui.plain.conversation import PlainConversation
 
-Run = Callable[[Dialogue, str], object]  # takes what was typed after the command's word
+Run = Callable[[PlainConversation, str], object]  # takes what was typed after the command's word
 
 
-class Command(NamedTuple):
+class PlainCommand(NamedTuple):
     usage: str  # a word in capitals is needed, and one in brackets optional
     does: str
     run: Run

@@ -8,37 +8,39 @@ from engine.refusal import Code, Refused
 from engine.text import quoted
 from tui.actions import MOVES
 from tui.plain import options
-from tui.plain.command import Command, wrong_usage
-from tui.plain.dialogue import Dialogue
+from tui.plain.command import PlainCommand, wrong_usage
+from tui.plain.conversation import PlainConversation
 from tui.plain.lobby_commands import IN_LOBBY, PROFILE
 from tui.plain.member_commands import FOR_MEMBERS
 from tui.plain.table_commands import AT_TABLE, move
 from tui.text.language import LANGUAGES, N_
 
 
-def _help(dialogue: Dialogue, text: str) -> None:
+def _help(conversation: PlainConversation, text: str) -> None:
     """A screen reader takes minutes over the whole list, so only what applies now is explained."""
-    _, view, word = dialogue.look.words, dialogue.view, _meant(dialogue, text)
-    here = _of_this_place(dialogue)
+    _, view, word = conversation.look.words, conversation.view, _meant(conversation, text)
+    here = _of_this_place(conversation)
     if word == "all":
         explained = here
     elif word in _BY_WORD:
         explained = [_BY_WORD[word]]
     elif word:
-        raise _no_command(dialogue, word, text)
+        raise _no_command(conversation, word, text)
     else:
         explained = [each for each in here if each not in PROFILE and (view is None or each.offered(view))]
-    dialogue.say(*(f"{command.usage}: {_(command.does)}" for command in explained))
+    conversation.say(*(f"{command.usage}: {_(command.does)}" for command in explained))
     if not word:
         others = ", ".join(command.word for command in here if command not in explained)
-        dialogue.say(_("Other commands: {commands}", commands=others))
+        conversation.say(_("Other commands: {commands}", commands=others))
 
 
 ANYWHERE = (
-    Command(f"rules [{'|'.join(PRESETS)}]", N_("The rules"), options.read_rules),
-    Command(f"prefer [language {'|'.join(LANGUAGES)}]", N_("My preferences"), options.prefer),
-    Command("help [command|all]", N_("What applies now, one command, or all of them"), _help, ("?",)),
-    Command("quit", N_("Disconnect, and keep my seat"), lambda dialogue, _: dialogue.quit(), ("exit",)),
+    PlainCommand(f"rules [{'|'.join(PRESETS)}]", N_("The rules"), options.read_rules),
+    PlainCommand(f"prefer [language {'|'.join(LANGUAGES)}]", N_("My preferences"), options.prefer),
+    PlainCommand("help [command|all]", N_("What applies now, one command, or all of them"), _help, ("?",)),
+    PlainCommand(
+        "quit", N_("Disconnect, and keep my seat"), lambda conversation, _: conversation.quit(), ("exit",)
+    ),
 )
 COMMANDS = (*AT_TABLE, *FOR_MEMBERS, *IN_LOBBY, *PROFILE, *ANYWHERE)
 _BY_WORD = {word: command for command in COMMANDS for word in (command.word, *command.aliases)}
@@ -51,34 +53,38 @@ def works_anywhere(line: str) -> bool:
     return _BY_WORD.get(line.strip().lower().partition(" ")[0]) in ANYWHERE
 
 
-def _meant(dialogue: Dialogue, word: str) -> str:
+def _meant(conversation: PlainConversation, word: str) -> str:
     """Two letters go back and forth, as their keys do."""
-    letters = {"q": "leave" if dialogue.view else "quit", "h": "show" if dialogue.hidden else "hide"}
+    letters = {"q": "leave" if conversation.view else "quit", "h": "show" if conversation.hidden else "hide"}
     return letters.get(word.lower(), word.lower())
 
 
-def _of_this_place(dialogue: Dialogue) -> list[Command]:
+def _of_this_place(conversation: PlainConversation) -> list[PlainCommand]:
     return [
-        *((*AT_TABLE, *FOR_MEMBERS) if dialogue.view else (*IN_LOBBY, _BY_WORD["recap"], _BY_WORD["review"])),
+        *(
+            (*AT_TABLE, *FOR_MEMBERS)
+            if conversation.view
+            else (*IN_LOBBY, _BY_WORD["recap"], _BY_WORD["review"])
+        ),
         *PROFILE,
         *ANYWHERE,
     ]
 
 
-def _no_command(dialogue: Dialogue, word: str, line: str) -> Refused:
-    text, known = quoted(line.strip()), [command.word for command in _of_this_place(dialogue)]
+def _no_command(conversation: PlainConversation, word: str, line: str) -> Refused:
+    text, known = quoted(line.strip()), [command.word for command in _of_this_place(conversation)]
     if close := get_close_matches(word, known, n=1, cutoff=0.75):
         return Refused(
             Code.BAD_REQUEST, "{text} is no command. Did you mean {command}?", text=text, command=close[0]
         )
-    if dialogue.view:
+    if conversation.view:
         return Refused(Code.BAD_REQUEST, "{text} is no command. Type help, or say TEXT to talk.", text=text)
     return Refused(Code.BAD_REQUEST, "{text} is no command. Type help.", text=text)
 
 
-def run(dialogue: Dialogue, line: str) -> None:
+def run(conversation: PlainConversation, line: str) -> None:
     word, *rest = line.split(maxsplit=1)
-    word, text = _meant(dialogue, word), rest[0].strip() if rest else ""
+    word, text = _meant(conversation, word), rest[0].strip() if rest else ""
     command = _BY_WORD.get(word)
     if command and (phrase := _PHRASES.get((command.word, text.lower()))):
         command, text = _BY_WORD[phrase], ""
@@ -88,13 +94,13 @@ def run(dialogue: Dialogue, line: str) -> None:
         except Refused:
             if word[0].isdigit():
                 raise
-            raise _no_command(dialogue, word, line) from None
-        move("claim", dialogue, value)
+            raise _no_command(conversation, word, line) from None
+        move("claim", conversation, value)
     elif text and command.stands_alone:  # a sentence that only begins like it, such as "leave him alone"
         raise Refused(Code.BAD_REQUEST, "That command stands alone. Type say TEXT to talk.")
     elif len(text.split()) < sum(part.isupper() for part in command.usage.split()):
         raise wrong_usage(command.usage)
     else:
-        if dialogue.view and dialogue.view.covered_for and command.usage in _MOVES:
-            _BY_WORD["ready"].run(dialogue, "")  # whoever types their move has the device
-        command.run(dialogue, text)
+        if conversation.view and conversation.view.covered_for and command.usage in _MOVES:
+            _BY_WORD["ready"].run(conversation, "")  # whoever types their move has the device
+        command.run(conversation, text)

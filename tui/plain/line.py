@@ -9,7 +9,7 @@ from engine.text import printable
 _JOINERS = ("\u200c", "\u200d")  # a key on its own cannot tell whether one belongs; the table can
 
 
-class Line:
+class LineEditor:
     __slots__ = ("cursor", "limit", "overlong", "text")
 
     def __init__(self, limit: int) -> None:

@@ -8,7 +8,7 @@ from engine.game.rules import Rules
 from engine.options import changed, one_of
 from engine.table.commands import SetOptions
 from tui.plain.command import wrong_usage
-from tui.plain.dialogue import Dialogue
+from tui.plain.conversation import PlainConversation
 from tui.text import length, rulebook
 from tui.text.settings import PREFERENCES, SETTINGS
 
@@ -34,51 +34,51 @@ def _option(key: str, value: object, meaning: str) -> str:
     return f"{key} = {word}: {meaning}"
 
 
-def set_option(dialogue: Dialogue, text: str) -> None:
+def set_option(conversation: PlainConversation, text: str) -> None:
     key, value = _key_and_value(text)
     if not value:
         raise wrong_usage("set OPTION=VALUE")
-    handle, typed = dialogue.handle, _typed(value)
+    handle, typed = conversation.handle, _typed(value)
     if key in ("password", "first"):
         typed = None if value.lower() in ("none", "off", "no") else value
 
     async def set_password() -> None:
-        handle.do(SetOptions(settings={key: await dialogue.client.new_password(value)}))
+        handle.do(SetOptions(settings={key: await conversation.client.new_password(value)}))
 
     if key == "password" and typed:
-        dialogue.wait_for(set_password)
+        conversation.wait_for(set_password)
     elif key == "length":
-        handle.do(SetOptions(changes_for(dialogue.table.rules, one_of(LENGTHS, value.lower(), key))))
+        handle.do(SetOptions(changes_for(conversation.table.rules, one_of(LENGTHS, value.lower(), key))))
     elif key in SETTINGS:
         handle.do(SetOptions(settings={key: typed}))
     else:
         handle.do(SetOptions({key: typed}))
 
 
-def list_options(dialogue: Dialogue, _text: str) -> None:
-    _, view = dialogue.look.words, dialogue.table
-    dialogue.say(
+def list_options(conversation: PlainConversation, _text: str) -> None:
+    _, view = conversation.look.words, conversation.table
+    conversation.say(
         _option("length", length_of(view.rules), length.meaning(_, view.rules, *length.company(view)))
     )
     for key in rulebook.RULES:
-        dialogue.say(_option(key, getattr(view.rules, key), rulebook.rule_meaning(_, view.rules, key)))
+        conversation.say(_option(key, getattr(view.rules, key), rulebook.rule_meaning(_, view.rules, key)))
     for key, (_label, meaning) in SETTINGS.items():
         value = ("***" if view.locked else None) if key == "password" else getattr(view.settings, key)
-        dialogue.say(_option(key, value, _(meaning)))
+        conversation.say(_option(key, value, _(meaning)))
 
 
-def prefer(dialogue: Dialogue, text: str) -> None:
-    client = dialogue.client
+def prefer(conversation: PlainConversation, text: str) -> None:
+    client = conversation.client
     key, value = _key_and_value(text)
     if text:
         client.set_preferences(changed(client.preferences, {key: _typed(value)}))
-    _ = dialogue.look.words
+    _ = conversation.look.words
     for each in [key] if key in PREFERENCES else PLAIN_PREFERENCES:
-        dialogue.say(_option(each, getattr(client.preferences, each), _(PREFERENCES[each][1])))
+        conversation.say(_option(each, getattr(client.preferences, each), _(PREFERENCES[each][1])))
 
 
-def read_rules(dialogue: Dialogue, text: str) -> None:
-    _ = dialogue.look.words
-    rules = dialogue.view.rules if dialogue.view else Rules()
+def read_rules(conversation: PlainConversation, text: str) -> None:
+    _ = conversation.look.words
+    rules = conversation.view.rules if conversation.view else Rules()
     rules = rules.changed({"preset": text.lower()}) if text else rules
-    dialogue.say(*rulebook.basics(_, rules), *rulebook.in_force(_, rules))
+    conversation.say(*rulebook.basics(_, rules), *rulebook.in_force(_, rules))

@@ -7,14 +7,14 @@ from engine.table.inbox import Announcement, Departed, TableUpdate
 from engine.table.views import TableView
 from engine.text import typed_name
 from tui.plain import commands, narration
-from tui.plain.dialogue import Dialogue, Question
+from tui.plain.conversation import PlainConversation, Question
 from tui.text import guide
 
 _YES = {"yes", "y", "ja", "oui"}
 _NO = {"no", "n", "nein", "non", ""}
 
 
-class PlainSession(Dialogue):
+class PlainSession(PlainConversation):
     def output(self) -> list[str]:
         """All that has been said since the last call."""
         self._catch_up()

@@ -36,8 +36,8 @@ from engine.table.views import TableView
 from engine.text import fold, quoted
 from tui.actions import ACTIONS
 from tui.plain import narration, options, reports
-from tui.plain.command import Command, Run, wrong_usage
-from tui.plain.dialogue import Dialogue
+from tui.plain.command import PlainCommand, Run, wrong_usage
+from tui.plain.conversation import PlainConversation
 from tui.text import coach, records, review, standings, way_back
 from tui.text.events import describe
 from tui.text.language import N_
@@ -45,132 +45,141 @@ from tui.text.language import N_
 CHAT_READ = 20
 
 
-def move(kind: MoveKind, dialogue: Dialogue, text: str) -> None:
-    dialogue.handle.do(Play(kind, parse_value(text) if text else None))
+def move(kind: MoveKind, conversation: PlainConversation, text: str) -> None:
+    conversation.handle.do(Play(kind, parse_value(text) if text else None))
 
 
-def _lift(dialogue: Dialogue, _text: str) -> None:
-    view = dialogue.table
-    if dialogue.client.preferences.confirm_lift and view.game and "lift" in view.game.choices.moves:
+def _lift(conversation: PlainConversation, _text: str) -> None:
+    view = conversation.table
+    if conversation.client.preferences.confirm_lift and view.game and "lift" in view.game.choices.moves:
         # With the step, so that a late yes never lifts another cup.
-        dialogue.confirm(
-            dialogue.look.words("Lift the cup?"), lambda: dialogue.handle.do(Play("lift", step=view.step))
+        conversation.confirm(
+            conversation.look.words("Lift the cup?"),
+            lambda: conversation.handle.do(Play("lift", step=view.step)),
         )
     else:
-        move("lift", dialogue, "")
+        move("lift", conversation, "")
 
 
-def _hide(hidden: bool, dialogue: Dialogue, _text: str) -> None:
-    _ = dialogue.look.words
-    dialogue.hide(hidden)
-    dialogue.say(_("Your dice and code are hidden.") if hidden else _("Your dice and code are shown."))
-    dialogue.say(*narration.situation(dialogue, dialogue.table))
+def _hide(hidden: bool, conversation: PlainConversation, _text: str) -> None:
+    _ = conversation.look.words
+    conversation.hide(hidden)
+    conversation.say(_("Your dice and code are hidden.") if hidden else _("Your dice and code are shown."))
+    conversation.say(*narration.situation(conversation, conversation.table))
 
 
-def _chat(dialogue: Dialogue, _text: str) -> None:
-    _, view = dialogue.look.words, dialogue.table
+def _chat(conversation: PlainConversation, _text: str) -> None:
+    _, view = conversation.look.words, conversation.table
     lines = [describe(_, view.rules, message) for message in view.chat[-CHAT_READ:]]
-    dialogue.say(*lines or [_("Nobody has said anything yet.")])
+    conversation.say(*lines or [_("Nobody has said anything yet.")])
 
 
-def _past_game(dialogue: Dialogue, number: str) -> str:
-    ids = {str(place): game.id for place, game in enumerate(dialogue.client.records().past_games, 1)}
+def _past_game(conversation: PlainConversation, number: str) -> str:
+    ids = {str(place): game.id for place, game in enumerate(conversation.client.records().past_games, 1)}
     if (number or "1") not in ids:
         raise Refused(Code.BAD_REQUEST, "Type records to see which games have a recap.")
     return ids[number or "1"]
 
 
-def _review(dialogue: Dialogue, text: str) -> None:
-    client = dialogue.client
+def _review(conversation: PlainConversation, text: str) -> None:
+    client = conversation.client
     if text or client.handle is None:
-        told = client.past_review(_past_game(dialogue, text))
+        told = client.past_review(_past_game(conversation, text))
     else:
         told = client.handle.do(AskReview())
-    dialogue.say(*review.as_lines(review.sections(dialogue.look.words, told, hidden=dialogue.hidden)))
+    conversation.say(
+        *review.as_lines(review.sections(conversation.look.words, told, hidden=conversation.hidden))
+    )
 
 
-def _coach(dialogue: Dialogue, _text: str) -> None:
-    paragraphs = coach.advice(dialogue.look.words, dialogue.handle, hidden=dialogue.hidden)
-    dialogue.say(*map(" ".join, paragraphs))
+def _coach(conversation: PlainConversation, _text: str) -> None:
+    paragraphs = coach.advice(conversation.look.words, conversation.handle, hidden=conversation.hidden)
+    conversation.say(*map(" ".join, paragraphs))
 
 
-def _recap(dialogue: Dialogue, text: str) -> None:
-    client = dialogue.client
+def _recap(conversation: PlainConversation, text: str) -> None:
+    client = conversation.client
     if text or client.handle is None:
-        recap = client.past_recap(_past_game(dialogue, text))
+        recap = client.past_recap(_past_game(conversation, text))
     else:
         recap = client.handle.do(AskRecap())
-    lines = records.recap_lines(dialogue.look.words, recap, hide_dice=dialogue.hidden)
-    dialogue.say(*(line for line, _is_heading in lines))
+    lines = records.recap_lines(conversation.look.words, recap, hide_dice=conversation.hidden)
+    conversation.say(*(line for line, _is_heading in lines))
 
 
-def _leave(dialogue: Dialogue, _text: str) -> None:
-    leave, view = partial(dialogue.handle.do, Leave()), dialogue.table
+def _leave(conversation: PlainConversation, _text: str) -> None:
+    leave, view = partial(conversation.handle.do, Leave()), conversation.table
     if view.shared and view.phase == "playing":
-        dialogue.confirm(dialogue.look.words("This ends the game for everyone. Leave it?"), leave)
+        conversation.confirm(conversation.look.words("This ends the game for everyone. Leave it?"), leave)
     else:
         leave()
 
 
-def _story(dialogue: Dialogue, _text: str) -> None:
-    lines = records.recap_lines(dialogue.look.words, dialogue.handle.do(AskStory()))
-    dialogue.say(*(line for line, _is_heading in lines))
+def _story(conversation: PlainConversation, _text: str) -> None:
+    lines = records.recap_lines(conversation.look.words, conversation.handle.do(AskStory()))
+    conversation.say(*(line for line, _is_heading in lines))
 
 
-def _mute(muted: bool, dialogue: Dialogue, text: str) -> None:
-    dialogue.handle.do(Mute(text, muted))
-    _, names = dialogue.look.words, ", ".join(dialogue.table.muted)
-    dialogue.say(_("Muted: {names}", names=names) if names else _("Nobody is muted."))
+def _mute(muted: bool, conversation: PlainConversation, text: str) -> None:
+    conversation.handle.do(Mute(text, muted))
+    _, names = conversation.look.words, ", ".join(conversation.table.muted)
+    conversation.say(_("Muted: {names}", names=names) if names else _("Nobody is muted."))
 
 
-def _answer(yes: bool, dialogue: Dialogue, text: str) -> None:
+def _answer(yes: bool, conversation: PlainConversation, text: str) -> None:
     """With two requests, a bare `allow` could let the wrong one in."""
-    askers = [request.by for request in dialogue.table.requests]
+    askers = [request.by for request in conversation.table.requests]
     if not text and len(askers) > 1:
         raise wrong_usage(", ".join(f"{'allow' if yes else 'deny'} {name}" for name in askers))
-    dialogue.handle.do(AnswerRequest(text or "".join(askers), yes))
+    conversation.handle.do(AnswerRequest(text or "".join(askers), yes))
 
 
-def _enter_code(dialogue: Dialogue, text: str) -> None:
+def _enter_code(conversation: PlainConversation, text: str) -> None:
     """Takes a whole personal link or ssh line too."""
-    dialogue.go_to(dialogue.table.name, code=way_back.typed_code(text))
+    conversation.go_to(conversation.table.name, code=way_back.typed_code(text))
 
 
-def _member(dialogue: Dialogue, text: str) -> str:
+def _member(conversation: PlainConversation, text: str) -> str:
     """A mistyped name is turned down before any question about it."""
-    for row in dialogue.handle.do(AskStandings()).rows:
+    for row in conversation.handle.do(AskStandings()).rows:
         if fold(row.name) == fold(text):
             return row.name
     raise Refused(Code.NO_SUCH_PLAYER, "No other member is called {name}.", name=quoted(text))
 
 
-def _pass_table(dialogue: Dialogue, text: str) -> None:
-    name = _member(dialogue, text)
-    _as_founder(dialogue, PassTable(name), standings.pass_warning(dialogue.look.words, name))
+def _pass_table(conversation: PlainConversation, text: str) -> None:
+    name = _member(conversation, text)
+    _as_founder(conversation, PassTable(name), standings.pass_warning(conversation.look.words, name))
 
 
-def _remove_member(dialogue: Dialogue, text: str) -> None:
-    name = _member(dialogue, text)
-    _as_founder(dialogue, RemoveMember(name), standings.remove_warning(dialogue.look.words, name))
+def _remove_member(conversation: PlainConversation, text: str) -> None:
+    name = _member(conversation, text)
+    _as_founder(conversation, RemoveMember(name), standings.remove_warning(conversation.look.words, name))
 
 
-def _reset(dialogue: Dialogue, _text: str) -> None:
-    _as_founder(dialogue, ResetStandings(), standings.reset_warning(dialogue.look.words))
+def _reset(conversation: PlainConversation, _text: str) -> None:
+    _as_founder(conversation, ResetStandings(), standings.reset_warning(conversation.look.words))
 
 
-def _delete(dialogue: Dialogue, _text: str) -> None:
-    _as_founder(dialogue, DeleteTable(), standings.delete_warning(dialogue.look.words, dialogue.table.name))
+def _delete(conversation: PlainConversation, _text: str) -> None:
+    _as_founder(
+        conversation,
+        DeleteTable(),
+        standings.delete_warning(conversation.look.words, conversation.table.name),
+    )
 
 
-def _as_founder(dialogue: Dialogue, request: commands.Command[None], warning: str) -> None:
-    if request.op() in dialogue.table.actions:
-        dialogue.confirm(warning, partial(dialogue.handle.do, request))
+def _as_founder(conversation: PlainConversation, request: commands.Command[None], warning: str) -> None:
+    if request.op() in conversation.table.actions:
+        conversation.confirm(warning, partial(conversation.handle.do, request))
     else:
-        dialogue.handle.do(request)  # refused, with the reason
+        conversation.handle.do(request)  # refused, with the reason
 
 
-def _send(send: Callable[[TableView], commands.Command[None]], dialogue: Dialogue, _text: str) -> None:
-    dialogue.handle.do(send(dialogue.table))
+def _send(
+    send: Callable[[TableView], commands.Command[None]], conversation: PlainConversation, _text: str
+) -> None:
+    conversation.handle.do(send(conversation.table))
 
 
 def _allowed(action: str) -> Callable[[TableView], bool]:
@@ -225,7 +234,7 @@ _HELP = {
 
 AT_TABLE = (
     *(
-        Command(
+        PlainCommand(
             action.command,
             _HELP.get(action.name, action.help),
             partial(_send, action.send) if action.send else _RUN[action.name],
@@ -235,47 +244,49 @@ AT_TABLE = (
         for action in ACTIONS
         if action.command and action.name != "help"
     ),
-    Command("show", N_("Show my dice and my code again"), partial(_hide, False), offered=lambda _view: False),
-    Command("mute NAME", N_("Stop someone's chat and reactions, for me alone"), partial(_mute, True)),
-    Command(
+    PlainCommand(
+        "show", N_("Show my dice and my code again"), partial(_hide, False), offered=lambda _view: False
+    ),
+    PlainCommand("mute NAME", N_("Stop someone's chat and reactions, for me alone"), partial(_mute, True)),
+    PlainCommand(
         "unmute NAME", N_("Get them again"), partial(_mute, False), offered=lambda view: bool(view.muted)
     ),
-    Command(
+    PlainCommand(
         "result",
         N_("How the last game went"),
         lambda d, _: d.say(*reports.finale_in_full(d.look.words, d.table)),
         offered=lambda view: view.finale is not None,
     ),
-    Command(
+    PlainCommand(
         "evenings [number]",
         N_("Past evenings at this table"),
         lambda d, text: d.say(*reports.evenings(d.look.words, d.handle.do(AskEvenings()).evenings, text)),
         offered=lambda view: view.kept,
     ),
-    Command(
+    PlainCommand(
         "code CODE",
         N_("Get my seat back with my code"),
         _enter_code,
         offered=_allowed("enter_code"),
     ),
-    Command(
+    PlainCommand(
         "ask",
         N_("Ask the owner for my seat back"),
         lambda d, _: d.handle.do(AskOwner()),
         offered=_allowed("ask_owner"),
     ),
-    Command(
+    PlainCommand(
         "deny [name]",
         N_("Turn down someone who asks for a seat back"),
         partial(_answer, False),
         offered=_allowed("answer"),
     ),
-    Command(
+    PlainCommand(
         "transfer NAME", N_("Give my table to another member"), _pass_table, offered=_allowed("pass_table")
     ),
-    Command(
+    PlainCommand(
         "expel NAME", N_("Remove a member of my table"), _remove_member, offered=_allowed("remove_member")
     ),
-    Command("reset", N_("Reset the standings of my table"), _reset, offered=_allowed("reset_standings")),
-    Command("delete", N_("Delete my table"), _delete, offered=_allowed("delete_table")),
+    PlainCommand("reset", N_("Reset the standings of my table"), _reset, offered=_allowed("reset_standings")),
+    PlainCommand("delete", N_("Delete my table"), _delete, offered=_allowed("delete_table")),
 )

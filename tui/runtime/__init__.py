@@ -11,12 +11,12 @@ from tui.runtime.keyboard import InputEvent, Keyboard
 from tui.runtime.lines import in_ascii
 from tui.runtime.screens import RemoteScreen
 from tui.runtime.terminal import Budget, Link, Terminal, TerminalModes
-from tui.runtime.widgets import Group, LineInput, Lines, ValueWidget
+from tui.runtime.widgets import Box, LineInput, Lines, ValueWidget
 
 __all__ = [
+    "Box",
     "Budget",
     "Depth",
-    "Group",
     "InputEvent",
     "Keyboard",
     "LineInput",

@@ -28,7 +28,7 @@ def _picture(draw: Callable[[Any, int, int], Lines], value: Hashable, size: Size
     return [line if isinstance(line, Line) else line_of(line, size.width) for line in draw(value, *size)]
 
 
-class Group(Widget):
+class Box(Widget):
     """A container that only lays out its children, on a plain background."""
 
     BLANK = True
@@ -40,7 +40,7 @@ class Group(Widget):
         return super()._size_updated(size, virtual_size, container_size, layout=False)
 
 
-class ValueWidget(Group, Generic[Value]):
+class ValueWidget(Box, Generic[Value]):
     """Shows one frozen value through a pure function. Screens that show the same share the lines.
 
     It has no border or padding, and its size comes from the stylesheet, never from its content.

@@ -12,7 +12,7 @@ from textual.message import Message as TextualMessage
 from engine.refusal import Code, Refused
 from engine.table.views import Listing
 from engine.text import TABLE_NAME_LENGTH, typed_table_name
-from tui.controls.footer import Hint
+from tui.controls.footer import FooterHint
 from tui.controls.framed import FramedScreen
 from tui.controls.menu import Item, Menu
 from tui.controls.title import Title, TitleBar
@@ -27,7 +27,7 @@ from tui.dialogs.questions import name_prompt, password_prompt
 from tui.dialogs.quick_game import QuickGame
 from tui.dialogs.records import Leaderboard, MyRecords
 from tui.dialogs.shared_table import players_prompt
-from tui.runtime import Group
+from tui.runtime import Box
 from tui.text.values import game_name, table_state
 
 _TABLE = "table "  # starts the id of a table's item
@@ -57,7 +57,7 @@ class LobbyScreen(FramedScreen[None]):
         self._title, self._menu = TitleBar(), Menu()
 
     def compose(self) -> ComposeResult:
-        yield from (self._title, Group(self._menu, classes="list"), self.footer)
+        yield from (self._title, Box(self._menu, classes="list"), self.footer)
 
     def on_mount(self) -> None:
         if not self.client.info.name:
@@ -131,11 +131,11 @@ class LobbyScreen(FramedScreen[None]):
         item = self._menu.current
         return item.id.removeprefix(_TABLE) if item and item.id.startswith(_TABLE) else None
 
-    def hints(self) -> Sequence[Hint]:
+    def hints(self) -> Sequence[FooterHint]:
         _ = self._
-        watch = [Hint("w", "w", _("watch"))] if self._table_under_cursor() else []
-        own = [Hint("m", "m", _("preferences")), Hint("n", "n", _("name"))]
-        return [*watch, *own, Hint("question_mark", "?", _("help")), Hint("q", "q", _("quit"))]
+        watch = [FooterHint("w", "w", _("watch"))] if self._table_under_cursor() else []
+        own = [FooterHint("m", "m", _("preferences")), FooterHint("n", "n", _("name"))]
+        return [*watch, *own, FooterHint("question_mark", "?", _("help")), FooterHint("q", "q", _("quit"))]
 
     def on_option_list_option_highlighted(self) -> None:
         self.update_footer()

@@ -4,8 +4,8 @@ from engine.game.dice import value_of
 from engine.game.events import Conceded, Shown
 from engine.game.public import Outcome
 from engine.game.rules import Rules
-from engine.game.story import Turn
-from engine.lobby.records import PastGame, Records, Standing
+from engine.game.story import StoryTurn
+from engine.lobby.records import PastGame, PlayerScore, Records
 from engine.table.views import Recap
 from tui.text.events import losses, result
 from tui.text.language import Words
@@ -26,7 +26,7 @@ def recap_lines(_: Words, recap: Recap, *, hide_dice: bool = False) -> list[tupl
     return [*lines, (result(_, recap.winners), True)]
 
 
-def _turn(_: Words, turn: Turn, hide_dice: bool) -> str:
+def _turn(_: Words, turn: StoryTurn, hide_dice: bool) -> str:
     details = {"name": turn.by, "value": turn.value}
     if turn.passed:
         return _("{name} passed on {value} unseen.", **details)
@@ -54,7 +54,7 @@ def _outcome(_: Words, rules: Rules, outcome: Outcome) -> str:
     return _("{name} lifted and found {dice}: a lie. {loss}.", **details)
 
 
-def standing(_: Words, player: Standing) -> list[str]:
+def standing(_: Words, player: PlayerScore) -> list[str]:
     return [
         _("Games: {games}. Wins: {wins}.", games=player.games, wins=player.wins),
         _("Good lifts: {good}. Bad lifts: {bad}.", good=player.good_lifts, bad=player.bad_lifts),

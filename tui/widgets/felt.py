@@ -25,7 +25,7 @@ _CHAIN_WIDTH = 50
 _ORDINARY_ROWS = 14  # of the felt
 
 
-class Link(Struct, frozen=True, cache_hash=True, gc=False):
+class ChainLink(Struct, frozen=True, cache_hash=True, gc=False):
     """One claim in the round's chain. The last has no value: it is whoever must answer."""
 
     name: str
@@ -49,7 +49,7 @@ class Cup(Struct, frozen=True, cache_hash=True, gc=False):
     raised: float = 0  # of its height
 
 
-class Round(Struct, frozen=True, cache_hash=True, gc=False):
+class RoundValue(Struct, frozen=True, cache_hash=True, gc=False):
     look: Look
     ends: bool  # there are seats to the left and right
     claim: Value | None
@@ -57,7 +57,7 @@ class Round(Struct, frozen=True, cache_hash=True, gc=False):
     dice: Dice | None
     cup: Cup | None
     cup_words: tuple[Paragraph, ...]
-    chain: tuple[Link, ...] = ()
+    chain: tuple[ChainLink, ...] = ()
     top: str = ""  # the name of 21, while it stands
     lifted: bool = False
     verdict: Verdict | None = None
@@ -65,9 +65,9 @@ class Round(Struct, frozen=True, cache_hash=True, gc=False):
     flash: bool = False
 
 
-def draw_felt(value: Round | FeltText, width: int, height: int) -> Lines:
+def draw_felt(value: RoundValue | FeltText, width: int, height: int) -> Lines:
     """Each viewer sits at the near side, so as a rule only the cup's place differs between their screens."""
-    if not (isinstance(value, Round) and value.cup and value.cup.before):
+    if not (isinstance(value, RoundValue) and value.cup and value.cup.before):
         return _felt(value, width, height).lines()
     picture = _felt(replace(value, cup=None), width, height).copy()
     if height >= RAILED_ROWS:
@@ -76,9 +76,9 @@ def draw_felt(value: Round | FeltText, width: int, height: int) -> Lines:
 
 
 @lru_cache(maxsize=64)
-def _felt(value: Round | FeltText, width: int, height: int) -> Picture:
-    red = bool(value.top) if isinstance(value, Round) else value.red
-    verdict = value.verdict if isinstance(value, Round) else None
+def _felt(value: RoundValue | FeltText, width: int, height: int) -> Picture:
+    red = bool(value.top) if isinstance(value, RoundValue) else value.red
+    verdict = value.verdict if isinstance(value, RoundValue) else None
     rail = verdict.colour if verdict else Colour.GOLD if red else Colour.RAIL
     picture = _bare(value.look, width, height, rail, red).copy()
     if isinstance(value, FeltText):
@@ -97,7 +97,7 @@ def _bare(look: Look, width: int, height: int, rail: int, red: bool) -> Picture:
     return picture
 
 
-def _draw_round(picture: Picture, shown: Round) -> None:
+def _draw_round(picture: Picture, shown: RoundValue) -> None:
     (width, height), cup = picture.area.size, shown.cup
     second: Exhibit = "dice" if shown.dice or shown.lifted else "cup" if cup else None
     where = felt_layout(
@@ -141,7 +141,7 @@ def _draw_name_of_top(picture: Picture, where: FeltLayout, top: str, shadow: int
     return words
 
 
-def _draw_words(picture: Picture, where: FeltLayout, shown: Round, shadow: int) -> None:
+def _draw_words(picture: Picture, where: FeltLayout, shown: RoundValue, shadow: int) -> None:
     left, right = where.claim_words, where.cup_words
     if shown.top and not shown.lifted:
         left = _draw_name_of_top(picture, where, shown.top, shadow)
@@ -172,7 +172,7 @@ def _draw_as_fits(picture: Picture, box: Region, words: tuple[Paragraph, ...], a
     picture.block(box.shrink((top, 0, 0, 0)), lines, align)
 
 
-def _draw_chain(picture: Picture, box: Region, chain: tuple[Link, ...], dim: int) -> None:
+def _draw_chain(picture: Picture, box: Region, chain: tuple[ChainLink, ...], dim: int) -> None:
     """A chain that is too long loses its start.
 
     In an ordinary terminal it grows from a fixed place, and begins again when that is full, since moving
@@ -230,5 +230,5 @@ def _draw_cup_before_seat(picture: Picture, cup: Cup) -> None:
         draw_cup(picture, box, cup.band)
 
 
-class Felt(ValueWidget[Round | FeltText]):
+class Felt(ValueWidget[RoundValue | FeltText]):
     draw = staticmethod(draw_felt)

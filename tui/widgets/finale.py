@@ -20,7 +20,7 @@ _WIDEST = 116
 _WIDEST_BAR = 6
 
 
-class Standing(NamedTuple):
+class Placing(NamedTuple):
     place: int
     name: str
     colour: int
@@ -36,7 +36,7 @@ class FinaleValue(NamedTuple):
     look: Look
     losers: str
     winners: str
-    standings: tuple[Standing, ...]
+    standings: tuple[Placing, ...]
     most: int  # the top of the chart
     chart_title: str
     notes: tuple[Paragraph, ...]  # the most important first
@@ -160,7 +160,7 @@ def _draw_standings(picture: Picture, box: Region, finale: FinaleValue, room: in
     return titled + len(rows) * each
 
 
-def _draw_names(picture: Picture, box: Region, rows: tuple[Standing, ...]) -> int:
+def _draw_names(picture: Picture, box: Region, rows: tuple[Placing, ...]) -> int:
     """In columns, where there is not a row for everyone."""
     height = max(1, box.height)
     width = box.width // -(-len(rows) // height)

@@ -17,7 +17,7 @@ from tui.terminal import Look
 SETTLE_SECONDS = 0.35
 
 
-class Hint(NamedTuple):
+class KeyHint(NamedTuple):
     key: str
     label: str
     action: str  # Textual's name for what a click runs; "" if it only explains
@@ -26,17 +26,17 @@ class Hint(NamedTuple):
 
 class KeyBarValue(NamedTuple):
     look: Look
-    first: tuple[Hint, ...]  # the most useful first
-    others: tuple[Hint, ...] = ()  # on further pages
-    more: Hint | None = None  # turns the page
-    last: Hint | None = None  # at the end of the first page, if there is room
+    first: tuple[KeyHint, ...]  # the most useful first
+    others: tuple[KeyHint, ...] = ()  # on further pages
+    more: KeyHint | None = None  # turns the page
+    last: KeyHint | None = None  # at the end of the first page, if there is room
     page: int = 0
 
 
-Page = tuple[tuple[Region, Hint], ...]
+Page = tuple[tuple[Region, KeyHint], ...]
 
 
-def _placed(hints: list[Hint], width: int, height: int) -> Page | None:
+def _placed(hints: list[KeyHint], width: int, height: int) -> Page | None:
     """None if they do not fit."""
     placed, x, y = [], 1, 0
     for hint in hints:
@@ -111,7 +111,7 @@ class KeyBar(ValueWidget[KeyBarValue]):
             self._earlier, self._changed_at = self.value, monotonic()
         super().show(value)
 
-    def _hint_at(self, bar: KeyBarValue | None, offset: Offset) -> Hint | None:
+    def _hint_at(self, bar: KeyBarValue | None, offset: Offset) -> KeyHint | None:
         page = _page(bar, *self.size) if bar else ()
         return next((hint for box, hint in page if box.contains_point(offset)), None)
 

@@ -12,7 +12,7 @@ from engine.advice.coach import advise
 from engine.advice.luck import luck
 from engine.advice.replay import replay
 from engine.advice.review import notes, review
-from engine.arena import Match, player_at, results, score
+from engine.arena import Pairing, player_at, results, score
 from engine.game.rules import PRESETS
 from engine.game.view import view
 from tests.engine.advice.games import as_played, follower, games
@@ -20,7 +20,7 @@ from tests.engine.bots.rivals import RIVALS
 
 
 def net_among(level, seats, player, count):
-    match = Match(PRESETS["mia"], seats, ("player", level), alone=True)
+    match = Pairing(PRESETS["mia"], seats, ("player", level), alone=True)
     return score(results(match, count, 1, (player, player_at(level)))).net
 
 

@@ -7,7 +7,7 @@ import argparse
 
 from msgspec.structs import replace
 
-from engine.arena import Match, player_at, results, score
+from engine.arena import Pairing, player_at, results, score
 from engine.bots.levels import chances
 from engine.bots.mix import LIFT, ROLL, believing
 from engine.game import play
@@ -70,7 +70,7 @@ def baiter(seen, _rng, memory):
 
 
 def wins(tables, games):
-    match, players = Match(PRESETS["mia"], 2, ("baiter", "shark")), (baiter, player_at("shark"))
+    match, players = Pairing(PRESETS["mia"], 2, ("baiter", "shark")), (baiter, player_at("shark"))
     return score(result for seed in range(tables) for result in results(match, games, seed, players)).wins
 
 

@@ -6,7 +6,7 @@ Only `reader` has been used to tune `shark`.
 import argparse
 from itertools import islice
 
-from engine.arena import Match, player_at, results, score
+from engine.arena import Pairing, player_at, results, score
 from engine.bots.mix import LIFT, ROLL, believing
 from engine.game.dice import DOUBLES, TOP, value_of
 from engine.game.moves import Move
@@ -75,7 +75,7 @@ RIVALS = {
 def net_and_wins(level, rival, seats, tables, games, preset="mia"):
     """One `level` among rivals. Each table starts with an empty memory, and its first game is left out."""
     match, players = (
-        Match(PRESETS[preset], seats, (level, rival), alone=True),
+        Pairing(PRESETS[preset], seats, (level, rival), alone=True),
         (player_at(level), RIVALS[rival]),
     )
     return score(

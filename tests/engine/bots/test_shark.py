@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from msgspec.structs import astuple, replace
 
-from engine.arena import Match, player_at, results, score
+from engine.arena import Pairing, player_at, results, score
 from engine.bots import Memory, habits, opponent
 from engine.bots.levels import chances
 from engine.bots.memory import PLAYERS_KEPT
@@ -137,6 +137,6 @@ def test_it_beats_a_player_with_habits_after_the_first_game(rival):
 
 
 def test_it_takes_hard_for_what_it_is_and_plays_alike():
-    match = Match(PRESETS["mia"], 2, ("shark", "hard"))
+    match = Pairing(PRESETS["mia"], 2, ("shark", "hard"))
     as_hard = results(match, 30, 1, [player_at("hard")] * 2)
     assert score(results(match, 30, 1)) == score(as_hard)

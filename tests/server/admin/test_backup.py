@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from server.admin.restore_plan import Setup
+from server.admin.restore_plan import HomeSetup
 from tests.support.servers import new_key
 
 NOBODY = 65534
@@ -213,7 +213,7 @@ async def test_the_home_is_closed_at_every_moment_of_a_restore(
 
         def move(source, target, really=getattr(Path, name)):  # noqa: B008
             really(source, target)
-            was_open.append(Setup.read(home, {}).is_open)
+            was_open.append(HomeSetup.read(home, {}).is_open)
 
         monkeypatch.setattr(Path, name, move)
     await admin("restore", backup, "--replace", "--widen")

@@ -7,7 +7,7 @@ import pytest
 
 from server.link import UNLIMITED
 from server.session import input as intake
-from server.session.throttle import Allowance, Throttle, per_second
+from server.session.throttle import InputRate, Throttle, per_second
 from tests.support.clock import FakeClock
 from tests.support.servers import asyncssh
 from tests.support.waiting import eventually, patiently
@@ -217,7 +217,7 @@ async def test_a_throttle_gives_one_piece_for_each_turn_of_the_loop_and_pays_off
         taken.append(backlog[0])
         return 1, 1
 
-    throttle = Throttle(take, [Allowance(per_second(500, 0.004))], UNLIMITED, None)
+    throttle = Throttle(take, [InputRate(per_second(500, 0.004))], UNLIMITED, None)
     for number in range(10):
         throttle.put(bytes([number]))
     throttle.end(lambda: taken.append("end"))

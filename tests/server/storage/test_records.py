@@ -3,7 +3,7 @@ import zlib
 import pytest
 
 from engine.game.moves import Move
-from engine.lobby.records import Bluffing, Standing
+from engine.lobby.records import Bluffing, PlayerScore
 from engine.refusal import Code, Refused
 from engine.table.client_info import Preferences
 from engine.table.commands import AskStandings, End, Leave, Start
@@ -43,8 +43,8 @@ async def test_a_finished_game_counts_for_its_keyed_players(world):
     act(ana, "lift")
     await world.restart()
     ana, ben = records(world, "ana"), records(world, "ben")
-    assert ana.standing == Standing(name="ana", games=1, bad_lifts=1, mine=True)
-    assert ben.standing == Standing(name="ben", games=1, wins=1, good_lifts=1, mine=True)
+    assert ana.standing == PlayerScore(name="ana", games=1, bad_lifts=1, mine=True)
+    assert ben.standing == PlayerScore(name="ben", games=1, wins=1, good_lifts=1, mine=True)
     assert (ana.bluffing, ben.bluffing) == (Bluffing(claims=1, bluffs=1, caught=1), Bluffing(claims=1))
     assert [(game.table, game.preset, game.players, game.won, game.lost) for game in ana.past_games] == [
         ("kitchen", "mia", 2, False, True)
@@ -110,7 +110,7 @@ async def test_a_game_ended_early_counts_alike_everywhere_once_somebody_has_paid
     act(ana, "roll", "claim 31")
     act(ben, "lift")
     ana.do(End())
-    assert records(world, "ana").standing == Standing(name="ana", games=1, wins=1, mine=True)
+    assert records(world, "ana").standing == PlayerScore(name="ana", games=1, wins=1, mine=True)
     assert [game.won for game in records(world, "ana").past_games] == [True, False]
     at_the_table = [(row.name, row.total.games, row.total.wins) for row in ana.do(AskStandings()).rows]
     assert board(world) == at_the_table == [("ana", 1, 1), ("ben", 1, 0)]

@@ -17,7 +17,7 @@ from tui.text.language import Words
 from tui.text.rulebook import RULES
 from tui.text.values import LEVEL_NAMES, game_name
 from tui.widgets.bars import HeaderValue, StatusValue
-from tui.widgets.key_bar import Hint, KeyBarValue
+from tui.widgets.key_bar import KeyBarValue, KeyHint
 from tui.widgets.ladder import LadderValue
 
 HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
@@ -117,25 +117,25 @@ def is_offered(action: Action, view: TableView, arrival: Arrival) -> bool:
 
 
 @lru_cache(maxsize=512)
-def _hint(_: Words, name: str) -> Hint:
+def _hint(_: Words, name: str) -> KeyHint:
     action = actions.BY_NAME[name]
-    return Hint(action.key, _(action.label), name, name in _MAIN)
+    return KeyHint(action.key, _(action.label), name, name in _MAIN)
 
 
 def key_bar(scene: Scene, page: KeyPage) -> KeyBarValue:
     _, view, game = scene.look.words, scene.view, scene.view.game
     if scene.chatting:
-        close = Hint("Esc", _("close the chat"), "cancel", main=view.my_turn)
-        return KeyBarValue(scene.look, (Hint("Enter", _("send"), "send"), close))
+        close = KeyHint("Esc", _("close the chat"), "cancel", main=view.my_turn)
+        return KeyBarValue(scene.look, (KeyHint("Enter", _("send"), "send"), close))
     if scene.new_bot:
         levels = [
-            Hint(str(n), _(LEVEL_NAMES[level]), f"digit('{n}')", True) for n, level in enumerate(LEVELS, 1)
+            KeyHint(str(n), _(LEVEL_NAMES[level]), f"digit('{n}')", True) for n, level in enumerate(LEVELS, 1)
         ]
-        return KeyBarValue(scene.look, (*levels, Hint("Esc", _("close"), "cancel")))
+        return KeyBarValue(scene.look, (*levels, KeyHint("Esc", _("close"), "cancel")))
     if page == "reactions":
         reactions = [_hint(_, action.name) for action in actions.REACTIONS]
-        return KeyBarValue(scene.look, (*reactions, Hint("Esc", _("close"), "cancel")))
-    first, others = _picking(scene, game) if game else [], list[Hint]()
+        return KeyBarValue(scene.look, (*reactions, KeyHint("Esc", _("close"), "cancel")))
+    first, others = _picking(scene, game) if game else [], list[KeyHint]()
     for action in _ON_THE_BAR:
         prominent = action.prominent(view) or (scene.hidden and action.name == "hide")
         # The further pages are worked out only when one of them is wanted.
@@ -149,7 +149,7 @@ def key_bar(scene: Scene, page: KeyPage) -> KeyBarValue:
     return KeyBarValue(scene.look, tuple(first), tuple(others), _hint(_, "more"), _hint(_, "help"), page)
 
 
-def _worded(scene: Scene, hint: Hint) -> Hint:
+def _worded(scene: Scene, hint: KeyHint) -> KeyHint:
     """Some labels depend on the moment."""
     _, view = scene.look.words, scene.view
     match hint.action:
@@ -175,7 +175,7 @@ def latecomer(view: TableView) -> str:
     return next((each.name for each in view.spectators if each.waiting and not each.dealt_in), "")
 
 
-def _picking(scene: Scene, game: GameView) -> list[Hint]:
+def _picking(scene: Scene, game: GameView) -> list[KeyHint]:
     _, picker = scene.look.words, scene.picker
     pickable, picked = picker.values(game), picker.value(game)
     if not pickable:
@@ -185,5 +185,5 @@ def _picking(scene: Scene, game: GameView) -> list[Hint]:
         label = _("{value} is too low", value=picked)
     elif game.dice and picked and not game.rules.is_true(picked, value_of(game.dice)):
         label = _("{claim} (a bluff)", claim=label)
-    hints = [Hint("Enter", label, "claim", True), Hint("←→", _("or digits"), "")]
-    return hints + [Hint("Esc", _("cancel"), "cancel")] * picker.passing
+    hints = [KeyHint("Enter", label, "claim", True), KeyHint("←→", _("or digits"), "")]
+    return hints + [KeyHint("Esc", _("cancel"), "cancel")] * picker.passing

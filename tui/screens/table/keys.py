@@ -36,7 +36,7 @@ from tui.dialogs.coach import Coach
 from tui.dialogs.confirm import confirm
 from tui.dialogs.help import Help
 from tui.dialogs.options import Options
-from tui.dialogs.people import People
+from tui.dialogs.people import PeopleDialog
 from tui.dialogs.preferences import PreferencesDialog
 from tui.dialogs.qr_code import invitation_dialog
 from tui.dialogs.recap import RecapDialog, StoryDialog
@@ -287,7 +287,7 @@ class TableKeys(MiaScreen[None]):
         self._open(Options)
 
     def action_people(self) -> None:
-        self._open(People)
+        self._open(PeopleDialog)
 
     def action_preferences(self) -> None:
         self._open(PreferencesDialog)

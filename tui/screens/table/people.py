@@ -13,7 +13,7 @@ from tui.art.text import Paragraph, Run, marked, naming
 from tui.screens.table.scene import Scene
 from tui.text import events, finale, reading
 from tui.text.values import presence
-from tui.widgets.finale import FinaleValue, Standing
+from tui.widgets.finale import FinaleValue, Placing
 from tui.widgets.places import Place, Side
 from tui.widgets.seats import Card, Count, SeatsValue
 
@@ -114,7 +114,7 @@ def ending(scene: Scene, result: Finale) -> FinaleValue:
         about(finale.award(_, replace(each, name=marked(each.name))), each.name) for each in result.awards
     ]
     standings = tuple(
-        Standing(
+        Placing(
             place=row.place,
             name=row.name,
             colour=colours[row.name],

@@ -18,8 +18,8 @@ from tui.conversation import Conversation
 from tui.input.gate import Word
 from tui.input.words import DIGITS
 from tui.news import PreferencesChanged, TableChanged
-from tui.runtime import Group, LineInput
-from tui.screens.table import bars, log, people, story
+from tui.runtime import Box, LineInput
+from tui.screens.table import bars, felt, log, people
 from tui.screens.table.keys import TableKeys
 from tui.screens.table.motion import STILL, Motion
 from tui.screens.table.scene import Scene, SizeClass, in_suspense, size_class
@@ -95,7 +95,7 @@ class TableScreen(TableKeys):
         self.before_frame()
         yield self._header
         yield self._seats["far"]
-        yield Group(self._seats["left"], self._felt, self._seats["right"], id="middle")
+        yield Box(self._seats["left"], self._felt, self._seats["right"], id="middle")
         yield from (self._seats["near"], self._finale, self._ladder, self._talk, self._status, self._keys)
 
     # News
@@ -247,7 +247,7 @@ class TableScreen(TableKeys):
         stale, self._stale = self._stale, Part.NOTHING
         if only_time and stale == Part.TIME | Part.FELT and not self._scene.shows_finale:  # a frame of motion
             self._scene.frame = self.frame
-            self._felt.show(story.felt(self._scene))
+            self._felt.show(felt.felt(self._scene))
             return
         scene = self._scene = self._new_scene()
         if stale & Part.LAYOUT:
@@ -262,7 +262,7 @@ class TableScreen(TableKeys):
                 for side, value in people.seats(scene).items():
                     self._seats[side].show(value)
             if stale & Part.FELT:
-                self._felt.show(story.felt(scene))
+                self._felt.show(felt.felt(scene))
             if stale & Part.LADDER:
                 self._ladder.show(bars.ladder(scene))
         if stale & Part.TALK:

@@ -16,13 +16,13 @@ from tui.text import coach, events, guide, inviting, reading, status
 from tui.text.language import Words
 from tui.text.settings import table_summary
 from tui.text.values import game_name, nickname, spoken
-from tui.widgets.felt import Cup, Link, Round, Verdict
+from tui.widgets.felt import ChainLink, Cup, RoundValue, Verdict
 from tui.widgets.felt_text import FeltText
 
 _LINKS_KEPT = 32  # equal claims can go round for ever
 
 
-def felt(scene: Scene) -> Round | FeltText:
+def felt(scene: Scene) -> RoundValue | FeltText:
     game = scene.view.game
     if game is None:
         return _welcome(scene)
@@ -80,10 +80,12 @@ def _about(colours: Colours, text: str, name: str) -> Paragraph:
 
 
 @lru_cache(maxsize=64)
-def _links(colours: Colours, round_events: tuple[GameEvent, ...], holder: str | None) -> tuple[Link, ...]:
+def _links(
+    colours: Colours, round_events: tuple[GameEvent, ...], holder: str | None
+) -> tuple[ChainLink, ...]:
     chain = chain_of(round_events)[-_LINKS_KEPT:]
-    links = [Link(each.by, _colour(colours, each.by), each.value) for each in chain]
-    return (*links, Link(holder, _colour(colours, holder), "")) if links and holder else ()
+    links = [ChainLink(each.by, _colour(colours, each.by), each.value) for each in chain]
+    return (*links, ChainLink(holder, _colour(colours, holder), "")) if links and holder else ()
 
 
 @lru_cache(maxsize=64)
@@ -102,7 +104,7 @@ def _claim_words(
     return ()
 
 
-def _round(scene: Scene, game: GameView) -> Round:
+def _round(scene: Scene, game: GameView) -> RoundValue:
     _, claim, dice, frame = scene.look.words, game.claim, game.dice, scene.frame
     top = game_name(_, game.rules) if claim and claim.value == TOP else ""
     dim = Colour.RED_FELT_DIM if top else Colour.FELT_DIM
@@ -130,7 +132,7 @@ def _round(scene: Scene, game: GameView) -> Round:
             cup = replace(cup, coming_from=scene.places.get(claim.by), travelled=frame.progress)
     else:
         cup = Cup(band, shake=frame.shake)
-    return Round(
+    return RoundValue(
         scene.look,
         ends="left" in [place.side for place in scene.places.values()],
         claim=claim.value if claim else None,
@@ -157,7 +159,7 @@ def _about_the_cup(_: Words, game: GameView) -> str:
     return ""
 
 
-def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
+def _lift(scene: Scene, game: GameView, outcome: Outcome) -> RoundValue:
     _, call, rising = scene.look.words, outcome.call, scene.lifting
     value = call.value if isinstance(call, Uncovered) else TOP
     claim_words = (_about(scene.colours, _("{name} said", name=marked(call.claimant)), call.claimant),)
@@ -173,7 +175,7 @@ def _lift(scene: Scene, game: GameView, outcome: Outcome) -> Round:
     loss, why = events.losses(_, game.rules, outcome), events.surprise(_, game.rules, call)
     if game.rules.turns_direction(call):
         why = _("The direction turns.")
-    return Round(
+    return RoundValue(
         scene.look,
         ends=False,
         claim=value,

@@ -22,7 +22,7 @@ class Question(NamedTuple):
     secret: bool = False
 
 
-class Dialogue(Conversation):
+class PlainConversation(Conversation):
     def __init__(self, client: Client, arrival: Arrival) -> None:
         super().__init__(client, arrival)
         self.question: Question | None = None
