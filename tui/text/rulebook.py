@@ -210,7 +210,7 @@ def summary(_: Words, rules: Rules) -> list[str]:
         for key in house_rules(rules)
         if key not in ("lives", "glasses")
     ]
-    about = [rule_meaning(_, rules, "preset")] * (rules.preset != "mia")
+    about = [rule_meaning(_, rules, "preset")] * (rules.preset != "mia" and not changes)
     return [f"{game_name(_, rules)}, {reserve(_, rules)}.", *about, *changes]
 
 
