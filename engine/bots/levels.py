@@ -31,7 +31,7 @@ def chances(level: Level, view: GameView, memory: Memory | None = None) -> Mix:
     if "peek" in view.choices.moves:
         return {PEEK: 1.0}
     if view.rolled:
-        return _without_a_doomed_lie(view, strategy.claim(view))
+        return _honest_about_a_shown_top(view, strategy.claim(view))
     if view.claim is None:
         return {ROLL: 1.0}
     if view.choices.moves == ("lift",) or has_stalled(view):
@@ -39,11 +39,14 @@ def chances(level: Level, view: GameView, memory: Memory | None = None) -> Mix:
     return strategy.answer(view, view.claim.value)
 
 
-def _without_a_doomed_lie(view: GameView, mix: Mix) -> Mix:
-    """Where 21 is shown at once, it is claimed only with the dice for it, or when nothing else is left."""
-    if view.rules.on_top != "show" or (view.dice and value_of(view.dice) == TOP):
+def _honest_about_a_shown_top(view: GameView, mix: Mix) -> Mix:
+    """Where 21 is shown at once, it is claimed with the dice for it, and else only if nothing is left."""
+    top = Move("claim", TOP)
+    if view.rules.on_top != "show":
         return mix
-    return weighted(mix | {Move("claim", TOP): 0}) or {view.choices.plainest: 1.0}
+    if view.dice and value_of(view.dice) == TOP:
+        return {top: 1.0}
+    return weighted(mix | {top: 0}) or {view.choices.plainest: 1.0}
 
 
 def choose(level: Level, view: GameView, rng: Random, memory: Memory | None = None) -> Move:
