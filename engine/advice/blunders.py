@@ -28,7 +28,6 @@ Kind = Literal[
 ]
 
 MOST_BLUNDERS = 3
-_MOST_CHECKED = 4
 _PLAINLY_WORSE = 0.25  # more risk
 _EASY_TO_BEAT, _HARD_TO_BEAT = 14, 6  # rolls in 36
 
@@ -52,9 +51,9 @@ class _Suspect(Struct, frozen=True):
 
 def blunders(played: Played, steps: Sequence[ReplayStep]) -> tuple[Blunder, ...]:
     """The worst few, in the order of the game."""
-    suspects = sorted(_suspects(played, steps), key=lambda each: -each.gap)[:_MOST_CHECKED]
+    suspects = sorted(_suspects(played, steps), key=lambda each: -each.gap)[:MOST_BLUNDERS]
     found = [blunder for suspect in suspects if (blunder := _confirmed(played, suspect))]
-    return tuple(sorted(found[:MOST_BLUNDERS], key=lambda each: each.round))
+    return tuple(sorted(found, key=lambda each: each.round))
 
 
 def _suspects(played: Played, steps: Sequence[ReplayStep]) -> Iterator[_Suspect]:
@@ -74,6 +73,8 @@ def _suspects(played: Played, steps: Sequence[ReplayStep]) -> Iterator[_Suspect]
 
 
 def _suspect(seen: GameView, made: Move) -> _Suspect | None:
+    if not (seen.claim or seen.rolled):
+        return None
     risks = risks_among_people(seen)
     if made not in risks or (named := _kind(seen, made, risks)) is None:
         return None

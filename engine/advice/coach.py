@@ -50,6 +50,7 @@ Reason = Literal[
     "solved",  # all the others are `hard` bots, and the solution for this score prefers it
 ]
 
+_SEATS_AHEAD = 6
 _TOSS_UP = 0.07
 _WORTH_MORE_RISK = 0.08  # of what a round is played for
 _AS_GOOD = 0.005  # of a game
@@ -85,7 +86,7 @@ def advise(view: GameView, levels: Levels) -> Advice | None:
     if solved := hard.worths(view, lie_chance) if among_hard else None:
         advised, why = _by_the_solution(by_risk, solved)
     else:
-        advised, why = _by_the_score(view, players, by_risk, forecasts, lies)
+        advised, why = _by_the_score(view, _nearest(players), by_risk, forecasts, lies)
     reason = (
         why if why and by_risk[advised] > by_risk[safest] else _reason(view, advised, by_risk, lie_chance)
     )
@@ -101,7 +102,7 @@ def advise(view: GameView, levels: Levels) -> Advice | None:
 
 def risks_among_people(view: GameView) -> dict[Move, float]:
     """The coach's figures if nobody were a bot. They take a few microseconds, where advice takes hundreds."""
-    seats = odds.still_in(view)
+    seats = min(odds.still_in(view), _SEATS_AHEAD)
     forecasts = (styles.forecast("ordinary", view.rules, seats),) * (seats - 1)
     return _risks(view, _caution(view.rules, forecasts), _lie_chances(view, {}))
 
@@ -113,10 +114,15 @@ def _style_of(level: Level | None, seats: int) -> Style:
     return level or "ordinary"
 
 
+def _nearest(players: Sequence[Player]) -> Sequence[Player]:
+    """A round hardly ever goes all the way round a large table, so the far side is left out."""
+    return [*players[: _SEATS_AHEAD - 1], players[-1]] if len(players) > _SEATS_AHEAD else players
+
+
 def _forecasts(view: GameView, players: Sequence[Player], levels: Levels) -> tuple[Forecast, ...]:
     """For the others, in the order of play. The answer of a `hard` bot to this turn is known exactly."""
     rules, seats = view.rules, len(players)
-    others = [_style_of(levels.get(player.name), seats) for player in players[1:]]
+    others = [_style_of(levels.get(player.name), seats) for player in _nearest(players)[1:]]
     forecasts = [styles.forecast(style, rules, seats) for style in others]
     if others[0] == "hard":
         score = tuple(scores.reserve(rules, player) for player in players)

@@ -16,14 +16,19 @@ from engine.game.rules import Rules
 
 Style = Literal["ordinary", "easy", "normal", "hard"]
 
+_MIND_THE_SEATS = ("normal", "hard")  # the others play alike at any table, and are worked out once
 _SLIP = 0.001  # keeps every claim possible with any dice, since a stand-in or a guess may have made it
 _WILD = 0.35  # the share of an ordinary person's lies that are not small steps
 _LOW_DICE, _WHIM_WITH_LOW_DICE = 16, 0.3  # how often they ignore 43 or less, although it would do
 _LIFTS_A_TOP = 0.5  # how often they lift a 21 that was not forced, if they may give up
 
 
-@lru_cache(maxsize=128)
 def forecast(style: Style, rules: Rules, seats: int) -> Forecast:
+    return _forecast(style, rules, seats if style in _MIND_THE_SEATS else 2)
+
+
+@lru_cache(maxsize=128)
+def _forecast(style: Style, rules: Rules, seats: int) -> Forecast:
     turns = (turn(style, rules, seats, count) for count in range(1, len(rules.ladder) + 1))
     rows = [(*_made_and_false(rules, claims, len(lifts)), lifts) for claims, lifts in turns]
     return Forecast(*zip(((), (), ()), *rows, strict=True))
@@ -47,9 +52,13 @@ def solved(strategy: TurnStrategy) -> tuple[Sequence[Weights], Sequence[float]]:
     return claims, [lift / strategy.whole for lift in strategy.lifts[0]]
 
 
-@lru_cache(maxsize=1024)
 def turn(style: Style, rules: Rules, seats: int, count: int) -> tuple[Sequence[Weights], Sequence[float]]:
     """With `count` legal claims: how often each hand makes each claim, and how often each claim is lifted."""
+    return _turn(style, rules, seats if style in _MIND_THE_SEATS else 2, count)
+
+
+@lru_cache(maxsize=1024)
+def _turn(style: Style, rules: Rules, seats: int, count: int) -> tuple[Sequence[Weights], Sequence[float]]:
     values = rules.ladder[::-1][:count]
     if style == "hard":
         standing = None if count == len(rules.ladder) else rules.ladder[::-1][count - rules.equal_claims]
