@@ -2,6 +2,7 @@
 
 import pytest
 from textual import events
+from textual.message import Message
 
 from tests.support.clock import FakeClock
 from tests.tui.openers import OPENERS
@@ -153,3 +154,9 @@ async def test_a_second_tap_counts_if_it_is_late_or_elsewhere_or_nothing_has_cha
     typist.focus = then
     typist.tap(x, gap)
     assert typist.pressed == "<tap>" * taps
+
+
+async def test_a_button_between_two_keys_keeps_them_from_being_a_word():
+    typist = Typist().type("?")
+    typist.arrive(Message())
+    assert (typist.type("?").pressed, typist.draft) == ("??", "")

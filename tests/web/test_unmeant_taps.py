@@ -132,7 +132,7 @@ async def tap_close_twice(duel):
     await duel.set_up("facing")
     step = duel.view.step
     for gap in GAPS:
-        await tab.page.keyboard.type("?")
+        await tab.choose("help")
         await tab.until("Roll two dice")
         assert len(await tap_twice(tab, fingers, tab.button("close"), gap)) == 1
         await tab.button("believe").wait_for()

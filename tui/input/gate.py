@@ -94,8 +94,9 @@ class Gate:
             return self._take_tap(event, focus)
         if isinstance(event, events.Paste) and focus.taker == "table":
             return self._as_chat(event.text)
-        if not isinstance(event, events.Key):
-            return [event]
+        if not isinstance(event, events.Key):  # such as the press of a button
+            self._typed = ""
+            return [*self._release(focus), event]
         if self._typed[:1] in ("t", "T") and focus.taker == "text":
             return self._take_after_t(event)
         if self._typed or (focus.taker == "table" and not self._ignoring):
