@@ -382,3 +382,29 @@ def test_with_no_stand_in_seconds_the_table_waits_and_the_lobby_says_whose_turn_
         True,
         False,
     )
+
+
+def test_only_the_founder_expels(room):
+    room.found("ana ben gil").ana.handle.do(Leave())
+    with refused(Code.NOT_OWNER, "founder"):
+        room.ben.handle.do(Kick("gil", expel=True))
+
+
+def test_somebody_let_in_on_trust_cannot_have_the_real_member_forgotten(room):
+    next_week(room.found()).enter("ana").join(TABLE)
+    let_in(room, "ben", room.ana)
+    room.ben.forget_me()
+    assert (room.enter("ben").join(TABLE).view.you, scores(room.ben)["ben"]) == ("ben", (1, 1, 0))
+
+
+def test_a_code_alone_cannot_vouch_for_its_other_users(room):
+    code = room.found().ben.handle.do(NewCode())
+    room.enter("eve").join(TABLE, code=code)
+    with refused(Code.NOT_ALLOWED):
+        room.guest("eve").join(TABLE, code=code).do(ConfirmNewcomer(True))
+
+
+def test_chat_that_looks_like_an_id_stays_as_it_is(room):
+    text = room.seat("ana").table.seating.seats[0].id
+    room.ana.handle.do(Say(text))
+    assert room.view.chat == (Chat("ana", text),)

@@ -10,6 +10,7 @@ from engine.table.commands import (
     AskOwner,
     DealIn,
     End,
+    HandOver,
     Kick,
     Leave,
     SetLevel,
@@ -189,3 +190,12 @@ def test_without_keep_the_password_is_asked_of_everyone_who_has_given_up_their_s
         with refused(Code.PASSWORD_NEEDED):
             request(TABLE)
     assert room.ben.join(TABLE, password=unlock(room.ben, "secret")).view.you == "ben"
+
+
+def test_a_stranger_cannot_give_a_members_seat_away(room):
+    room.found(guests="ben", seats=2).ben.close()
+    room.ana.handle.do(Leave())
+    room.enter("eve").join(TABLE), room.enter("eva").join(TABLE)
+    room.wait(61)
+    with refused(Code.NOT_ALLOWED, "Only a member"):
+        room.eve.handle.do(HandOver("ben", "eva"))

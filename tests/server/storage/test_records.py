@@ -264,3 +264,9 @@ async def test_past_games_are_bounded_and_the_totals_stay(world, monkeypatch, li
     ana = records(world, "ana")
     assert [game.id for game in ana.past_games] == [played[3], played[2]]
     assert (ana.standing.wins, world.count("games"), world.count("plays")) == (4, 2, 4)
+
+
+async def test_nobody_elses_rolls_are_even_loaded_for_my_recap(world):
+    game_id = three_rolls(world)
+    past = world.store.profiles.past_game(world.enter("ana").info, game_id)
+    assert [entry.roll.dice for entry in past.game.history if entry.roll] == [(3, 1)]
