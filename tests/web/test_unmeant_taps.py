@@ -21,6 +21,7 @@ GAPS = (0.05, 0.15, 0.3, 0.42, 0.5)
 # Each button gets one gap, one value stands for all, and the sheet opens in one state.
 # ALL_TAPS=1 tries all with all.
 EXHAUSTIVE = bool(os.environ.get("ALL_TAPS"))
+PHONES = 3
 DOCK, SHEET = "#moves, #extras, #values", "#actions"
 # How the game stands in each state, as moves of ben and of ana, and a button that only shows then.
 STATES = {
@@ -42,6 +43,12 @@ class Duel:
         return next(each for each in self.server.host.lobby.clients if each.info.name == name + self._suffix)
 
     @property
+    def session(self):
+        return next(
+            each for each in self.server.host.connections.sessions if each.client is self.client("ana")
+        )
+
+    @property
     def view(self):
         return self.client("ben").handle.view
 
@@ -49,6 +56,7 @@ class Duel:
         """At a new table, which also closes all dialogs."""
         table, (moves, button) = f"t{self._suffix}-{next(self._tables)}", STATES[state]
         ben = self.client("ben")
+        self.session._front_end.app.conversation.hide(False)
         owner = self.client("ana").join(
             table, rules={"preset": "maexchen", "lives": 1}, settings={"first": ben.info.name}
         )
@@ -63,8 +71,7 @@ class Duel:
 
     async def cut(self):
         """Returns once the page has found its way back."""
-        sockets = self.tab.sockets
-        [session] = [each for each in self.server.host.connections.sessions if each.info.name == "ana"]
+        sockets, session = self.tab.sockets, self.session
         session._transport.abort(None)
         while self.tab.sockets == sockets:  # without this nudge, it would wait longer after each cut
             await self.tab.page.evaluate("dispatchEvent(new Event('online'))")
@@ -111,6 +118,8 @@ async def tap_twice(tab, fingers, button, gap):
 async def tap_all_twice(duel, state, groups):
     tab, gaps = duel.tab, cycle(GAPS)
     fingers = await tab.page.context.new_cdp_session(tab.page)
+    app, arrived = duel.session._front_end.app, []
+    duel.session.arrival.page.deliver = lambda press: (arrived.append(press), app.feed(press))
     await duel.set_up(state)
     buttons = tab.page.locator(f":is({groups}) button:enabled")
     names = await buttons.evaluate_all("(all) => all.map((each) => each.name)")
@@ -123,6 +132,8 @@ async def tap_all_twice(duel, state, groups):
                 await tab.press("Menu")
             presses = await tap_twice(tab, fingers, tab.page.locator(f':is({groups}) [name="{name}"]'), gap)
             assert len(presses) == 1, (state, name, gap, presses)
+            await eventually(lambda: len(arrived) >= sum(each[0] == "press" for each in tab.sent))
+            await eventually(lambda: app.is_settled)
             assert duel.view.step <= step + 1, (state, name, gap)
 
 
@@ -143,10 +154,18 @@ async def test_two_taps_on_any_button_are_one_press(open_duel):
     """The phones tap side by side, because most of the time goes to waiting between taps."""
     in_sheet = STATES if EXHAUSTIVE else ["facing"]
     parts = [*((state, DOCK) for state in STATES), *((state, SHEET) for state in in_sheet)]
-    async with asyncio.TaskGroup() as phones:
-        phones.create_task(tap_close_twice(await open_duel(PHONE)))
+    phones = asyncio.Semaphore(PHONES)
+
+    async def on_a_phone(number, tapping, *arguments):
+        async with phones:
+            duel = await open_duel(PHONE, str(number))
+            await tapping(duel, *arguments)
+            await duel.tab.page.close()
+
+    async with asyncio.TaskGroup() as tasks:
         for number, part in enumerate(reversed(parts)):
-            phones.create_task(tap_all_twice(await open_duel(PHONE, str(number)), *part))
+            tasks.create_task(on_a_phone(number, tap_all_twice, *part))
+        tasks.create_task(on_a_phone(len(parts), tap_close_twice))
 
 
 async def test_a_turn_by_touch_survives_a_cut_after_every_step(open_duel):
