@@ -72,7 +72,7 @@ class Conversation:
 
     def note_departure(self, departed: Departed) -> str:
         """Returns what to tell the player."""
-        self._left, self.view = self.view, None
+        self._left, self.view = None if departed.reason == "kicked" else self.view, None
         text = status.departure(self.look.words, departed)
         if departed.reason == "replaced":
             self.farewell = text
@@ -80,16 +80,9 @@ class Conversation:
 
     def way_back(self) -> str:
         """For a guest who has left a table, the line that leads back to it."""
-        left = self._left
-        if (
-            left
-            and left.code
-            and any(each.mine and each.name == left.name for each in self.client.listings())
-        ):
-            return status.farewell(self.look.words, self.arrival, self.client, left)
-        return ""
+        left = self._left if self._left and self._left.code else None
+        return status.seat_kept(self.look.words, self.arrival, self.client, left)
 
     def quit(self) -> None:
-        # A browser finds its own way back, and has no use for an ssh line.
-        view = None if self.arrival.browser else self.view or self._left
-        self.farewell = status.farewell(self.look.words, self.arrival, self.client, view)
+        _, view = self.look.words, self.view or self._left
+        self.farewell = status.seat_kept(_, self.arrival, self.client, view) or _("Thanks for playing.")

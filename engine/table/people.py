@@ -65,6 +65,10 @@ class Person(Struct, kw_only=True, omit_defaults=True):
         return not (self.bot or self.keyed_player)
 
     @property
+    def forgotten(self) -> bool:
+        return not (self.player or self.named_after or self.name)
+
+    @property
     def speaker(self) -> str:
         """Whom to mute, so that a player does not escape it by coming again."""
         return self.keyed_player or self.id

@@ -131,14 +131,14 @@ class TableState:
 
     @property
     def in_standings(self) -> list[Person]:
-        """One person for each row."""
+        """One person for each row. Somebody who was forgotten has none, even while a stand-in plays on."""
         people, bots = self.people, self.group.setup.bots if self.group.setup else {}
         persons = [
             *(each for each in people if each.id in bots or each.missed_place is not None),
             *(each for each in people if not each.bot and (each.member or each.total.games)),
             *(seat.person for seat in self.seating.seats),
         ]
-        ids = {people.earliest(each).id for each in persons}
+        ids = {people.earliest(each).id for each in persons if not each.forgotten}
         return [each for each in people if each.id in ids]
 
     @property

@@ -74,6 +74,13 @@ async def test_the_review_is_one_key_from_the_finale_and_from_my_records(stage):
     assert shows(ana, f"{tell} Next, try: easy.")
 
 
+async def test_a_value_that_the_lesson_does_not_take_is_not_called_too_low(stage):
+    ana = await stage.player("ana")
+    ana.client.guided_game()
+    await stage.settle()
+    assert "not 21" in await ana.type("r21")
+
+
 def test_in_plain_mode_the_lesson_the_coach_and_the_review_are_sentences():
     stage = PlainStage()
     eve = stage.player("eve")

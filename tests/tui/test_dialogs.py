@@ -61,6 +61,26 @@ async def test_removing_someone_asks(stage):
     assert "You were removed from kitchen" in ben.text
 
 
+async def test_a_removed_guest_is_not_told_that_the_seat_is_kept(stage):
+    ana, ben = await lose_a_game(stage, guests=["ben"])
+    await ana.type("k↓\r↑↑\ry")
+    assert "You were removed from kitchen" in ben.text
+    assert "Your seat is kept" not in ben.text
+
+
+async def test_only_what_the_table_would_allow_is_offered_about_a_person(stage):
+    ana, ben = await lose_a_game(stage)
+    cem = await stage.player("cem", "kitchen")
+    members = await ana.type("wk")
+    assert ("Pass the table to ben" in members, "Pass the table to cem" in members) == (True, False)
+    ana.client.close()
+    ben.client.close()
+    await stage.advance(61)
+    assert cem.view.owner == "cem"
+    about_ana = await cem.type("k\r")
+    assert ("Mute" in about_ana, "Remove" in about_ana) == (True, False)
+
+
 async def test_a_dialog_says_when_my_turn_comes_and_the_table_goes_on_around_it(stage):
     ana, ben = await stage.table("ana", "ben")
     before = await ben.type("m")

@@ -16,23 +16,24 @@ class Members(MenuDialog[None]):
     def items(self) -> list[Item]:
         _, table = self._, self.conversation.table.name
         rows = self.client.at_table().do(AskStandings()).rows
-        others = [row.name for row in rows if not (row.mine or row.bot)]
+        others = [row for row in rows if not (row.mine or row.bot)]
         offers: list[tuple[str, str, Command[None]]] = [
             *(
                 (
-                    _("Pass the table to {name}", name=name),
-                    standings.pass_warning(_, name),
-                    PassTable(name),
+                    _("Pass the table to {name}", name=row.name),
+                    standings.pass_warning(_, row.name),
+                    PassTable(row.name),
                 )
-                for name in others
+                for row in others
+                if row.member
             ),
             *(
                 (
-                    _("Remove {name}", name=name),
-                    standings.remove_warning(_, name),
-                    RemoveMember(name),
+                    _("Remove {name}", name=row.name),
+                    standings.remove_warning(_, row.name),
+                    RemoveMember(row.name),
                 )
-                for name in others
+                for row in others
             ),
             (_("Reset the standings"), standings.reset_warning(_), ResetStandings()),
             (_("Delete the table"), standings.delete_warning(_, table), DeleteTable()),

@@ -100,10 +100,11 @@ class Manage(MenuDialog[None]):
         if name != view.me and not (seat and seat.bot):
             muted = name in view.muted
             items.append(self._offer(_("Unmute") if muted else _("Mute their chat"), Mute(name, not muted)))
-        if "kick" in view.actions:
+        members = self._members()
+        if "kick" in view.actions and name != view.me and (view.me in members or name not in members):
             question = _("Remove {name} from the table?", name=name)
             items.append(self._offer(_("Remove from the table"), Kick(name), question))
-        if "pass_table" in view.actions and "kick" in view.actions and self._is_other_member():
+        if "pass_table" in view.actions and "kick" in view.actions and name in members - {view.me}:
             items.append(
                 self._offer(
                     _("Remove as a member too"), Kick(name, expel=True), standings.remove_warning(_, name)
@@ -111,9 +112,9 @@ class Manage(MenuDialog[None]):
             )
         return items
 
-    def _is_other_member(self) -> bool:
-        rows = self.client.at_table().do(AskStandings()).rows
-        return any(row.name == self._who and row.member and not row.mine for row in rows)
+    def _members(self) -> set[str]:
+        rows = self.client.at_table().do(AskStandings()).rows if self.conversation.table.kept else ()
+        return {row.name for row in rows if row.member}
 
     def _for_seat(self, seat: SeatView) -> list[Item]:
         _ = self._

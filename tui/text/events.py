@@ -58,7 +58,7 @@ _NOTES: dict[Note, str] = {
     "not_kept": N_("There is no room to keep this table"),
     "deal_in_next": N_("{other} joins at the next round"),
     "dealt_in": N_("{name} is dealt in"),
-    "asked": N_("{name} asks to be let in as {other}"),
+    "asked": N_("A newcomer asks to be let in as {other}"),
     "let_in": N_("{name} lets {other} back in"),
     "turned_down": N_("{name} turns {other} down"),
     "passed_table": N_("{name} passes the table to {other}"),

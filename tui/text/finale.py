@@ -31,7 +31,7 @@ def _feat(_: Words, award: Award) -> str:
         case "most_caught":
             return _.plural("caught once", "caught {n} times", count)
         case "boldest":
-            return _.plural("claimed 21 once", "claimed 21 {n} times", count)
+            return _.plural("{n} claim of 21", "{n} claims of 21", count)
         case "best_caller":
             return _.plural("{n} right call", "{n} right calls", count)
         case "most_honest":

@@ -138,12 +138,12 @@ def way_back(_: Words, arrival: Arrival, view: TableView, code: str) -> str:
     return _("Your way back: {command}", command=command)
 
 
-def farewell(_: Words, arrival: Arrival, client: Client, view: TableView | None) -> str:
-    """What stays in the terminal. `view` is of my last table, which may still hold my seat."""
-    if view is None or view.you is None or arrival.address is None:
-        return _("Thanks for playing.")
+def seat_kept(_: Words, arrival: Arrival, client: Client, view: TableView | None) -> str:
+    """The ssh line back to my last table, if that still holds my seat. A browser finds its own way."""
+    if view is None or view.you is None or arrival.address is None or arrival.browser:
+        return ""
     if not (client.handle or any(table.mine and table.name == view.name for table in client.listings())):
-        return _("Thanks for playing.")
+        return ""
     name = client.info.name
     # A key's seat belongs to its own name, which the table may have numbered.
     login = f"{view.me}+{view.name}+{view.code}" if view.code else f"{name}+{view.name}"

@@ -264,6 +264,11 @@ class TestForgetMe:
         assert (list(scores(room.ben)), list(board(room))) == (["ben"], ["ben"])
         assert b"zoe" not in stored_bytes(room).replace(b"key-of-zoe", b"")
 
+    def test_the_stand_in_earns_her_no_row(self, room):
+        room.start("zoe ben cem", keep=True).lose("zoe", "ben").zoe.forget_me()
+        room.ben.handle.do(End())
+        assert {name: score[0] for name, score in scores(room.ben).items()} == {"ben": 1, "cem": 1}
+
     def test_a_browser_that_reloads_is_not_stored_again(self, room):
         room.enter("zoe", key=PHONE).forget_me()
         assert (room.zoe.info.name, room.enter("", key=PHONE).info.name) == ("", "")

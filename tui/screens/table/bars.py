@@ -182,7 +182,8 @@ def _picking(scene: Scene, game: GameView) -> list[KeyHint]:
         return []
     label = f"{_hint(_, 'pass' if picker.passing else 'claim').label} {picked or picker.typed.ljust(2, '_')}"
     if picked and picked not in pickable:
-        label = _("{value} is too low", value=picked)
+        low = picked not in game.rules.above(pickable[-1])  # a lesson allows no higher one either
+        label = _("{value} is too low", value=picked) if low else _("not {value}", value=picked)
     elif game.dice and picked and not game.rules.is_true(picked, value_of(game.dice)):
         label = _("{claim} (a bluff)", claim=label)
     hints = [KeyHint("Enter", label, "claim", True), KeyHint("←→", _("or digits"), "")]
