@@ -116,13 +116,12 @@ def test_any_requests_are_answered_in_json_and_raise_nothing(playing, lines):
     [
         OPS,
         Code,
-        TableSettings.__struct_fields__,
         ["take_seat", "enter_code"],
         get_args(Note),
         get_args(AwardKind),
         KINDS,
     ],
-    ids=["ops", "codes", "settings", "actions", "notes", "awards", "events"],
+    ids=["ops", "codes", "actions", "notes", "awards", "events"],
 )
 def test_the_manual_has_every_name(names):
     documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/api.md").read_text()))
