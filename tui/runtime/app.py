@@ -220,6 +220,8 @@ class RemoteApp(App[None], inherit_bindings=False):
         await self._settle()
         if self._input:
             event, admitted = self._input.popleft()
+            if isinstance(event, events.Key) and event.is_printable and self.is_typing:
+                self.meter.give_way()
             messages = (event,) if admitted else self.admit(event)
             for message in messages:
                 self.post_message(message.set_sender(self))  # bubbling would end at any other sender

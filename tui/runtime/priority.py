@@ -1,4 +1,4 @@
-"""Lets moves go before the work that can wait: opening a dialog, arriving and leaving.
+"""Lets moves go before the work that can wait: typing text, opening a dialog, arriving and leaving.
 
 An event loop runs whatever is ready in order, so a move would otherwise queue behind every step of every
 dialog that is being built. Here such a step waits for a round of the loop in which no move was worked on.
@@ -10,7 +10,7 @@ from itertools import count
 from time import monotonic
 from weakref import WeakKeyDictionary
 
-PATIENCE_SECONDS = 0.1  # after which waiting work gets as many steps as the moves do
+PATIENCE_SECONDS = 1.0  # after which waiting work gets as many steps as the moves do
 
 
 class Priority:
