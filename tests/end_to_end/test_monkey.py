@@ -108,7 +108,8 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
                 break
             ana.channel.change_terminal_size(*rng.choice(SIZES))
             for _ in range(8):
-                misbehave(rng, ana)
+                if not ana.channel.is_closing():
+                    misbehave(rng, ana)
                 await asyncio.sleep(rng.choice([0, 2 * BEAT]))
         await ana_leaves(ana)
         assert "crashed" not in caplog.text, (phase, route)

@@ -79,7 +79,7 @@ async def test_three_openssh_clients_play_a_whole_game_and_start_another(server,
     assert await play_to_the_end(terminals) >= 1
     table = server.host.lobby.find("kitchen")
     assert (table.rules.preset, length_of(table.rules)) == (preset, "short")
-    for winner in table.match.game.winners:
+    for winner in map(table.people.names().get, table.match.game.winners):
         assert re.search(f" 1 {winner} .* 1-0", terminals["cem"].text)
     ana.type("s")
     await terminals["cem"].until("round 1")
@@ -132,8 +132,8 @@ async def test_mia_play_gives_the_log_the_place_of_the_chat(tmp_path):
 async def test_mia_play_is_a_game_in_this_terminal(tmp_path):
     async with mia_play(tmp_path, "--learn") as terminal:
         await terminal.until("Your turn")
-        terminal.type("r21\r")
-        await terminal.until("ana claims 21 (Mia)")
+        terminal.type("r53\r")
+        await terminal.until("ana claims 53")
         await terminal.until("Round 2")
         terminal.resize(30, 10)
         await terminal.until("Please make")

@@ -7,6 +7,7 @@ from engine.game.rules import PRESETS, Rules
 from engine.refusal import Code, Refused
 from engine.table.settings import TableSettings, checked_password
 from tests.engine.game.playing import refused
+from tests.support.text import only_shows
 
 
 def test_naming_a_preset_starts_afresh_and_other_keys_apply_on_top():
@@ -96,4 +97,4 @@ def test_any_change_is_made_or_gets_a_printable_refusal(key, value):
         try:
             assert getattr(change({key: value}), key, value) == value or key == "first"
         except Refused as refusal:
-            assert refusal.code == Code.BAD_OPTION and str(refusal).isprintable()
+            assert refusal.code == Code.BAD_OPTION and only_shows(str(refusal))

@@ -20,6 +20,7 @@ from engine.text import (
     unused_name,
 )
 from tests.engine.game.playing import refused
+from tests.support.text import only_shows
 
 AWKWARD = (
     "aeS1 -_.+$'\n\x1b\x9b\u0301\u0308\u0323\u0338\u0344\u034f\u200d\u202e\u2028\u1100\u1161\u0958\ufb2cß=<"
@@ -145,13 +146,6 @@ def test_a_tidied_name_is_valid_safe_in_a_shell_and_one_line(text):
         assert SHELL_SAFE.fullmatch(name) and name.isprintable() and len(name) <= 16
         numbered = unused_name(name, [name])
         assert player_name(numbered) == numbered and fold(numbered) != fold(name)
-
-
-def only_shows(text):
-    """Joiners and characters newer than this Python are kept, though it does not call them printable."""
-    return all(
-        char.isprintable() or char in "\u200c\u200d" or unicodedata.category(char) == "Cn" for char in text
-    )
 
 
 @given(ANY_TEXT)

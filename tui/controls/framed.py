@@ -18,6 +18,7 @@ class FramedScreen(MiaScreen[Result]):
     def __init__(self, conversation: Conversation) -> None:
         super().__init__(conversation)
         self.footer = Footer()
+        self._opened_at_table = conversation.view is not None
 
     @property
     def theme(self) -> str:
@@ -38,8 +39,10 @@ class FramedScreen(MiaScreen[Result]):
     @on(TableChanged)
     @on(LobbyChanged)
     @on(PreferencesChanged)
-    def _follow_news(self) -> None:
-        self.update_content()
+    def follow_news(self) -> None:
+        """What was opened at a table stands still once that is gone, until the app takes it away."""
+        if self.conversation.view or not self._opened_at_table:
+            self.update_content()
 
     def update_content(self) -> None:
         self.fill()

@@ -110,7 +110,7 @@ class MenuDialog(Dialog[Result]):
         self.update_footer()
 
     def on_screen_resume(self) -> None:
-        self.update_content()
+        self.follow_news()
 
     def unbound_key(self, event: events.Key) -> None:
         super().unbound_key(event)

@@ -137,10 +137,10 @@ def test_a_table_is_read_only_when_a_game_needs_it():
     program = """
 import sys
 sys.addaudithook(lambda event, args: event == "open" and str(args[0]).endswith(".bin") and print(args[0]))
-from engine.arena import Match, results
+from engine.arena import Pairing, results
 from engine.game.rules import Rules
-list(results(Match(Rules(), 4, ("easy", "normal")), 1, 1))
-list(results(Match(Rules(), 3, ("hard", "normal")), 2, 1))
+list(results(Pairing(Rules(), 4, ("easy", "normal")), 1, 1))
+list(results(Pairing(Rules(), 3, ("hard", "normal")), 2, 1))
 """
     opened = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, check=True

@@ -10,6 +10,7 @@ from engine.game.dice import LADDERS, ordered, parse_value, roll_dice, value_of,
 from engine.game.rules import Rules
 from engine.refusal import Code, Refused
 from tests.engine.game.playing import VALUES, refused
+from tests.support.text import only_shows
 
 ALL_ROLLS = Counter(value_of(ordered(*faces)) for faces in product(range(1, 7), repeat=2))
 PLAIN = "31 32 41 42 43 51 52 53 54 61 62 63 64 65"
@@ -68,4 +69,4 @@ def test_any_text_is_a_value_or_gets_a_short_printable_refusal(text):
     try:
         assert parse_value(text) in VALUES
     except Refused as refusal:
-        assert str(refusal).isprintable() and len(str(refusal)) < 100
+        assert only_shows(str(refusal)) and len(str(refusal)) < 100

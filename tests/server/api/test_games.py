@@ -37,7 +37,8 @@ async def test_a_state_has_exactly_the_documented_fields(server):
          "spectators": [], "turn": "ben", "claim": {"by": "ana", "value": "54"}, "dice": null,
          "moves": ["roll", "roll_blind", "lift"], "claims": [], "passes": [], "losers": [], "winners": [],
          "code": null, "turn_idle": false, "owner_idle": false, "unsaved": false,
-         "actions": ["chat", "react", "standings"], "chain": [{"by": "ana", "value": "54"}], "costs": null,
+         "actions": ["chat", "coach", "react", "standings"], "chain": [{"by": "ana", "value": "54"}],
+         "costs": null,
          "call": null, "callers": [], "finale": null, "bluff": null, "kept": false, "founder": null,
          "namesake": null, "requests": [],
          "events": [{"kind": "claimed", "by": "ana", "value": "54"}]}

@@ -24,6 +24,7 @@ from server.storage import Store
 from tests.support.clock import FakeClock
 from tests.support.dice import ScriptedDice
 from tests.support.servers import ROOT
+from tests.support.text import only_shows
 
 BAD_LINES = [
     (b"hello", "bad_request", "one JSON object"),
@@ -45,6 +46,8 @@ BAD_LINES = [
     (b'{"op": "chat", "text": "' + b"x" * 201 + b'"}', "too_long", "200"),
     (b"x" * 8193, "too_long", "8192"),
 ]
+
+ANSWERS = ("hello", "state", "error", "left", "recap", "standings", "evenings", "advice", "review")
 
 
 async def test_each_bad_line_gets_one_error_and_changes_nothing(server):
@@ -107,8 +110,8 @@ def test_any_requests_are_answered_in_json_and_raise_nothing(playing, lines):
         return b"".join(links)
 
     for message in map(json.loads, asyncio.run(converse()).splitlines()):
-        assert message["type"] in ("hello", "state", "error", "left", "recap", "standings", "evenings")
-        assert message.get("message", "").isprintable()
+        assert message["type"] in ANSWERS
+        assert only_shows(message.get("message", ""))
 
 
 @pytest.mark.parametrize(
