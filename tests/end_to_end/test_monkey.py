@@ -12,7 +12,7 @@ from itertools import count
 import pytest
 
 from engine.table.client_info import Preferences
-from engine.table.commands import Play, SetOptions, Start
+from engine.table.commands import NewCode, Play, SetOptions, Start
 from tests.support.clock import FakeClock
 from tests.support.servers import new_key
 from tests.support.terminals import ESCAPE
@@ -56,7 +56,8 @@ def misbehave(rng, terminal):
 async def drawn(terminal):
     """Waits until the keys so far have been taken, by asking for a whole frame behind them."""
     terminal.output.clear()
-    terminal.type("\x0c")
+    if not terminal.channel.is_closing():
+        terminal.type("\x0c")
     await eventually(lambda: b"\x1b[2J" in terminal.output or terminal.channel.is_closing())
 
 
@@ -99,6 +100,12 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
             await ana_leaves(ana)
             ana, route = await server.terminal(f"ana+{table}"), "jk"
             await eventually(lambda: table.encode() in ana.output)
+        elif route == "newcomer":
+            code = me.handle.do(NewCode())
+            for login, own_key in (f"ana+{table}+{code}", new_key()), (f"ana+{table}", key):
+                await ana_leaves(ana)
+                ana, route = await server.terminal(login, key=own_key), "j"
+                await ana.until(table)
         for key in re.findall(r"\x1b\[\d*.|.", route):
             await pause(ana)
             ana.type(key)
@@ -123,5 +130,6 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
         for route in routes:
             await visit(phase, route)
     await visit("playing", "namesake")
+    await visit("over", "newcomer")
     assert dialogs() - opened == set()
     assert not list(tmp_path.glob("*.svg"))
