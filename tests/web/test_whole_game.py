@@ -86,7 +86,7 @@ async def test_a_whole_game(start_web, open_tab, tmp_path, https):
         await eventually(lambda: table.phase == "over")
         await everyone_sees("cem loses")
         await step("8-lifted")
-        await phone.until(lambda text: "A LIE" not in text)
+        await phone.until("Game over")
         await step("9-over")
         await phone.press("lobby")
         await phone.until("Your tables")
