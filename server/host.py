@@ -145,9 +145,9 @@ class Host:
     def _refuse_to_open_by_accident(self, new: Settings) -> None:
         access = self.access
         would_open = not (access.is_open() or access.has_list() or new.password or new.invite_only)
-        if would_open and not file_settings(new.home):
+        if would_open and "invite_only" not in file_settings(new.home):
             raise HostError(
-                f"{new.home / 'mia.toml'} is missing or holds no setting, which would let anybody in. "
+                f"{new.home / 'mia.toml'} no longer says who may enter, which would let anybody in. "
                 "If you mean that, write invite_only = false in it."
             )
 

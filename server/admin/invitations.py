@@ -33,6 +33,7 @@ def invite(server: Server, request: Invite) -> Row:
         "id": invitation.id,
         "uses": invitation.uses,
         "expires": moment(invitation.expires_at),
+        "needed": not server.access.is_open(),
     }
 
 
@@ -99,7 +100,7 @@ def revoke_person(server: Server, who: int | str, *, admitted: bool) -> str:
     number = who if isinstance(who, int) else _number_of(server, who, revoked_too=admitted)
     before = invitations.admitted()
     try:
-        invitation, ended = invitations.revoke_admission(number, invited_too=admitted)
+        ended = invitations.revoke_admission(number, invited_too=admitted)
     except ValueError as error:
         raise AdminError(error) from None
     log.info("admission revoked id=%d admissions=%d", number, len(ended))
@@ -114,8 +115,8 @@ def revoke_person(server: Server, who: int | str, *, admitted: bool) -> str:
         done += f" Those whom they invited stay, unless you add --admitted: {some_of(stay)}."
     if server.access.is_open():
         done += " This server is open to anybody, so only a ban keeps them out."
-    elif invitation.state(invitations.now()) == "open":
-        done += f" Invitation {invitation.id} would still let them in as a guest or with another key."
+    elif usable := [str(each.id) for each in invitations.all() if each.state(invitations.now()) == "open"]:
+        done += f" An open invitation would still let them in, if they have one: {some_of(usable)}."
     return done
 
 
@@ -140,7 +141,20 @@ def _number_of(server: Server, name: str, *, revoked_too: bool) -> int:
 
 
 def _shut_out(server: Server, admissions: Collection[int]) -> str:
-    theirs = [each for each in server.connections if each.info and each.info.admission in admissions]
+    """Somebody who was admitted while connected is found by their account, or by their place at a table."""
+    accounts = {each.account for each in map(server.store.invitations.admission, admissions) if each} - {None}
+    at_tables = {
+        viewer.info.connection
+        for table in server.lobby.tables.values()
+        for viewer in table.seating.viewers
+        if not viewer.info.key and viewer.person.admission in admissions
+    }
+    theirs = [
+        each
+        for each in server.connections
+        if (info := each.info)
+        and (info.admission in admissions or info.key in accounts or info.connection in at_tables)
+    ]
     people.disconnect(
         server,
         theirs,

@@ -175,6 +175,8 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(answer, indent=2))
     elif args.action == "invite" and isinstance(answer, dict):
         print("\n".join(_invitation(answer)))
+        if answer.get("needed") is False:
+            print("Anybody can enter this server now, even without an invitation.", file=sys.stderr)
     elif args.action == "code" and isinstance(answer, dict):
         print(f"Send this to {args.name} alone. It works once.")
         print("\n".join(_ways_in(answer)))

@@ -229,14 +229,13 @@ class Invitations:
             theirs = connection.execute("SELECT person FROM admissions WHERE invitation = ?", (invitation,))
             return _shut_out(connection, {person for (person,) in theirs}, invited_too=True)
 
-    def revoke_admission(self, admission: int, *, invited_too: bool = False) -> tuple[Invitation, list[int]]:
-        """Shuts out that person on every device. Returns their invitation, and the admissions that ended."""
+    def revoke_admission(self, admission: int, *, invited_too: bool = False) -> list[int]:
+        """Shuts out that person on every device. Returns the admissions that ended."""
         found = self.admission(admission)
         if found is None or (found.revoked and not invited_too):
             raise ValueError(f"Nobody is admitted as number {admission}. `mia admin admitted` lists them.")
         with self._database.writing() as connection:
-            ended = _shut_out(connection, {found.person}, invited_too=invited_too)
-        return self.find(found.invitation), ended
+            return _shut_out(connection, {found.person}, invited_too=invited_too)
 
 
 def _with_token(connection: sqlite3.Connection, token: str) -> Invitation | None:

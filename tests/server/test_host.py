@@ -107,7 +107,7 @@ async def test_a_reload_with_a_mistake_changes_nothing(server, home):
     assert server.host.settings == before
 
 
-@pytest.mark.parametrize("left", [None, "", "# invite_only = true\n"])
+@pytest.mark.parametrize("left", [None, "", "# invite_only = true\n", 'motd = "hi"'])
 async def test_a_lost_or_emptied_file_does_not_open_the_server(server, home, left):
     path = home / "mia.toml"
     path.write_text("invite_only = true")

@@ -139,6 +139,22 @@ async def test_closing_a_server_offers_to_admit_those_with_a_place(start_server,
     assert await admin.json("admit") == []
 
 
+@pytest.mark.parametrize("name", ["ana", "ben"], ids=["key", "guest"])
+async def test_revoking_disconnects_somebody_who_was_admitted_while_connected(
+    start_server, home, admin, name
+):
+    server = await start_server()
+    for each, key in ("ana", new_key()), ("ben", None):
+        await (await server.api(each, key=key)).ask("join", table="kitchen")
+    assert (await admin.json("invite"))["needed"] is False
+    (home / "mia.toml").write_text("invite_only = true")
+    await admin("reload")
+    await admin("admit", "--all")
+    told = await admin("revoke", name)
+    assert "disconnected 1 connection." in told and "would still let them in, if they have one: 1." in told
+    assert name not in [each["name"] for each in await admin.json("players")]
+
+
 async def test_the_log_says_who_could_not_get_in_and_why(server, admin, from_host, caplog):
     async def line_for(login, **options):
         caplog.clear()

@@ -34,7 +34,7 @@ async def test_an_invitation_is_a_line_that_works_as_it_stands(server, admin):
 
 
 async def test_with_a_web_port_there_is_a_link_too(start_server, admin):
-    await start_server(web_port=0, public_url="https://dice.example")
+    await start_server(invite_only=True, web_port=0, public_url="https://dice.example")
     made = await admin.json("invite", "--table", "küche")
     assert made["url"] == f"https://dice.example/t/k%C3%BCche#invite={made['login'][-20:]}"
     assert "https://dice.example/#invite=" in await admin("invite")
