@@ -80,7 +80,8 @@ async def watched_game(start_server, home, caplog, hidden):
 async def test_nobody_but_the_roller_can_tell_two_games_apart(
     start_server, tmp_path_factory, caplog, monkeypatch
 ):
-    monkeypatch.setattr(Motion, "follow", lambda *_, **__: None)  # so that no screen is caught in mid-motion
+    for begins_motion in "follow", "anticipate":  # so that no screen is caught in mid-motion
+        monkeypatch.setattr(Motion, begins_motion, lambda *_, **__: None)
     caplog.set_level(logging.DEBUG)
     first, first_roller = await watched_game(
         start_server, tmp_path_factory.mktemp("a"), caplog, ["31", "66", "21", "54"]
