@@ -103,7 +103,7 @@ class Client(Account):
         with self._asking_for(table):
             person, code = self._recognised(table, code)
         if here and (here.seat or here.waiting) and (not gave_code or person is here.person):
-            table.send_view(here)
+            table.publish(here)
             return self.at_table()
         with self._asking_for(table):
             arrivals.check_entry(table, self.info, person, password, by_code=gave_code)

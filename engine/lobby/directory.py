@@ -15,7 +15,7 @@ from engine.lobby.summary import Summary, listing_of, summary_of
 from engine.options import Changes
 from engine.refusal import Refused
 from engine.table import pace
-from engine.table.changes import keeping
+from engine.table.changes import identity, keeping
 from engine.table.client_info import ClientInfo, Profile
 from engine.table.protocols import Clock, Journal, Players, Surroundings
 from engine.table.stored import StoredTable
@@ -127,11 +127,11 @@ class Directory:
         """
         for table in list(self.loaded.values()):
             if any(each.player in profiles for each in (*table.people, *table.people.former.values())):
-                table.follow(profiles)
+                table.change(identity.follow, profiles)
         with suppress(Refused):
             for name in [name for player in profiles if stored_too for name in self.journal.names_of(player)]:
                 if fold(name) not in self.loaded and (found := self.find(name)):
-                    found.follow(profiles)
+                    found.change(identity.follow, profiles)
                     if _can_unload(found):
                         found.unload()
 

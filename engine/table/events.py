@@ -74,6 +74,8 @@ Note = Literal[
     "member_removed",
     "standings_reset",
     "asked_coach",
+    "restored",
+    "round_void",
 ]
 
 

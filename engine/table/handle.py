@@ -29,6 +29,13 @@ class TableHandle:
         """A command is done whole, or refused whole."""
         return self._table.do(self._present(), command)
 
+    def allows(self, command: Command[Answer]) -> bool:
+        try:
+            command.check(self._table, self._present())
+        except Refused:
+            return False
+        return True
+
     def touch(self) -> None:
         """The viewer gave a sign of life."""
         self._table.touch(self._viewer)

@@ -79,8 +79,7 @@ def public_view(table: TableState, named: Names) -> TableView:
     )
 
 
-def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer) -> TableView:
-    """All but the actions on offer."""
+def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer, ops: set[str]) -> TableView:
     seat, person, match, game = viewer.seat, viewer.person, table.match, public.game
     in_hand, awaited = sharing.seat_in_hand(table, viewer), sharing.awaited_player(table, viewer)
     if game and match and in_hand and in_hand.id in match.notes.seated:
@@ -88,13 +87,14 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer)
         mine = view(match.game, in_hand.id)
         step = lesson.step(mine) if table.in_lesson and mine.choices.moves else None
         game = replace(game, you=named(in_hand.id), dice=mine.dice, choices=(step or mine).choices)
-    namesake = identity.namesake(table, viewer)
+    namesake, muted = identity.namesake(table, viewer), table.at_table if person.muted else ()
     return replace(
         public,
         me=named(person.id),
         you=named(seat.id) if seat else None,
         code=viewer.code,
         game=game,
+        actions=frozenset(ops | {"enter_code"} if namesake else ops),  # a code is entered through the lobby
         chat=named(heard_by(table, viewer, tuple(table.chat))) if person.muted else public.chat,
         my_call=viewer.call,
         my_bluff=named(match.bluff_to_show(in_hand.id)) if match and in_hand else None,
@@ -107,7 +107,7 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer)
         needs_link=viewer.info.in_browser and _is_without_code(table, person),
         covered_for=named(awaited.id) if awaited else None,
         dice_hidden=person.dice_hidden,
-        muted=tuple(named(each.id) for each in table.at_table if each.speaker in person.muted),
+        muted=tuple(named(each.id) for each in muted if each.speaker in person.muted),
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from engine.advice.review import Notes
 from engine.advice.tells import GAMES_COUNTED
+from engine.bots import Level
 from engine.table.client_info import ClientInfo
 from engine.table.events import Call
 from engine.table.inbox import Inbox
@@ -75,6 +76,10 @@ class Seating:
         return [viewer for viewer in self.viewers if viewer.waiting and not viewer.away]
 
     @property
+    def bots(self) -> dict[str, Level]:
+        return {seat.id: seat.person.bot for seat in self.seats if seat.person.bot}
+
+    @property
     def taken(self) -> int:
         """Seats that would still be wanted between games."""
         return sum(not seat.left for seat in self.seats)
@@ -106,5 +111,5 @@ class Seating:
         start = self.seats.index(self.owner) + 1 if self.owner else 0
         around = self.seats[start:] + self.seats[:start]
         return next(
-            (seat for seat in around if seat.viewer and seat.present and seat is not self.owner), None
+            (each for each in around if each.viewer and each.present and each is not self.owner), None
         )

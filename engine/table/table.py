@@ -6,11 +6,12 @@ These hold after each one:
 - Names at the table are unique, and nobody has two seats.
 - If a player is connected, there is an owner, who is no bot and has not left.
 - The journal has been offered the state that the viewers were shown.
+- Whoever's view is the same as before has been sent nothing, so a secret request shows to nobody else.
 - One timer is set, for the next thing that the table does by itself.
 """
 
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -20,7 +21,6 @@ from engine.game.state import Entry
 from engine.table import pace, projection
 from engine.table.changes import arrivals, game, identity, keeping, seats
 from engine.table.changes.settling import settle
-from engine.table.client_info import Profile
 from engine.table.commands import Command, offered
 from engine.table.events import Chat, Events, Happened, Reacted
 from engine.table.inbox import Departure, TableUpdate
@@ -58,37 +58,27 @@ class Table(TableState):
         players = {
             player for each in self.people for player in (each.keyed_player, each.named_after) if player
         }
-        changed = identity.follow(self, self.around.players.look_up(players))
-        new_evening = keeping.begin_evening(self)
-        self._owner = None if new_evening else self.seating.owner
-        if changed or new_evening:
-            self.publish()
-        else:
-            self._show()
+        identity.follow(self, self.around.players.look_up(players))
+        keeping.begin_evening(self)
+        self._owner = self.seating.owner
+        self.publish()
 
     def do(self, viewer: Viewer, command: Command[Answer]) -> Answer:
         """The one way in for whatever a viewer asks. A refused command has changed nothing."""
-        if need := command.unmet(self, viewer):
-            raise need.refusal(self, viewer)
+        command.check(self, viewer)
         if command.spends:
             self.around.allowance.spend(command.spends, viewer.info)
         answer = command.apply(self, viewer)
         if self.closing:
             self.close("closed")
-        elif command.reach == "stored":
-            self.publish()
-        elif command.reach == "shown" or (command.reach == "none" and self.news):
-            self._show()
-        elif command.reach == "sender":
-            if self.stored() != self.saved:
-                self._save()
-            self.send_view(viewer)
-        if viewer in self.seating.viewers and command.reach != "none":
+        elif not command.only_asks:
+            self.publish(viewer)
             self.touch(viewer)
-        elif (
-            viewer.view and viewer.view.code and (self.closing or not self.people.with_code(viewer.view.code))
-        ):
-            viewer.view = replace(viewer.view, code=None)  # so that no farewell offers a dead code
+        elif self.news:
+            self.publish()
+        last = None if viewer in self.seating.viewers else viewer.view
+        if last and last.code and (self.closing or not self.people.with_code(last.code)):
+            viewer.view = replace(last, code=None)  # so that no farewell offers a dead code
         return answer
 
     def change(
@@ -114,18 +104,12 @@ class Table(TableState):
             self.tell(Happened(seat.id, "back"))
             self.publish()
         elif seat and seat is self.seating.owner and self.public.owner_quiet:
-            self._show()
-
-    def follow(self, profiles: Mapping[str, Profile | None]) -> None:
-        """These players have changed their name, linked or removed a device, or were forgotten."""
-        if identity.follow(self, profiles):
             self.publish()
-        else:
-            self._refresh()
 
     # Getting a change out
 
-    def publish(self) -> None:
+    def publish(self, sender: Viewer | None = None) -> None:
+        """The sender of a request always gets a view, since that is their answer."""
         settle(self)
         owner = self.seating.owner
         if owner and self._owner and owner is not self._owner:
@@ -134,22 +118,27 @@ class Table(TableState):
                 owner.viewer.active_at = self.now  # idling counts only while in the role
         self._owner = owner or self._owner
         self._save()
-        self._show()
+        self._show(sender)
 
     def _save(self) -> None:
-        finished, self.finished, self.saved = self.finished, [], self.stored()
-        saved = self.around.journal.save(self.saved, self.match.history if self.match else (), finished)
-        self.retry_save_at = None if saved else self.now + pace.SAVE_RETRY_SECONDS
+        stored = self.stored()
+        if stored != self.saved or self.is_due(self.retry_save_at):
+            finished, self.finished, self.saved = self.finished, [], stored
+            saved = self.around.journal.save(stored, self.match.history if self.match else (), finished)
+            self.retry_save_at = None if saved else self.now + pace.SAVE_RETRY_SECONDS
 
-    def _show(self) -> None:
+    def _show(self, sender: Viewer | None) -> None:
         events, self.news = tuple(self.news), []
         self.chat.extend(event for event in events if isinstance(event, Chat))
         self.log.extend(event for event in events if not isinstance(event, Chat | Reacted))
         self.public = self._public_view()
         named = self._named(events)
         for viewer in self.seating.viewers:
-            muted = viewer.person.muted
-            self.send_view(viewer, self._named(projection.heard_by(self, viewer, events)) if muted else named)
+            heard = self._named(projection.heard_by(self, viewer, events)) if viewer.person.muted else named
+            view = projection.own_view(self, self._named, self.public, viewer, offered(self, viewer))
+            if heard or viewer is sender or view != viewer.view:
+                viewer.view = view
+                viewer.inbox.put(TableUpdate(view, heard))
         if self._watched:
             self._unload_at = self.now + pace.IN_MEMORY_SECONDS
         self._watched = bool(self.seating.viewers)
@@ -168,12 +157,6 @@ class Table(TableState):
         self._shown = lines
         return replace(new, log=log, chat=chat, seats=old.seats if new.seats == old.seats else new.seats)
 
-    def send_view(self, viewer: Viewer, events: Events = ()) -> None:
-        own = projection.own_view(self, self._named, self.public, viewer)
-        actions = offered(self, viewer)
-        viewer.view = replace(own, actions=frozenset(actions | {"enter_code"} if own.namesake else actions))
-        viewer.inbox.put(TableUpdate(viewer.view, events))
-
     # What it does by itself
 
     def _tasks(self) -> list[tuple[float, Task]]:
@@ -188,7 +171,7 @@ class Table(TableState):
             (pace.expires_at(since, ever_started=self.games > 0) if is_saved else None, expiry),
             (self._unload_at if is_saved and not seating.viewers else None, self.unload),
             (pace.owner_replaced_at(seating), self.publish),
-            (self.retry_save_at, self._refresh),
+            (self.retry_save_at, self.publish),
         ]
         if seat:
             tasks[3:3] = [
@@ -202,7 +185,7 @@ class Table(TableState):
             pace.owner_quiet_at(seating),
             self.owner_idle_at,
         )
-        tasks += [(time, self._refresh) for time in notices if not self.is_due(time)]
+        tasks += [(time, self.publish) for time in notices if not self.is_due(time)]
         return [(time, task) for time, task in tasks if time is not None]
 
     def _set_timer(self) -> None:
@@ -216,16 +199,7 @@ class Table(TableState):
         self._timer = None
 
     def _wake(self) -> None:
-        next((task for time, task in self._tasks() if self.is_due(time)), self._refresh)()
-
-    def _refresh(self) -> None:
-        if self.is_due(self.retry_save_at):
-            self._save()
-        before, self.public = self.public, self._public_view()
-        if self.public == before:
-            self._set_timer()
-        else:
-            self._show()
+        next((task for time, task in self._tasks() if self.is_due(time)), self.publish)()
 
     # The end
 

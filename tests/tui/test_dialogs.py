@@ -73,12 +73,21 @@ async def test_only_what_the_table_would_allow_is_offered_about_a_person(stage):
     cem = await stage.player("cem", "kitchen")
     members = await ana.type("wk")
     assert ("Pass the table to ben" in members, "Pass the table to cem" in members) == (True, False)
+    assert ("Remove ben" in members, "Remove cem" in members) == (True, False)
     ana.client.close()
     ben.client.close()
     await stage.advance(61)
     assert cem.view.owner == "cem"
     about_ana = await cem.type("k\r")
     assert ("Mute" in about_ana, "Remove" in about_ana) == (True, False)
+
+
+async def test_a_player_who_can_do_nothing_about_somebody_is_told_so(stage):
+    ana, ben = await stage.table("ana", "ben", start=False)
+    await ana.type("a")
+    assert "nothing that you can change for ben" in await ben.type("k↓\r")
+    assert "nothing that you can change for Ada" in await ben.type("↓\r")
+    assert "easy bot" in await ana.type("k↓↓\r")
 
 
 async def test_a_dialog_says_when_my_turn_comes_and_the_table_goes_on_around_it(stage):

@@ -34,6 +34,7 @@ class Members(MenuDialog[None]):
                     RemoveMember(row.name),
                 )
                 for row in others
+                if row.member or row.total.games
             ),
             (_("Reset the standings"), standings.reset_warning(_), ResetStandings()),
             (_("Delete the table"), standings.delete_warning(_, table), DeleteTable()),

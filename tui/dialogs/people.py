@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.bots import LEVELS
+from engine.refusal import Code, Refused
 from engine.table.commands import (
     AnswerRequest,
     AskStandings,
@@ -15,7 +16,6 @@ from engine.table.commands import (
     Reorder,
     SetLevel,
 )
-from engine.table.views import SeatView
 from tui.controls.footer import FooterHint
 from tui.controls.menu import Item
 from tui.conversation import Conversation
@@ -23,6 +23,8 @@ from tui.dialogs.base import MenuDialog
 from tui.dialogs.confirm import confirm
 from tui.text import standings, way_back
 from tui.text.values import LEVEL_NAMES, presence
+
+Offer = tuple[str, Command[None], str]  # a label, what it sends, and the question before that, if any
 
 
 class PeopleDialog(MenuDialog[None]):
@@ -70,7 +72,34 @@ class PeopleDialog(MenuDialog[None]):
         self.client.at_table().do(Reorder(names))
 
     def _manage(self, name: str) -> None:
+        if not _offers(self.conversation, name):
+            raise Refused(Code.NOT_ALLOWED, "There is nothing that you can change for {name}.", name=name)
         self.app.push_screen(Manage(self.conversation, name))
+
+
+def _offers(conversation: Conversation, name: str) -> list[Offer]:
+    """What I can do about this person. The table judges each."""
+    _, view, handle = conversation.look.words, conversation.table, conversation.client.at_table()
+    offers: list[Offer] = [
+        (_("{level} bot", level=_(LEVEL_NAMES[level])), SetLevel(name, level), "") for level in LEVELS
+    ]
+    for other in (each.name for each in view.spectators):
+        question = _("Give the seat of {guest} to {name}? That cannot be undone.", guest=name, name=other)
+        offers.append((_("Give the seat to {name}", name=other), HandOver(name, other), question))
+    for request in (each for each in view.requests if each.by == name):
+        question = way_back.vouch_question(_, request)
+        offers.append((_("Yes, this is {name}", name=request.name), AnswerRequest(name, True), question))
+        offers.append((_("No, this is not {name}", name=request.name), AnswerRequest(name, False), ""))
+    offers.append((_("Deal in at the next round"), DealIn(name), ""))
+    if not any(seat.bot and seat.name == name for seat in view.seats):
+        muted = name in view.muted
+        offers.append((_("Unmute") if muted else _("Mute their chat"), Mute(name, not muted), ""))
+    offers.append((_("Remove from the table"), Kick(name), _("Remove {name} from the table?", name=name)))
+    if any(row.member and row.name == name for row in handle.do(AskStandings()).rows):
+        offers.append(
+            (_("Remove as a member too"), Kick(name, expel=True), standings.remove_warning(_, name))
+        )
+    return [each for each in offers if handle.allows(each[1])]
 
 
 class Manage(MenuDialog[None]):
@@ -84,60 +113,17 @@ class Manage(MenuDialog[None]):
         return self._who
 
     def items(self) -> list[Item]:
-        _, view, name = self._, self.conversation.table, self._who
-        seat = next((seat for seat in view.seats if seat.name == name), None)
-        items = [Item("back", _("Back"), choose=self.action_close), *(self._for_seat(seat) if seat else [])]
-        for request in view.requests:
-            if request.by == name:
-                yes, no = (
-                    _("Yes, this is {name}", name=request.name),
-                    _("No, this is not {name}", name=request.name),
-                )
-                items.append(self._offer(yes, AnswerRequest(name, True), way_back.vouch_question(_, request)))
-                items.append(self._offer(no, AnswerRequest(name, False)))
-        if "deal_in" in view.actions and any(each.name == name and each.waiting for each in view.spectators):
-            items.append(self._offer(_("Deal in at the next round"), DealIn(name)))
-        if name != view.me and not (seat and seat.bot):
-            muted = name in view.muted
-            items.append(self._offer(_("Unmute") if muted else _("Mute their chat"), Mute(name, not muted)))
-        members = self._members()
-        if "kick" in view.actions and name != view.me and (view.me in members or name not in members):
-            question = _("Remove {name} from the table?", name=name)
-            items.append(self._offer(_("Remove from the table"), Kick(name), question))
-        if "pass_table" in view.actions and "kick" in view.actions and name in members - {view.me}:
-            items.append(
-                self._offer(
-                    _("Remove as a member too"), Kick(name, expel=True), standings.remove_warning(_, name)
-                )
-            )
-        return items
-
-    def _members(self) -> set[str]:
-        rows = self.client.at_table().do(AskStandings()).rows if self.conversation.table.kept else ()
-        return {row.name for row in rows if row.member}
-
-    def _for_seat(self, seat: SeatView) -> list[Item]:
-        _ = self._
-        if seat.bot:
-            levels = {_("{level} bot", level=_(LEVEL_NAMES[level])): level for level in LEVELS}
-            return [self._offer(label, SetLevel(seat.name, level)) for label, level in levels.items()]
-        return [
-            self._offer(
-                _("Give the seat to {name}", name=each.name),
-                HandOver(seat.name, each.name),
-                _(
-                    "Give the seat of {guest} to {name}? That cannot be undone.",
-                    guest=seat.name,
-                    name=each.name,
-                ),
-            )
-            for each in self.conversation.table.spectators
-            if each.waiting and seat.guest and seat.away
+        offers = [
+            Item(label, label, choose=partial(self._choose, command, question))
+            for label, command, question in _offers(self.conversation, self._who)
         ]
+        return [Item("back", self._("Back"), choose=self.action_close), *offers]
 
-    def _offer(self, label: str, command: Command[None], question: str = "") -> Item:
-        do = partial(self._do, command)
-        return Item(label, label, choose=partial(confirm, self, self._who, question, do) if question else do)
+    def _choose(self, command: Command[None], question: str) -> None:
+        if question:
+            confirm(self, self._who, question, partial(self._do, command))
+        else:
+            self._do(command)
 
     def _do(self, command: Command[None]) -> None:
         self.client.at_table().do(command)

@@ -65,6 +65,8 @@ _NOTES: dict[Note, str] = {
     "member_removed": N_("{name} removes the member {other}"),
     "standings_reset": N_("{name} resets the standings"),
     "asked_coach": N_("{name} asks the coach"),
+    "restored": N_("The group's own rules and bots are back"),
+    "round_void": N_("The round starts again, and nobody pays"),
 }
 _REACTIONS: dict[Reaction, str] = {
     "laugh": N_("{name} laughs"),

@@ -6,7 +6,7 @@ from engine.table import credentials, pace
 from engine.table.changes import game, identity, keeping, seats
 from engine.table.client_info import ClientInfo
 from engine.table.credentials import Password
-from engine.table.events import Happened, Kicked
+from engine.table.events import Happened, Kicked, Noted
 from engine.table.inbox import Departure
 from engine.table.people import Person
 from engine.table.seating import Viewer
@@ -30,11 +30,7 @@ def check_entry(
     table: TableState, info: ClientInfo, person: Person | None, password: Password | None, *, by_code: bool
 ) -> None:
     """`person` is whom the client's key or code opens."""
-    people, is_here = (
-        table.people,
-        any(each.info.connection == info.connection for each in table.seating.viewers),
-    )
-    there = person and table.viewer_of(person)
+    people, there = table.people, person and table.viewer_of(person)
     if person and there and there.person.rank < person.rank and people.on_word_since(person) is not None:
         raise Refused(
             Code.NOT_ALLOWED, "{name} is at that table, with an earlier key.", name=people.name(person)
@@ -53,6 +49,7 @@ def check_entry(
         raise Refused(
             Code.KICKED, "You were removed from that table. Ask its owner, and try again in a few minutes."
         )
+    is_here = any(each.info.connection == info.connection for each in table.seating.viewers)
     if not is_here and needs_password(table, person, by_code=by_code):
         if password is None:
             raise Refused(Code.PASSWORD_NEEDED, "That table has a password. Ask somebody who plays there.")
@@ -158,9 +155,9 @@ def take_place(table: TableState, viewer: Viewer) -> None:
         if seat is had_seat:
             table.tell(Happened(seat.id, "back"))
     elif missed is not None and table.running and table.has_room_in_game:
-        table.tell(Happened(game.join_game(table, viewer, missed).id, "joined"))
+        game.join_game(table, viewer, missed)
     elif _has_room(table, 1):
-        table.tell(Happened(seats.sit(table, viewer).id, "joined"))
+        seats.sit(table, viewer)
     else:
         table.tell(Happened(person.id, "watching"))
 
@@ -234,4 +231,8 @@ def kick(table: TableState, person: Person, by: str) -> None:
     if seat:
         table.seating.remove(seat)
         if table.running:
-            game.advance(table, play.withdraw(game.match_at(table).game, seat.id), early=True)
+            before = game.match_at(table).game
+            after, events = play.withdraw(before, seat.id)
+            if after.round != before.round:
+                table.tell(Noted(by, "round_void"))
+            game.advance(table, (after, events), early=True)

@@ -16,7 +16,7 @@ from engine.game.moves import Move
 from engine.game.view import view
 from engine.refusal import Code, Refused
 from engine.table.changes import seats
-from engine.table.events import Called, Happened, Noted, Reacted, Remarked
+from engine.table.events import Called, Happened, Reacted, Remarked
 from engine.table.match import Match
 from engine.table.score import Score
 from engine.table.seating import Seat, Viewer
@@ -34,14 +34,10 @@ def match_at(table: TableState) -> Match:
     return table.match
 
 
-def levels(table: TableState) -> dict[str, bots.Level]:
-    return {seat.id: seat.person.bot for seat in table.seating.seats if seat.person.bot}
-
-
 def played_by(table: TableState, seat: Seat) -> Played:
     match = match_at(table)
     ids = [player.name for player in match.game.players]
-    return Played.of(match.game.rules, ids, levels(table), match.history, seat.id)
+    return Played.of(match.game.rules, ids, table.seating.bots, match.history, seat.id)
 
 
 def start(table: TableState, by: str, *, is_lesson: bool = False) -> None:
@@ -53,7 +49,7 @@ def start(table: TableState, by: str, *, is_lesson: bool = False) -> None:
     for person, place in () if table.borrowed else missed:
         person.missed_place = place
     for viewer in seating.waiting[: settings.seats - len(seating.seats)]:
-        table.tell(Happened(seats.sit(table, viewer).id, "joined"))
+        seats.sit(table, viewer)
     ids, wanted = [seat.id for seat in seating.seats], people.by_id.get(settings.first or "")
     first = people.named(people.name(wanted) if wanted else settings.first or "", table.at_table)
     result = play.start(table.rules, ids, people.seat_id(first) if first else None, table.around.roll)
@@ -126,7 +122,7 @@ def time_out(table: TableState, seat: Seat) -> None:
 
 def moved(table: TableState, result: play.Result, *, by_stand_in: bool = False) -> None:
     table.step += 1
-    seated_bots = levels(table)
+    seated_bots = table.seating.bots
     if not by_stand_in and "shark" in seated_bots.values():
         table.bot_memory.observe(view(match_at(table).game, None), result[1])
     advance(table, result, by_stand_in=by_stand_in)
@@ -190,10 +186,10 @@ def _begin_round(table: TableState) -> None:
     for person in table.people:
         person.missed_place = None
     for viewer in [each for each in table.seating.waiting if each.person.dealt_in]:
-        table.tell(Noted(join_game(table, viewer, len(table.seating.seats)).id, "dealt_in"))
+        join_game(table, viewer, len(table.seating.seats))
 
 
-def join_game(table: TableState, viewer: Viewer, place: int) -> Seat:
+def join_game(table: TableState, viewer: Viewer, place: int) -> None:
     match, seat = match_at(table), seats.sit(table, viewer, place)
     notes, match.game = match.notes, play.deal_in(match.game, seat.id, place)
     match.note(
@@ -203,7 +199,6 @@ def join_game(table: TableState, viewer: Viewer, place: int) -> Seat:
     )
     for person in table.people.bound_with(viewer.person):
         person.missed_place, person.dealt_in = None, False
-    return seat
 
 
 def _finish(table: TableState, *, early: bool) -> None:

@@ -124,11 +124,10 @@ def askers(table: TableState, viewer: Viewer) -> list[Viewer]:
 # Following the players
 
 
-def follow(table: TableState, profiles: Mapping[str, Profile | None]) -> bool:
-    """Takes up what has become of these players. Says whether anything here had to change."""
+def follow(table: TableState, profiles: Mapping[str, Profile | None]) -> None:
+    """These players may have changed their name, linked or removed a device, or been forgotten."""
     people, before = table.people, table.people.profiles
     people.profiles = before | {player: each or Profile(SOMEONE) for player, each in profiles.items()}
-    changed = False
     for person in people:
         if person.player is None or person.player not in profiles:
             continue
@@ -144,17 +143,13 @@ def follow(table: TableState, profiles: Mapping[str, Profile | None]) -> bool:
             table.give_name(person)
         elif person.proof == "link" and not profile.linked_to:
             unbind(table, person)
-        else:
-            continue
-        changed = True
     for person in [each for each in people.former.values() if each.player in profiles]:
         person.name = people.profiles[person.player or ""].name
-    return bind_linked(table) or changed
 
 
-def bind_linked(table: TableState) -> bool:
-    """Binds those whose only device has become another player. Says whether there were any."""
-    people, bound = table.people, False
+def bind_linked(table: TableState) -> None:
+    """Binds those whose only device has become another player."""
+    people = table.people
     for player, profile in list(people.profiles.items()):
         other, newcomer = profile.linked_to, profile.linked_to and people.of(player)
         if other and newcomer and not newcomer.same_as and other in people.profiles:
@@ -162,8 +157,6 @@ def bind_linked(table: TableState) -> bool:
             if can_bind(table, newcomer, person):
                 bind(table, newcomer, person, "link")
                 table.give_name(person)
-                bound = True
-    return bound
 
 
 def dismiss(table: TableState, person: Person) -> None:

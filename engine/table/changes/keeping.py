@@ -5,7 +5,7 @@ from engine.options import Changes, out_of_range
 from engine.refusal import Refused
 from engine.table import pace
 from engine.table.changes import game, seats
-from engine.table.events import Happened, Noted
+from engine.table.events import Noted
 from engine.table.group import EVENING_GAP_SECONDS, Setup
 from engine.table.seating import Seat, Viewer
 from engine.table.settings import password_hash
@@ -43,8 +43,7 @@ def begin_keeping(table: TableState) -> None:
 
 
 def setup_of(table: TableState) -> Setup:
-    bots = {seat.id: seat.person.bot for seat in table.seating.seats if seat.person.bot}
-    return Setup(table.rules, table.settings, bots)
+    return Setup(table.rules, table.settings, table.seating.bots)
 
 
 def members_here(table: TableState) -> list[Viewer]:
@@ -55,6 +54,8 @@ def members_here(table: TableState) -> list[Viewer]:
 
 def lend_or_reclaim(table: TableState) -> None:
     """A kept table is its group's while a member is there, and to the end of a game that they began."""
+    if table.running and not table.borrowed:
+        return
     members, seating = members_here(table) if table.group.kept else [], table.seating
     if table.borrowed and members and not (table.running and seating.anyone_playing):
         restore(table, by=members[0].person.id)
@@ -62,7 +63,7 @@ def lend_or_reclaim(table: TableState) -> None:
             if seating.taken >= table.settings.seats:
                 seating.remove(*_strangers_seats(table)[:1])
             if seating.taken < table.settings.seats:
-                table.tell(Happened(seats.sit(table, viewer).id, "joined"))
+                seats.sit(table, viewer)
         if not (seating.owner and table.people.is_member(seating.owner.person)):
             seating.owner = table.seat_of(members[0].person) or seating.owner
     if not table.running:
@@ -91,17 +92,15 @@ def restore(table: TableState, by: str | None = None) -> None:
         if not table.seat_of(bot):
             seats.add_seat(table, bot)
     while len(seating.seats) > setup.settings.seats:
-        leavers, people = (
-            [each for each in seating.seats if each.left],
-            [each for each in seating.seats if not each.person.bot],
-        )
+        leavers = [each for each in seating.seats if each.left]
+        people = [each for each in seating.seats if not each.person.bot]
         seating.remove([*leavers, *_strangers_seats(table), *people][0])
     if by:
-        table.tell(Happened(by, "options"))
+        table.tell(Noted(by, "restored"))
 
 
-def begin_evening(table: TableState) -> bool:
-    """Clears a kept table whose last evening is over, and says whether it did."""
+def begin_evening(table: TableState) -> None:
+    """Clears a kept table whose last evening is over."""
     if table.running:
         over = table.is_due(pace.expires_at(table.pace.empty_since, ever_started=True))
     else:
@@ -111,4 +110,3 @@ def begin_evening(table: TableState) -> bool:
         table.log.clear()
         table.seating.remove(*table.seating.held_seats)
         restore(table)
-    return table.group.kept and over

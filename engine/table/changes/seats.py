@@ -6,7 +6,7 @@ from engine.bots import Level
 from engine.game import play
 from engine.game.events import Claimed, Conceded, Lifted, Lost, Passed, RoundEnd
 from engine.table.client_info import Profile
-from engine.table.events import Happened
+from engine.table.events import Happened, Noted
 from engine.table.inbox import Departed, Departure
 from engine.table.people import Person
 from engine.table.seating import Seat, Viewer
@@ -38,9 +38,10 @@ def add_bot(table: TableState, level: Level) -> None:
 
 
 def sit(table: TableState, viewer: Viewer, place: int | None = None) -> Seat:
-    seat = add_seat(table, viewer.person, place)
+    seat, was_dealt_in = add_seat(table, viewer.person, place), viewer.person.dealt_in
     table.seating.last_sat_at = table.now
     occupy(table, seat, viewer)
+    table.tell(Noted(seat.id, "dealt_in") if was_dealt_in else Happened(seat.id, "joined"))
     return seat
 
 

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from engine.table import pace
 from engine.table.changes import arrivals, game, identity, keeping, seats
-from engine.table.events import Happened
 from engine.table.people import Person
 from engine.table.state import TableState
 
@@ -15,10 +14,7 @@ BARRED_KEPT = 64
 
 def settle(table: TableState) -> None:
     seating, group = table.seating, table.group
-    if any(
-        sum(not each.bot for each in game.participants if each.id in game.seats) > 1
-        for game in table.finished
-    ):
+    if table.finished and len(seating.seats) - len(seating.bots) > 1:
         keeping.begin_keeping(table)
     identity.bind_linked(table)
     if table.phase == "over" and _players_have_gone(table):
@@ -65,7 +61,7 @@ def _fill_seats(table: TableState) -> None:
         if seat := table.seat_of(viewer.person):
             seats.occupy(table, seat, viewer)
         elif seating.taken < table.settings.seats and (table.is_founder(viewer.person) or not only_founder):
-            table.tell(Happened(seats.sit(table, viewer).id, "joined"))
+            seats.sit(table, viewer)
 
 
 def _choose_founder(table: TableState) -> None:

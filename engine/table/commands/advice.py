@@ -16,7 +16,7 @@ __all__ = ["AskCoach", "AskReview"]
 class AskCoach(Command[Advice], frozen=True, tag="coach"):
     """Other people in the game are told that it was asked, once a turn."""
 
-    spends, reach = None, "none"
+    spends, only_asks = None, True
     needs = (
         need(
             lambda table, _: table.settings.coach,
@@ -35,18 +35,18 @@ class AskCoach(Command[Advice], frozen=True, tag="coach"):
         match, seats, asker = game.match_at(table), table.seating.seats, table.on_turn
         assert asker
         seen = view(match.game, asker.id)
-        levels = game.levels(table) | {seat.id: game.STAND_IN for seat in seats if seat.stand_in}
+        levels = table.seating.bots | {seat.id: game.STAND_IN for seat in seats if seat.stand_in}
         advice = advise(seen, levels)
         assert advice
         turn = seen.round, seen.claim, seen.turn
-        if match.coached != turn and sum(not seat.person.bot for seat in seats) > 1:
+        if match.coached != turn and len(seats) - len(table.seating.bots) > 1:
             match.coached = turn
             table.tell(Noted(asker.id, "asked_coach"))
         return advice
 
 
 class AskReview(Command[Review], frozen=True, tag="review"):
-    reach = "none"
+    only_asks = True
     needs = (
         need(
             lambda table, _: table.phase == "over",

@@ -27,7 +27,7 @@ def _recap(table: TableState, you: str | None, *, show_rolls: bool) -> Recap:
 
 
 class AskRecap(Command[Recap], frozen=True, tag="recap"):
-    reach = "none"
+    only_asks = True
     needs = (
         need(
             lambda table, _: table.phase == "over",
@@ -44,21 +44,21 @@ class AskRecap(Command[Recap], frozen=True, tag="recap"):
 class AskStory(Command[Recap], frozen=True, tag="story"):
     """The running game so far, with no dice but those that were uncovered."""
 
-    needs, reach, in_api = (RUNNING,), "none", False
+    needs, only_asks, in_api = (RUNNING,), True, False
 
     def apply(self, table: TableState, viewer: Viewer) -> Recap:
         return _recap(table, None, show_rolls=False)
 
 
 class AskStandings(Command[Standings], frozen=True, tag="standings"):
-    spends, reach = None, "none"
+    spends, only_asks = None, True
 
     def apply(self, table: TableState, viewer: Viewer) -> Standings:
         return projection.standings(table, viewer)
 
 
 class AskEvenings(Command[Evenings], frozen=True, tag="evenings"):
-    reach, listed = "none", False
+    only_asks, listed = True, False
 
     def apply(self, table: TableState, viewer: Viewer) -> Evenings:
         group, stored = table.group, table.around.journal.evenings(table.name, EVENINGS_SHOWN)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -29,13 +29,21 @@ def need(is_met: Callable[[TableState, Viewer], object], refused: Refused) -> Ne
 class Command(Struct, Generic[Answer], frozen=True, tag_field="op", forbid_unknown_fields=True):
     needs: ClassVar[tuple[Need, ...]] = ()  # the first that is not met gives the refusal
     spends: ClassVar[Spent | None] = "change"
-    # How far its effect reaches: into the journal, to every viewer, to the sender, or nowhere.
-    reach: ClassVar[Literal["stored", "shown", "sender", "none"]] = "stored"
+    only_asks: ClassVar[bool] = False  # it is answered, and changes nothing
     in_api: ClassVar[bool] = True  # whatever is in the API stays there for good
     listed: ClassVar[bool] = True  # among a view's `actions`
 
+    def check(self, table: TableState, viewer: Viewer) -> None:
+        """Refuses if it would not be done now."""
+        if unmet := self.unmet(table, viewer):
+            raise unmet.refusal(table, viewer)
+        self.target(table, viewer)
+
+    def target(self, table: TableState, viewer: Viewer) -> object:
+        """Whom a command with a name is about. Refuses a name that will not do, and changes nothing."""
+
     def apply(self, table: TableState, viewer: Viewer) -> Answer:
-        """Called once the needs are met. It may still refuse, before it changes anything."""
+        """Called after `check`. It may still refuse, before it changes anything."""
         raise NotImplementedError
 
     @classmethod

@@ -18,7 +18,7 @@ MUTED_KEPT = 64
 
 class Say(Command[None], frozen=True, tag="chat"):
     text: str
-    spends, reach = None, "shown"
+    spends = None
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         text = clean_chat(self.text)
@@ -28,7 +28,7 @@ class Say(Command[None], frozen=True, tag="chat"):
 
 class React(Command[None], frozen=True, tag="react"):
     reaction: str
-    spends, reach = None, "shown"
+    spends = None
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         reaction = one_of(events.REACTIONS, self.reaction, "reaction")
@@ -38,15 +38,11 @@ class React(Command[None], frozen=True, tag="react"):
 
 def _may_call(table: TableState, viewer: Viewer) -> bool:
     """A player's second terminal may not, since it could be their own cup."""
-    people, rolls = table.people, game.match_at(table).game.round_events
+    rolls, me = game.match_at(table).game.round_events, table.people.of(viewer.info) or viewer.person
     roller = next((each.by for each in reversed(rolls) if isinstance(each, Rolled | Rerolled)), None)
-    if roller and people.are_one(people.by_id[roller], people.of(viewer.info) or viewer.person):
+    if roller and any(table.people.are_one(table.people.by_id[roller], each) for each in (me, viewer.person)):
         return False
-    if viewer.seat is None:
-        return not table.seat_of(people.of(viewer.info))
-    return viewer.seat is not table.on_turn and not (
-        roller and people.are_one(people.by_id[roller], viewer.person)
-    )
+    return viewer.seat is not table.on_turn if viewer.seat else not table.seat_of(me)
 
 
 class CallClaim(Command[None], frozen=True, tag="call"):
@@ -54,7 +50,6 @@ class CallClaim(Command[None], frozen=True, tag="call"):
 
     call: str
     step: int | None = None
-    reach = "sender"
     needs = (
         RUNNING,
         need(lambda table, _: not table.shared, Refused(Code.NOT_ALLOWED, "At one device, say it aloud.")),
@@ -75,12 +70,18 @@ class CallClaim(Command[None], frozen=True, tag="call"):
 class Mute(Command[None], frozen=True, tag="mute"):
     name: str
     muted: bool = True
-    reach, in_api = "sender", False
+    in_api = False
+
+    def target(self, table: TableState, viewer: Viewer) -> str:
+        person = arrivals.here_named(table, self.name)
+        if person.speaker == viewer.person.speaker:
+            raise Refused(Code.NOT_ALLOWED, "You cannot mute yourself.")
+        return person.speaker
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        me, speaker = viewer.person, arrivals.here_named(table, self.name).speaker
+        me, speaker = viewer.person, self.target(table, viewer)
         others = [each for each in me.muted if each != speaker]
-        me.muted = (*others, *[speaker] * (self.muted and speaker != me.speaker))[-MUTED_KEPT:]
+        me.muted = (*others, *[speaker] * self.muted)[-MUTED_KEPT:]
 
 
 class TakeSeat(Command[None], frozen=True, tag="take_seat"):

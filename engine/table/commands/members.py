@@ -2,7 +2,7 @@
 
 from engine.refusal import Code, Refused
 from engine.table.changes import arrivals, identity, seats
-from engine.table.commands.base import BETWEEN_GAMES, FOUNDER, Command, need
+from engine.table.commands.base import BETWEEN_GAMES, FOUNDER, Command, Need, need
 from engine.table.events import Noted
 from engine.table.people import Person
 from engine.table.score import Score
@@ -55,10 +55,18 @@ def _objection(table: TableState, viewer: Viewer, wanted: Person) -> Refused | N
     return None
 
 
+def _not_asked(table: TableState, _viewer: Viewer) -> Refused:
+    for other in table.seating.viewers:
+        if identity.askers(table, other):
+            name = table.people.name(other.person)
+            return Refused(Code.NOT_ALLOWED, "Only {name} can answer that request.", name=name)
+    return Refused(Code.NOT_ALLOWED, "Nobody is asking you for a seat.")
+
+
 class AnswerRequest(Command[None], frozen=True, tag="answer"):
     name: str
     yes: bool
-    needs = (need(identity.askers, Refused(Code.NOT_ALLOWED, "Nobody is asking you for a seat.")),)
+    needs = (Need(identity.askers, _not_asked),)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         people = table.people
@@ -102,7 +110,7 @@ class ConfirmNewcomer(Command[None], frozen=True, tag="confirm_newcomer"):
 class NewCode(Command[str], frozen=True, tag="new_code"):
     """A code that makes any key or browser this member. The last few stay good."""
 
-    reach, in_api = "sender", False
+    in_api = False
     needs = (
         need(
             lambda table, viewer: table.group.kept and table.people.is_member(viewer.person),

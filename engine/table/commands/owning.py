@@ -73,7 +73,7 @@ class Start(Command[None], frozen=True, tag="start"):
     needs = (OWNER, BETWEEN_GAMES, need(_has_players, too_few_players()))
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        if any(seat.person.bot for seat in table.seating.seats):  # they did not count while nobody was here
+        if table.seating.bots:  # they did not count while nobody was here
             table.around.allowance.check_bots(viewer.info, table.opened_by, 0)
         game.start(table, viewer.person.id)
 
@@ -131,11 +131,13 @@ class SetLevel(Command[None], frozen=True, tag="set_level"):
     level: str
     needs, in_api, listed = (OWNER, BETWEEN_GAMES), False, False
 
-    def apply(self, table: TableState, viewer: Viewer) -> None:
-        level = one_of(LEVELS, self.level, "level")
+    def target(self, table: TableState, viewer: Viewer) -> Person:
         if (bot := table.people.named(self.name, table.at_table)) is None or not bot.bot:
             raise Refused(Code.NO_SUCH_PLAYER, "No bot here is called {name}.", name=quoted(self.name))
-        bot.bot = level
+        return bot
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        self.target(table, viewer).bot = one_of(LEVELS, self.level, "level")
 
 
 class Reorder(Command[None], frozen=True, tag="reorder"):
@@ -158,13 +160,17 @@ class Kick(Command[None], frozen=True, tag="kick"):
     expel: bool = False
     needs = (OWNER,)
 
-    def apply(self, table: TableState, viewer: Viewer) -> None:
+    def target(self, table: TableState, viewer: Viewer) -> Person:
         person = arrivals.here_named(table, self.name)
         if person is viewer.person:
             raise Refused(Code.NOT_ALLOWED, "You cannot kick yourself. Leave instead.")
         _check_may_remove(table, viewer, person)
         if self.expel:
             check(table, viewer, FOUNDER)
+        return person
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        person = self.target(table, viewer)
         arrivals.kick(table, person, viewer.person.id)
         if self.expel:
             identity.dismiss(table, person)
@@ -183,12 +189,17 @@ class HandOver(Command[None], frozen=True, tag="hand_over"):
         _FEW_CHANGES,
     )
 
-    def apply(self, table: TableState, viewer: Viewer) -> None:
+    def target(self, table: TableState, viewer: Viewer) -> tuple[Seat, Viewer]:
         seat = table.seat_of(table.people.named(self.name, table.at_table))
         if seat is None or not _can_be_handed_over(seat):
             raise _not_handed_over()
-        guest, newcomer = seat.person, _waiting_named(table, self.to)
-        _check_may_remove(table, viewer, guest)
+        newcomer = _waiting_named(table, self.to)
+        _check_may_remove(table, viewer, seat.person)
+        return seat, newcomer
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        seat, newcomer = self.target(table, viewer)
+        guest = seat.person
         if not (table.group.kept and table.people.is_member(guest)):
             identity.dismiss(table, guest)
         seat.seen_up_to = None
@@ -211,8 +222,11 @@ class DealIn(Command[None], frozen=True, tag="deal_in"):
         _FEW_CHANGES,
     )
 
+    def target(self, table: TableState, viewer: Viewer) -> Viewer:
+        return _waiting_named(table, self.name)
+
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        latecomer = _waiting_named(table, self.name)
+        latecomer = self.target(table, viewer)
         latecomer.person.dealt_in = True
         seats.give_guest_a_code(latecomer)
         table.tell(Noted(viewer.person.id, "deal_in_next", latecomer.person.id))

@@ -131,7 +131,7 @@ class HideDice(Command[None], frozen=True, tag="hide_dice"):
     """The table remembers it, so that a new connection does not show the dice to the person beside me."""
 
     hidden: bool
-    reach, in_api, listed = "sender", False, False
+    in_api = listed = False
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         viewer.person.dice_hidden = self.hidden

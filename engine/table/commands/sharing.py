@@ -12,7 +12,7 @@ __all__ = ["Uncover"]
 class Uncover(Command[None], frozen=True, tag="uncover"):
     """The player on turn says that the device is in their hands."""
 
-    spends, reach, in_api = None, "shown", False
+    spends, in_api = None, False
     needs = (need(sharing.awaited_player, Refused(Code.NOT_ALLOWED, "Nobody is waiting for this device.")),)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:

@@ -14,7 +14,7 @@ from engine.table.commands import (
     Start,
     TakeOver,
 )
-from engine.table.events import HandedOver, Kicked
+from engine.table.events import HandedOver, Kicked, Noted
 from tests.engine.game.playing import refused
 from tests.engine.table.room import TABLE, departures_of, locked_with
 
@@ -154,7 +154,11 @@ class TestKicking:
 
     def test_kicking_the_claimant_voids_the_round(self, room):
         room.start("ana ben cem", first="ben").play("ben rolls, claims 54").ana.handle.do(Kick("ben"))
-        assert room.view.log[-2:] == (Kicked("ana", "ben"), Opened("cem", 2))
+        assert room.view.log[-3:] == (Kicked("ana", "ben"), Noted("ana", "round_void"), Opened("cem", 2))
+
+    def test_kicking_a_bystander_leaves_the_round_alone(self, room):
+        room.start("ana ben cem").play("ana rolls, claims 54").ana.handle.do(Kick("cem"))
+        assert room.view.log[-1] == Kicked("ana", "cem")
 
     def test_kicking_the_last_opponent_ends_the_game_early(self, room):
         room.start("ana ben").ana.handle.do(Kick("ben"))

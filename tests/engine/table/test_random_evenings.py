@@ -3,6 +3,8 @@
 from collections import Counter
 from random import Random
 
+from msgspec.structs import replace
+
 from engine.game.events import Claimed, Conceded, Lifted, Passed, Peeked, Rerolled, Rolled
 from engine.game.rules import PRESETS
 from engine.refusal import Refused
@@ -197,7 +199,11 @@ class Evening:
         self.room.restart(downtime=self.rng.choice([0, DAY]))
         self.clients = []
         for name, old in before.items():
-            assert old.group.kept or self.room.lobby.find(name).stored() == old.stored()
+            if not old.group.kept:  # only those who had no seat may be gone
+                now, was = self.room.lobby.find(name).stored(), old.stored()
+                assert replace(now, people=was.people) == was
+                assert all(each in was.people for each in now.people)
+                assert all(seat.person in now.people for seat in old.seating.seats)
 
     def check_secrecy(self, client):
         view = client.handle.view

@@ -59,6 +59,7 @@ class TestTheGroupHasItsTableAtOnce:
             room.restart()
         room.enter(member).join(TABLE)
         assert (options(room), room.names, scores(getattr(room, member))) == (usual, member, FIRST_GAME)
+        assert not room.happened(member, "options")
 
     @pytest.mark.parametrize("restart", [False, True])
     def test_when_a_stranger_has_abandoned_a_running_game(self, room, usual, restart):

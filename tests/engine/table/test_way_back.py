@@ -83,6 +83,13 @@ class TestANumberedName:
         room.ana.handle.do(AnswerRequest("chloé2", True))
         assert (room.names, scores(room.ana)) == ("chloé ana", {"chloé": (1, 1, 0), "ana": (1, 0, 1)})
 
+    def test_whoever_cannot_answer_a_request_is_told_who_can(self, room):
+        room.found().ana.close()
+        room.enter("eve").join(TABLE)
+        room.guest("ana").join(TABLE).do(AskOwner())
+        with refused(Code.NOT_ALLOWED, "Only ben can answer"):
+            room.eve.handle.do(AnswerRequest("ana2", True))
+
     def test_two_strangers_cannot_vouch_for_each_other(self, room):
         room.found().everyone_goes().restart(downtime=WEEK)
         room.enter("eve").join(TABLE)
