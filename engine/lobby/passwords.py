@@ -1,4 +1,4 @@
-"""Hashes table passwords away from the event loop, one at a time for each address."""
+"""Tries and hashes passwords. Each address waits its turn, and hashing is done away from the event loop."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
@@ -17,55 +17,60 @@ from engine.table.protocols import Clock
 HASHES_PER_MINUTE = 240  # for one address, right or wrong
 HASHES_AT_ONCE = 60
 
-
 Charge = Callable[[float], None]  # takes the processor time that a hash took
 Hashed = TypeVar("Hashed")
 
 
-async def _in_thread(work: Callable[[], Hashed], charge: Charge) -> Hashed:
-    def timed() -> tuple[Hashed, float]:
-        began = thread_time()
-        return work(), thread_time() - began
+class Turns:
+    """Lets an address do one thing at a time, at a rate. Past the rate it waits, and is never refused."""
 
-    result, seconds = await asyncio.to_thread(timed)
-    charge(seconds)
-    return result
+    def __init__(self, rate: Rate, clock: Clock, *, successes_are_free: bool = False) -> None:
+        self._rate = rate
+        self._clock = clock
+        self._successes_are_free = successes_are_free
+        self.queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def take(self, origin: str, *, trusted: bool) -> AsyncIterator[None]:
+        if trusted:
+            yield
+            return
+        async with self.queues.setdefault(origin, asyncio.Lock()):
+            if seconds := self._rate.wait(origin, self._clock.now()):
+                woken = asyncio.Event()
+                timer = self._clock.call_later(seconds, woken.set)
+                try:
+                    await woken.wait()
+                finally:
+                    timer.cancel()
+            self._rate.spend(origin, self._clock.now())
+            yield
+            self._rate.spend(origin, self._clock.now(), cost=-self._successes_are_free)
 
 
 class Passwords:
+    """For tables."""
+
     def __init__(self, limits: Limits, clock: Clock) -> None:
-        self._clock = clock
-        self._hashes = Rate(HASHES_PER_MINUTE, HASHES_AT_ONCE)
-        self._guesses = Rate(limits.guesses_per_minute, ceil(limits.guesses_per_minute / 2))
-        self._queues: WeakValueDictionary[tuple[Rate, str], asyncio.Lock] = WeakValueDictionary()
+        guesses = Rate(limits.guesses_per_minute, ceil(limits.guesses_per_minute / 2))
+        self._guesses = Turns(guesses, clock, successes_are_free=True)
+        self._hashes = Turns(Rate(HASHES_PER_MINUTE, HASHES_AT_ONCE), clock)
 
     async def new(self, info: ClientInfo, text: str, charge: Charge) -> Password:
-        async with self._turn(self._hashes, info):
-            return Password(await _in_thread(lambda: credentials.hash_password(text), charge))
+        return Password(await self._in_thread(info, lambda: credentials.hash_password(text), charge))
 
     async def check(self, info: ClientInfo, text: str, hashed: str, charge: Charge) -> Password:
-        """A neighbour's wrong guesses make this wait, but never make it fail."""
-        async with self._turn(self._guesses, info), self._turn(self._hashes, info):
-            if not await _in_thread(lambda: credentials.password_matches(text, hashed), charge):
+        async with self._guesses.take(info.origin, trusted=info.trusted):
+            if not await self._in_thread(info, lambda: credentials.password_matches(text, hashed), charge):
                 raise credentials.wrong_password()
-            self._guesses.spend(info.origin, self._clock.now(), cost=0 if info.trusted else -1)
         return Password(hashed)
 
-    @asynccontextmanager
-    async def _turn(self, rate: Rate, info: ClientInfo) -> AsyncIterator[None]:
-        if info.trusted:
-            yield
-            return
-        async with self._queues.setdefault((rate, info.origin), asyncio.Lock()):
-            if seconds := rate.wait(info.origin, self._clock.now()):
-                await self._sleep(seconds)
-            rate.spend(info.origin, self._clock.now())
-            yield
+    async def _in_thread(self, info: ClientInfo, work: Callable[[], Hashed], charge: Charge) -> Hashed:
+        def timed() -> tuple[Hashed, float]:
+            began = thread_time()
+            return work(), thread_time() - began
 
-    async def _sleep(self, seconds: float) -> None:
-        woken = asyncio.Event()
-        timer = self._clock.call_later(seconds, woken.set)
-        try:
-            await woken.wait()
-        finally:
-            timer.cancel()
+        async with self._hashes.take(info.origin, trusted=info.trusted):
+            result, seconds = await asyncio.to_thread(timed)
+        charge(seconds)
+        return result

@@ -54,7 +54,7 @@ class AdminControls:
                     people.kick(server, name) if table is None else people.kick_from(self._table(table), name)
                 )
             case messages.Bans():
-                return [{"target": each, "note": note} for each, note in server.store.bans.notes.items()]
+                return people.ban_rows(server)
             case messages.Ban(target, note):
                 return people.ban(server, target, note)
             case messages.Unban(target):

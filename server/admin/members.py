@@ -20,8 +20,10 @@ def make_code(server: Server, table: Table, name: str) -> Row:
         known = ", ".join(map(table.people.name, people)) or "nobody"
         raise AdminError(f"{table.name} has no member called {quoted(name)}. It has {known}.")
     name, code, address = table.people.name(person), credentials.new_code(), server.public_address()
+    admits = False
     if not server.access.is_open():
-        person.admission = _admission(server, table, person)
+        own = _own_admission(server, table, person)
+        person.admission, admits = own or _new_admission(server, name), own is None
     person.host_code = credentials.hash_code(code)
     table.publish()
     log.info("code made table=%s name=%s", table.name, name)
@@ -30,16 +32,20 @@ def make_code(server: Server, table: Table, name: str) -> Row:
         "login": login,
         "ssh": address.command(login),
         "url": personal_link(address, table.name, name, code),
+        "admits": admits,
     }
 
 
-def _admission(server: Server, table: Table, person: Person) -> int:
-    """The member's own, so that revoking them reaches whoever uses the code. Failing that, a new one."""
+def _own_admission(server: Server, table: Table, person: Person) -> int | None:
+    """The code shares it, so that revoking the member reaches whoever uses the code."""
     invitations, player = server.store.invitations, person.keyed_player
     own = invitations.admission_of(table.people.profiles[player].account) if player else None
-    if (admission := own or person.admission) and invitations.is_admitted(admission):
-        return admission
+    admission = own or person.admission
+    return admission if admission and invitations.is_admitted(admission) else None
+
+
+def _new_admission(server: Server, name: str) -> int:
     try:
-        return invitations.admit_known([(None, table.people.name(person))], "for a member's code")[0]
+        return server.store.invitations.admit_known([(None, name)], "for a member's code")[0]
     except ValueError as error:
         raise AdminError(error) from None

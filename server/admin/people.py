@@ -126,6 +126,14 @@ def _keys_called(server: Server, name: str) -> list[str]:
     return list(keys) or accounts_called(server.store.database, name)
 
 
+def ban_rows(server: Server) -> list[Row]:
+    profiles = server.store.profiles
+    return [
+        {"target": target, "name": profiles.last_name(profiles.account_of(target)), "note": note}
+        for target, note in server.store.bans.notes.items()
+    ]
+
+
 def ban(server: Server, target: str, note: str) -> str:
     bans = server.store.bans
     try:

@@ -180,6 +180,8 @@ def run(args: argparse.Namespace) -> int:
     elif args.action == "code" and isinstance(answer, dict):
         print(f"Send this to {args.name} alone. It works once.")
         print("\n".join(_ways_in(answer)))
+        if answer.get("admits"):
+            print(f"{args.name} has no admission, or a revoked one. This code is a new one.", file=sys.stderr)
     else:
         print("\n".join(_lines(answer)))
     return 0

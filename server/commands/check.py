@@ -48,7 +48,10 @@ def _check(args: argparse.Namespace) -> int:
         values = settings.model_dump(mode="json", exclude={"password"})
         print(json.dumps({**values, "host_key": fingerprint, "who_may_enter": access}))
     else:
-        print(f"The settings and keys in {settings.home} would start a server on port {settings.port}.")
+        if settings.home.exists():
+            print(f"The settings and keys in {settings.home} would start a server on port {settings.port}.")
+        else:
+            print(f"There is no {settings.home}. A server would make it, and start on port {settings.port}.")
         print(f"  Host key:      {fingerprint or 'none yet; the first start makes one'}")
         print(*entry_lines(access, planned_address(settings)), sep="\n")
     return 0

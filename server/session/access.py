@@ -1,15 +1,14 @@
 """Who may enter, by any transport: anybody, listed keys, those who know the password, and the invited."""
 
-import asyncio
 import hmac
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
-from weakref import WeakValueDictionary
 
 from engine.lobby.limits import Rate
 from engine.lobby.lobby import Lobby
+from engine.lobby.passwords import Turns
 from engine.refusal import Code, Refused
 from server.peer import Peer
 from server.settings import Settings
@@ -70,8 +69,8 @@ class Access:
         self._keys = keys
         self._store = store
         self._lobby = lobby
-        self._guesses = Rate(settings().guesses_per_minute, settings().guesses_per_minute)
-        self._guessers: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        guesses = Rate(settings().guesses_per_minute, settings().guesses_per_minute)
+        self._guesses = Turns(guesses, lobby.clock, successes_are_free=True)
 
     @property
     def has_password(self) -> bool:
@@ -96,29 +95,13 @@ class Access:
 
     async def check_password(self, peer: Peer, password: str) -> None:
         """An address's guesses wait their turn, so a neighbour's wrong ones never refuse a right one."""
-        if password and not peer.trusted:
-            async with self._guessers.setdefault(peer.origin, asyncio.Lock()):
-                clock = self._lobby.clock
-                if seconds := self._guesses.wait(peer.origin, clock.now()):
-                    await self._sleep(seconds)
-                if self._is_password(password):
-                    return
-                self._guesses.spend(peer.origin, clock.now())
-        elif self._is_password(password):
-            return
-        raise Refused(Code.WRONG_PASSWORD, "That is not the server's password.")
+        async with self._guesses.take(peer.origin, trusted=peer.trusted or not password):
+            if not self._is_password(password):
+                raise Refused(Code.WRONG_PASSWORD, "That is not the server's password.")
 
     def _is_password(self, typed: str) -> bool:
         right = self._settings().password
         return bool(right and hmac.compare_digest(_comparable(typed), _comparable(right.get_secret_value())))
-
-    async def _sleep(self, seconds: float) -> None:
-        over = asyncio.Event()
-        timer = self._lobby.clock.call_later(seconds, over.set)
-        try:
-            await over.wait()
-        finally:
-            timer.cancel()
 
     def check(self, login: Login) -> None:
         """Raises why `login` may not enter, bans apart. It uses up no invitation."""

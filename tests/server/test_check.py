@@ -14,7 +14,8 @@ def files_in(home):
 
 def test_a_home_that_does_not_exist_yet_is_fine_and_is_not_made(home, capsys):
     assert main(["check", "--home", str(home / "new")]) == 0
-    assert "Who may enter: anybody" in capsys.readouterr().out and not files_in(home)
+    said = capsys.readouterr().out
+    assert "There is no" in said and "Who may enter: anybody" in said and not files_in(home)
 
 
 async def test_it_runs_beside_a_server_and_prints_no_password(server, home, capsys):

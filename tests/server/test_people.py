@@ -77,6 +77,13 @@ async def test_a_personal_link_admits_a_new_browser_as_the_same_person(server):
     assert not await browser_gets_in(server, "ben-again", table="kitchen", code=code)
 
 
+async def test_the_host_is_told_when_a_code_lets_a_revoked_member_in_again(server):
+    await found_the_kitchen(server)
+    assert not (await server.admin("code", "kitchen", "ben"))["admits"]
+    await server.admin("revoke", "ben")
+    assert (await server.admin("code", "kitchen", "ben"))["admits"]
+
+
 async def test_the_hosts_code_works_once_for_a_group_that_has_lost_everything(server):
     await found_the_kitchen(server)
     made = await server.admin("code", "kitchen", "ANA")

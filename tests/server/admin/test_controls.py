@@ -128,7 +128,9 @@ async def test_a_banned_key_is_out_under_any_name_past_a_restart_until_unbanned(
     assert await seats(ben) == ["ben", "Ada"]
     await server.close()
     server = await start_server()
-    assert await admin.json("bans") == [{"target": key.get_fingerprint(), "note": "rude words"}]
+    assert await admin.json("bans") == [
+        {"target": key.get_fingerprint(), "name": "ana", "note": "rude words"}
+    ]
     assert "banned" in (await server.run("zoe", "api", key=key)).stderr
     await admin("unban", key.get_fingerprint())
     assert (await server.run("zoe", "rules", key=key)).exit_status == 0

@@ -165,7 +165,7 @@ async def test_password_guesses_wait_their_turn_and_a_right_one_is_not_refused(s
     for _ in range(3):
         assert not await enters(server, password="guess", preferred_auth="password")
     neighbour = asyncio.create_task(enters(server, password="sesame"))
-    await eventually(lambda: server.host.context.access._guessers)
+    await eventually(lambda: server.host.context.access._guesses.queues)
     assert await enters(server, password="sesame", local_addr=("127.0.0.2", 0))
     assert not neighbour.done()
     clock.advance(20)
