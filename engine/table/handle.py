@@ -29,9 +29,13 @@ class TableHandle:
         """A command is done whole, or refused whole."""
         return self._table.do(self._present(), command)
 
+    def check(self, command: Command[Answer]) -> None:
+        """Refuses as `do` would, so that nobody is asked to confirm what cannot be done."""
+        command.check(self._table, self._present())
+
     def allows(self, command: Command[Answer]) -> bool:
         try:
-            command.check(self._table, self._present())
+            self.check(command)
         except Refused:
             return False
         return True

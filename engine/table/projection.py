@@ -62,7 +62,6 @@ def public_view(table: TableState, named: Names) -> TableView:
         paused=table.running and seat is None,
         deadline=table.pace.deadline(seat, table.settings) if seat else None,
         turn_idle=table.turn_idle,
-        owner_idle=table.is_due(table.owner_idle_at),
         owner_quiet=table.owner_quiet,
         unsaved=table.retry_save_at is not None,
         last_chain=named(match.last_chain) if match else (),

@@ -122,7 +122,6 @@ class TableView(Struct, frozen=True, kw_only=True):
     paused: bool
     deadline: float | None  # when a stand-in will move for the player on turn, by the Clock
     turn_idle: bool  # the others may call the stand-in
-    owner_idle: bool  # the others are offered the owner's role; that this changes is what tells them
     unsaved: bool  # the journal is failing
     owner_quiet: bool = False  # has done nothing for a minute, perhaps only waiting for friends
     last_chain: Chain = ()  # of the last round that ended

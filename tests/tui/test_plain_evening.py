@@ -151,6 +151,9 @@ def test_a_mistyped_member_is_not_asked_about(stage):
     ana, _ben = finished(stage)
     ana()
     assert ana("expel bne") == "No other member is called 'bne'."
+    stage.player("cem", "kitchen")
+    ana()
+    assert ana("transfer cem") == "cem has not finished a game here yet."
 
 
 def _locked_out(stage):

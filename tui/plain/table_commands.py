@@ -33,7 +33,6 @@ from engine.table.commands import (
     ShowBluff,
 )
 from engine.table.views import TableView
-from engine.text import fold, quoted
 from tui.actions import ACTIONS
 from tui.plain import narration, options, reports
 from tui.plain.command import PlainCommand, Run, wrong_usage
@@ -139,21 +138,11 @@ def _enter_code(conversation: PlainConversation, text: str) -> None:
     conversation.go_to(conversation.table.name, code=way_back.typed_code(text))
 
 
-def _member(conversation: PlainConversation, text: str) -> str:
-    """A mistyped name is turned down before any question about it."""
-    for row in conversation.handle.do(AskStandings()).rows:
-        if fold(row.name) == fold(text):
-            return row.name
-    raise Refused(Code.NO_SUCH_PLAYER, "No other member is called {name}.", name=quoted(text))
-
-
-def _pass_table(conversation: PlainConversation, text: str) -> None:
-    name = _member(conversation, text)
+def _pass_table(conversation: PlainConversation, name: str) -> None:
     _as_founder(conversation, PassTable(name), standings.pass_warning(conversation.look.words, name))
 
 
-def _remove_member(conversation: PlainConversation, text: str) -> None:
-    name = _member(conversation, text)
+def _remove_member(conversation: PlainConversation, name: str) -> None:
     _as_founder(conversation, RemoveMember(name), standings.remove_warning(conversation.look.words, name))
 
 
@@ -170,10 +159,8 @@ def _delete(conversation: PlainConversation, _text: str) -> None:
 
 
 def _as_founder(conversation: PlainConversation, request: commands.Command[None], warning: str) -> None:
-    if request.op() in conversation.table.actions:
-        conversation.confirm(warning, partial(conversation.handle.do, request))
-    else:
-        conversation.handle.do(request)  # refused, with the reason
+    conversation.handle.check(request)
+    conversation.confirm(warning, partial(conversation.handle.do, request))
 
 
 def _send(

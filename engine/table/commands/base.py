@@ -14,14 +14,15 @@ from engine.table.seating import Viewer
 from engine.table.state import TableState
 
 Answer = TypeVar("Answer")
+Test = Callable[[TableState, Viewer], object]
 
 
 class Need(NamedTuple):
-    is_met: Callable[[TableState, Viewer], object]
+    is_met: Test
     refusal: Callable[[TableState, Viewer], Refused]
 
 
-def need(is_met: Callable[[TableState, Viewer], object], refused: Refused) -> Need:
+def need(is_met: Test, refused: Refused) -> Need:
     """For a refusal that is always worded alike. Each use raises a new one, with its own traceback."""
     return Need(is_met, lambda *_: Refused(refused.code, refused.template))
 
@@ -31,12 +32,13 @@ class Command(Struct, Generic[Answer], frozen=True, tag_field="op", forbid_unkno
     spends: ClassVar[Spent | None] = "change"
     only_asks: ClassVar[bool] = False  # it is answered, and changes nothing
     in_api: ClassVar[bool] = True  # whatever is in the API stays there for good
-    listed: ClassVar[bool] = True  # among a view's `actions`
+    listed: ClassVar[bool] = True  # among a view's `actions`, when its needs are met
+    listed_if: ClassVar[tuple[Test, ...]] = ()  # and these too, which a request need not pass
 
     def check(self, table: TableState, viewer: Viewer) -> None:
         """Refuses if it would not be done now."""
-        if unmet := self.unmet(table, viewer):
-            raise unmet.refusal(table, viewer)
+        for each in self.needs:
+            check(table, viewer, each)
         self.target(table, viewer)
 
     def target(self, table: TableState, viewer: Viewer) -> object:
@@ -50,17 +52,6 @@ class Command(Struct, Generic[Answer], frozen=True, tag_field="op", forbid_unkno
     def op(cls) -> str:
         return str(cls.__struct_config__.tag)
 
-    @classmethod
-    def unmet(cls, table: TableState, viewer: Viewer) -> Need | None:
-        for each in cls.needs:
-            if not each.is_met(table, viewer):
-                return each
-        return None
-
-    @classmethod
-    def is_offered(cls, table: TableState, viewer: Viewer) -> bool:
-        return cls.unmet(table, viewer) is None
-
 
 @cache
 def all_commands() -> dict[str, type[Command[Any]]]:
@@ -68,20 +59,23 @@ def all_commands() -> dict[str, type[Command[Any]]]:
 
 
 @cache
-def _by_first_need() -> dict[Need | None, list[tuple[str, type[Command[Any]]]]]:
-    groups: dict[Need | None, list[tuple[str, type[Command[Any]]]]] = {}
-    for op, kind in all_commands().items():
-        if kind.listed:
-            groups.setdefault(kind.needs[0] if kind.needs else None, []).append((op, kind))
-    return groups
+def _listed() -> list[tuple[str, tuple[Test, ...]]]:
+    kinds = [(op, kind) for op, kind in all_commands().items() if kind.listed]
+    return [(op, (*(each.is_met for each in kind.needs), *kind.listed_if)) for op, kind in kinds]
 
 
 def offered(table: TableState, viewer: Viewer) -> set[str]:
-    """The ops that the viewer could send now. It runs for every view, so one need rules out many at once."""
-    open_groups = (
-        group for first, group in _by_first_need().items() if not first or first.is_met(table, viewer)
-    )
-    return {op for group in open_groups for op, kind in group if kind.is_offered(table, viewer)}
+    """The ops that the viewer could send now. This runs for every view, so it makes each test only once."""
+    ops, results = set(), dict[Test, object]()
+    for op, tests in _listed():
+        for test in tests:
+            if test not in results:
+                results[test] = test(table, viewer)
+            if not results[test]:
+                break
+        else:
+            ops.add(op)
+    return ops
 
 
 def _not_owner(table: TableState, _viewer: Viewer) -> Refused:

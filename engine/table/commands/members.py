@@ -27,25 +27,22 @@ class AskOwner(Command[None], frozen=True, tag="ask_owner"):
 
     name: str | None = None
     spends = None
-
-    @classmethod
-    def is_offered(cls, table: TableState, viewer: Viewer) -> bool:
-        wanted = identity.namesake(table, viewer)
-        return wanted is not None and _objection(table, viewer, wanted) is None
+    listed_if = (identity.namesake, lambda table, me: not _objection(table, me, identity.namesake(table, me)))
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        named = self.name and table.people.named(self.name, identity.could_be(table, viewer))
-        wanted = named if self.name else identity.namesake(table, viewer)
-        if not wanted:
-            raise Refused(Code.NOT_ALLOWED, "No absent player here has your name.")
+        absent = identity.could_be(table, viewer)
+        wanted = table.people.named(self.name, absent) if self.name else identity.namesake(table, viewer)
         if refused := _objection(table, viewer, wanted):
             raise refused
+        assert wanted
         table.around.allowance.spend("chat", viewer.info)
         viewer.person.asks = wanted.id
         table.tell(Noted(viewer.person.id, "asked", wanted.id))
 
 
-def _objection(table: TableState, viewer: Viewer, wanted: Person) -> Refused | None:
+def _objection(table: TableState, viewer: Viewer, wanted: Person | None) -> Refused | None:
+    if wanted is None:
+        return Refused(Code.NOT_ALLOWED, "No absent player here has your name.")
     if viewer.person.asks == wanted.id:
         return Refused(Code.NOT_ALLOWED, "You have asked already.")
     if not identity.can_bind(table, viewer.person, wanted):
@@ -138,12 +135,15 @@ class PassTable(Command[None], frozen=True, tag="pass_table"):
     name: str
     needs = (FOUNDER,)
 
-    def apply(self, table: TableState, viewer: Viewer) -> None:
+    def target(self, table: TableState, viewer: Viewer) -> Person:
         heir = _other_member(table, viewer, self.name)
-        if not table.people.is_member(heir):
-            raise Refused(
-                Code.NOT_ALLOWED, "{name} has not finished a game here yet.", name=table.people.name(heir)
-            )
+        if table.people.is_member(heir):
+            return heir
+        name = table.people.name(heir)
+        raise Refused(Code.NOT_ALLOWED, "{name} has not finished a game here yet.", name=name)
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        heir = self.target(table, viewer)
         if table.account_of(heir) != table.account_of(table.founder):
             table.around.allowance.check_keeping(table.account_of(heir), table.opened_from, passing=True)
         table.group.founder, table.founder_returned = heir.id, True
@@ -154,8 +154,11 @@ class RemoveMember(Command[None], frozen=True, tag="remove_member"):
     name: str
     needs = (FOUNDER, BETWEEN_GAMES)
 
+    def target(self, table: TableState, viewer: Viewer) -> Person:
+        return _other_member(table, viewer, self.name)
+
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        person = _other_member(table, viewer, self.name)
+        person = self.target(table, viewer)
         if present := table.viewer_of(person):
             seats.send_away(table, present, "kicked")
         if seat := table.seat_of(person):

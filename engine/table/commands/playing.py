@@ -96,11 +96,8 @@ class TakeOver(Command[None], frozen=True, tag="take_over"):
             Refused(Code.NOT_ALLOWED, "You can take over once the owner has been idle for a minute."),
         ),
     )
-
-    @classmethod
-    def is_offered(cls, table: TableState, viewer: Viewer) -> bool:
-        """Screens give an owner who waits for friends longer than the minute that the API promises."""
-        return cls.unmet(table, viewer) is None and table.is_due(table.owner_idle_at)
+    # Screens give an owner who waits for friends longer than the minute that the API promises.
+    listed_if = (lambda table, _: table.is_due(table.owner_idle_at),)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         table.seating.owner = viewer.seat

@@ -101,22 +101,22 @@ class TestSuccession:
         with refused(Code.NOT_ALLOWED):
             room.ben.handle.do(TakeOver())
         room.wait(1)
-        assert room.view.owner_idle and "take_over" in room.ben.inbox.drain()[-1].view.actions
+        assert "take_over" in room.ben.inbox.drain()[-1].view.actions
         room.ben.handle.do(TakeOver())
-        assert (room.view.owner, room.view.owner_idle) == ("ben", False)
+        assert (room.view.owner, "take_over" in room.ana.handle.view.actions) == ("ben", False)
 
     @pytest.mark.parametrize("command", [None, Say("hi"), AddBot()])
     def test_any_sign_of_life_ends_being_idle(self, room, command):
         room.seat("ana ben").wait(600)
-        assert room.view.owner_idle
+        assert "take_over" in room.ben.handle.view.actions
         room.ana.handle.do(command) if command else room.ana.handle.touch()
-        assert not room.view.owner_idle
+        assert "take_over" not in room.ben.handle.view.actions
 
     def test_nobody_is_offered_the_role_while_the_owner_waits_for_friends(self, room):
         room.seat("ana ben").wait(500)
         room.enter("cem").join(TABLE)
         room.wait(599)
-        assert not room.view.owner_idle and "take_over" not in room.ben.handle.view.actions
+        assert "take_over" not in room.ben.handle.view.actions
         room.wait(1)
         assert "take_over" in room.ben.inbox.drain()[-1].view.actions
 
