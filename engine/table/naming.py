@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,7 +28,8 @@ class Names:
         self._named: dict[Struct, Struct] = {}  # most of a game is unchanged after a move
 
     def __call__(self, value: Value) -> Value:
-        return cast(Value, self._in(value, is_person=isinstance(value, str)))
+        named: Value = self._in(value, is_person=isinstance(value, str))
+        return named
 
     def lines(self, lines: tuple[Value, ...], earlier: tuple[Value, ...], named: tuple[Any, ...]) -> Any:
         """`lines` with names. Most of them are among the `earlier` ones, which have been `named`."""

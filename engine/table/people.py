@@ -133,7 +133,7 @@ class People:
     def bound_with(self, person: Person) -> list[Person]:
         """The person included."""
         earliest = self.earliest(person)
-        bound = (each for each in self.by_id.values() if each.same_as and self.earliest(each) is earliest)
+        bound = [each for each in self.by_id.values() if each.same_as and self.earliest(each) is earliest]
         return [earliest, *bound]
 
     def are_one(self, person: Person, other: Person) -> bool:
@@ -149,10 +149,11 @@ class People:
         return max((time for time in times if time is not None), default=None)
 
     def is_member(self, person: Person) -> bool:
-        return any(each.member for each in self.bound_with(person))
+        return person.member or any(each.member for each in self.bound_with(person))
 
     def total(self, person: Person) -> Score:
-        return sum((each.total for each in self.bound_with(person)), Score())
+        earliest, *bound = self.bound_with(person)
+        return sum([each.total for each in bound], earliest.total)
 
     # Names
 

@@ -128,13 +128,10 @@ def _is_guest(table: TableState, person: Person) -> bool:
     return all(each.guest for each in table.people.bound_with(person))
 
 
-def _score(table: TableState, person: Person, evening: StoredEvening | None) -> Score:
-    scores = evening.scores if evening else {}
-    return sum((scores[each.id] for each in table.people.bound_with(person) if each.id in scores), Score())
-
-
 def _tonight(table: TableState, person: Person) -> Score:
-    return _score(table, person, table.group.tonight(table.now))
+    scores = evening.scores if (evening := table.group.tonight(table.now)) else {}
+    own = [scores[each.id] for each in table.people.bound_with(person) if each.id in scores]
+    return sum(own[1:], own[0]) if own else Score()
 
 
 def _seat_view(table: TableState, seat: Seat, name: str, player: Player, *, on_turn: bool) -> SeatView:
