@@ -112,9 +112,12 @@ _GROUNDS |= {Colour.RED_FELT, Colour.RED_FELT_SHADE, Colour.RED_FELT_RAY}
 _LOUD = {Colour.ACCENT, Colour.BAD, Colour.GOLD}
 
 
+_FIRST_PLAYER = len(Colour)
+
+
 def player_fill(number: int) -> int:
     """For a face or a name plate, and for a name on the felt."""
-    return len(Colour) + number % len(_PLAYERS)
+    return _FIRST_PLAYER + number % len(_PLAYERS)
 
 
 def player_text(number: int) -> int:

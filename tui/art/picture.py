@@ -1,9 +1,10 @@
 """A drawing surface: square pixels, two to a cell, with text on top. Text is never parsed as markup."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import groupby, repeat
-from typing import Literal, NamedTuple
+from itertools import groupby
+from typing import Literal, NamedTuple, cast
 
 from rich.segment import Segment
 from textual.geometry import Region
@@ -19,6 +20,9 @@ Pixels = Sequence[Sequence[int | None]]
 _Palette = tuple[str, Colours]  # with the theme
 _Text = tuple[int, int, str, int, int | None, Effect]  # from, to, text, colour, background, effect
 
+CLEAR = 255  # among pixels that are bytes
+_OPAQUE = re.compile(rb"[^\xff]+")
+
 
 class Sprite(NamedTuple):
     """Rows of pixels, as the stretches that are not transparent."""
@@ -32,16 +36,13 @@ class Sprite(NamedTuple):
 
 
 def sprite(pixels: Pixels) -> Sprite:
-    rows = []
-    for row in pixels:
-        stretches, x = [], 0
-        for clear, group in groupby(row, lambda pixel: pixel is None):
-            stretch = bytes(pixel or 0 for pixel in group)
-            if not clear:
-                stretches.append((x, stretch))
-            x += len(stretch)
-        rows.append(tuple(stretches))
-    return Sprite(max(map(len, pixels), default=0), tuple(rows))
+    rows = [bytes([CLEAR if pixel is None else pixel for pixel in row]) for row in pixels]
+    return sprite_of_bytes(rows)
+
+
+def sprite_of_bytes(rows: Sequence[bytes]) -> Sprite:
+    stretches = (tuple([(found.start(), found[0]) for found in _OPAQUE.finditer(row)]) for row in rows)
+    return Sprite(max(map(len, rows), default=0), tuple(stretches))
 
 
 def coloured(rows: Iterable[str], legend: Mapping[str, int]) -> Sprite:
@@ -55,7 +56,7 @@ def has_pixels(look: Look) -> bool:
 
 
 class Picture:
-    __slots__ = ("_pixels", "_texts", "area", "look", "overflows")
+    __slots__ = ("_lines", "_pixels", "_texts", "area", "look", "overflows")
 
     def __init__(self, look: Look, width: int, height: int, ground: int = Colour.PAGE) -> None:
         self.look = look
@@ -63,10 +64,12 @@ class Picture:
         self.overflows: list[str] = []  # our own text that did not fit, for the tests
         self._pixels = [bytes((ground,)) * width] * (2 * height)
         self._texts: list[tuple[_Text, ...]] = [()] * height
+        self._lines: list[terminal.Line | None] = [None] * height  # of the rows that have not changed since
 
     def copy(self) -> "Picture":
-        twin = Picture(self.look, *self.area.size)
-        twin.overflows, twin._pixels, twin._texts = self.overflows[:], self._pixels[:], self._texts[:]
+        twin = Picture.__new__(Picture)
+        twin.look, twin.area, twin.overflows = self.look, self.area, self.overflows[:]
+        twin._pixels, twin._texts, twin._lines = self._pixels[:], self._texts[:], [*self.lines()]
         return twin
 
     def fill(self, box: Region, colour: int) -> None:
@@ -86,13 +89,19 @@ class Picture:
                 if start < 0:
                     start, stretch = 0, stretch[-start:]
                 row = (row[:start] + stretch + row[start + len(stretch) :])[:width]
-            rows[y + index] = row
+            rows[y + index], self._lines[(y + index) // 2] = row, None
 
     def erase(self, box: Region) -> None:
         """Takes away each piece of text that touches `box`."""
-        left, right = box.x, box.right
         for y in range(max(0, box.y), min(box.bottom, self.area.height)):
-            self._texts[y] = tuple(text for text in self._texts[y] if text[1] <= left or text[0] >= right)
+            self._write(y, box.x, box.right)
+
+    def _write(self, y: int, left: int, right: int, *added: _Text) -> None:
+        kept = []
+        for text in self._texts[y]:
+            if text[1] <= left or text[0] >= right:
+                kept.append(text)
+        self._texts[y], self._lines[y] = (*kept, *added), None
 
     def put(self, x: int, y: int, *runs: Run) -> int:
         """Returns the column after the text, which replaces any that it touches."""
@@ -108,7 +117,7 @@ class Picture:
                 added.append((x, x + size, text, colour, on, effect))
                 x += size
         if added:
-            self._texts[y] = (*(old for old in self._texts[y] if old[1] <= start or old[0] >= x), *added)
+            self._write(y, start, x, *added)
         return x
 
     def line(self, box: Region, line: Line, align: Align = "left", *, may_cut: bool = False) -> int:
@@ -126,16 +135,18 @@ class Picture:
     ) -> None:
         """Lines from the top of `box`, or around its middle."""
         height = max(0, box.height)
-        self.overflows += ["".join(run.text for run in line) for line in lines[height:]]
+        for line in lines[height:]:
+            self.overflows.append("".join(run.text for run in line))
         top = box.y + max(0, height - len(lines)) // 2 if middle else box.y
         for index, line in enumerate(lines[:height]):
             self.line(Region(box.x, top + index, box.width, 1), line, align)
 
     def lines(self) -> list[terminal.Line]:
-        pixels = self._pixels
-        return list(
-            map(_line, pixels[::2], pixels[1::2], self._texts, repeat((self.look.theme, self.look.colours)))
-        )
+        lines, pixels, palette = self._lines, self._pixels, (self.look.theme, self.look.colours)
+        for y, line in enumerate(lines):
+            if line is None:
+                lines[y] = _line(pixels[2 * y], pixels[2 * y + 1], self._texts[y], palette)
+        return cast("list[terminal.Line]", lines[:])
 
 
 @lru_cache(maxsize=2048)
@@ -156,7 +167,10 @@ def _letters(
 
 @lru_cache(maxsize=1024)
 def _blocks(upper: bytes, lower: bytes, palette: _Palette) -> terminal.Line:
-    return terminal.joined(map(_block, upper, lower, repeat(palette)))
+    return terminal.joined(
+        _block(*pair, palette).repeated(len(list(run)))
+        for pair, run in groupby(zip(upper, lower, strict=True))
+    )
 
 
 @cache

@@ -4,7 +4,7 @@ from functools import lru_cache
 from math import atan2, hypot, pi
 
 from tui.art.palette import Colour
-from tui.art.picture import Picture, Sprite, has_pixels, sprite
+from tui.art.picture import CLEAR, Picture, Sprite, has_pixels, sprite_of_bytes
 from tui.art.text import Run
 
 _RAYS = 14  # and gaps, in half a turn
@@ -16,25 +16,28 @@ def _table(width: int, height: int, rail: int, red: bool, shaded: bool, roundnes
     """One quarter is worked out and mirrored. The outermost pixels stay clear, to give the seats air."""
     felt, shade = (Colour.RED_FELT, Colour.RED_FELT_SHADE) if red else (Colour.FELT, Colour.FELT_SHADE)
     large = height >= 32 and width > _WIDE
-    rings = [None, *[rail] * (1 + large), *[shade] * shaded]
-    radius = min(height, width / 2) * roundness
+    rings = [CLEAR, *[rail] * (1 + large), *[shade] * shaded]
+    radius, columns, rays = min(height, width / 2) * roundness, (width + 1) // 2, red and large
+    shift = width < _NARROW  # there, the rail is at the very edge
 
-    def pixel(x: int, y: int) -> int | None:
-        x += width < _NARROW  # there, the rail is at the very edge
-        depth = radius - hypot(max(0, radius - x - 0.5), max(0, radius - y - 0.5))
-        if depth < len(rings):
-            return rings[max(0, int(depth))]
-        across, down = width / 2 - x, height / 2 - y
-        beyond_the_claim = red and large and hypot(across, down) > height * 0.3
-        return (
-            Colour.RED_FELT_RAY
-            if beyond_the_claim and int(atan2(down, across) / pi * _RAYS + 0.5) % 2
-            else felt
-        )
+    def left_half(y: int) -> bytes:
+        """Only the rounded end is worked out pixel by pixel. From there on, the colour stays."""
+        row = bytearray()
+        for x in range(shift, columns + shift):
+            depth = radius - hypot(max(0, radius - x - 0.5), max(0, radius - y - 0.5))
+            row.append(rings[max(0, int(depth))] if depth < len(rings) else felt)
+            if depth >= len(rings) or x >= radius:
+                break
+        row += row[-1:] * (columns - len(row))
+        for x in range(columns) if rays else ():
+            across, down = width / 2 - x, height / 2 - y
+            beyond_the_claim = row[x] == felt and hypot(across, down) > height * 0.3
+            if beyond_the_claim and int(atan2(down, across) / pi * _RAYS + 0.5) % 2:
+                row[x] = Colour.RED_FELT_RAY
+        return bytes(row)
 
-    quarter = [[pixel(x, y) for x in range((width + 1) // 2)] for y in range(height // 2)]
-    half = [row + row[::-1][width % 2 :] for row in quarter]
-    return sprite(half + half[::-1])
+    half = [row + row[::-1][width % 2 :] for row in map(left_half, range(height // 2))]
+    return sprite_of_bytes(half + half[::-1])
 
 
 def draw_table(picture: Picture, rail: int, *, red: bool = False, roundness: float = 0.42) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from tui.art.palette import Effect
 
 _MARK = "\x1f"  # a control character, which no name, chat line or message can hold
+_TEXT = attrgetter("text")
 
 
 class Run(NamedTuple):
@@ -22,12 +24,13 @@ class Run(NamedTuple):
 Line = tuple[Run, ...]
 
 
+@lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
     return len(text) if text.isascii() else cell_len(text)
 
 
 def line_width(line: Iterable[Run]) -> int:
-    return sum(width_of(run.text) for run in line)
+    return sum(map(width_of, map(_TEXT, line)))
 
 
 def cut(text: str, width: int) -> str:

@@ -60,9 +60,10 @@ def style_of(pen: Pen) -> Style:
     return Style(color=colour, bgcolor=background) + shown
 
 
-@lru_cache(maxsize=2048)
-def looks_the_same_on_a_blank(pen: Pen, other: Pen) -> bool:
-    return pens_of(style_of(pen))[1] == pens_of(style_of(other))[1]
+@cache
+def ground_of(pen: Pen) -> Pen:
+    """What a blank shows of it."""
+    return pens_of(style_of(pen))[1]
 
 
 def _code(colour: Color | None, depth: Depth, *, foreground: bool) -> str:

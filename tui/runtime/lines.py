@@ -65,6 +65,9 @@ class Line(Struct, frozen=True, gc=False):
     def segments(self) -> list[Segment]:
         return [Segment(text, style_of(pen)) for text, pen in self.runs()]
 
+    def repeated(self, times: int) -> "Line":
+        return Line(self.cells * times, self.pens * times)
+
     def crop(self, start: int, stop: int) -> "Line":
         """Half of a wide character becomes a blank."""
         cells, pens = self.cells, self.pens

@@ -98,7 +98,7 @@ def _bare(look: Look, width: int, height: int, rail: int, red: bool) -> Picture:
 
 
 def _draw_round(picture: Picture, shown: RoundValue) -> None:
-    (width, height), cup = picture.area.size, shown.cup
+    (_, _, width, height), cup = picture.area, shown.cup
     second: Exhibit = "dice" if shown.dice or shown.lifted else "cup" if cup else None
     where = felt_layout(
         width, height, claim=bool(shown.claim), second=second, lifted=shown.lifted, ends=shown.ends
@@ -116,7 +116,7 @@ def _draw_round(picture: Picture, shown: RoundValue) -> None:
         _draw_verdict(picture, where, shown.verdict, shadow)
     elif where.foot.height:
         dim = Colour.RED_FELT_DIM if shown.top else Colour.FELT_DIM
-        _draw_chain(picture, where.foot, shown.chain, dim)
+        picture.line(*_chain(where.foot, height, shown.chain, dim), may_cut=True)
     if cup:
         more = 1 + where.rows // 3  # to hide two dice
         box = where.cup.grow((where.rows // 5, more, 0, more)) if shown.lifted else where.cup
@@ -172,13 +172,14 @@ def _draw_as_fits(picture: Picture, box: Region, words: tuple[Paragraph, ...], a
     picture.block(box.shrink((top, 0, 0, 0)), lines, align)
 
 
-def _draw_chain(picture: Picture, box: Region, chain: tuple[ChainLink, ...], dim: int) -> None:
+@lru_cache(maxsize=64)
+def _chain(box: Region, height: int, chain: tuple[ChainLink, ...], dim: int) -> tuple[Region, Line, Align]:
     """A chain that is too long loses its start.
 
     In an ordinary terminal it grows from a fixed place, and begins again when that is full, since moving
     it would double the bytes of a claim.
     """
-    fixed = box.width > 60 and picture.area.height < _ORDINARY_ROWS
+    fixed = box.width > 60 and height < _ORDINARY_ROWS
     box = box.shrink((0, (box.width - _CHAIN_WIDTH) // 2 if fixed else 1) * 2)
     runs: list[Run] = []
     room, cut = box.width - 2, False
@@ -188,9 +189,8 @@ def _draw_chain(picture: Picture, box: Region, chain: tuple[ChainLink, ...], dim
         while len(runs) > 2 and room < width_of(following.name):
             lost = len(runs) - 2 if fixed else 2
             runs, room, cut = runs[lost:], room + line_width(runs[:lost]), True
-    if runs:
-        line = (Run("… " * cut, dim), *runs, Run(chain[-1].name, chain[-1].colour))
-        picture.line(box, line, "left" if fixed else "centre", may_cut=True)
+    line = (Run("… " * cut, dim), *runs, Run(chain[-1].name, chain[-1].colour)) if runs else ()
+    return box, line, "left" if fixed else "centre"
 
 
 def _draw_verdict(picture: Picture, where: FeltLayout, verdict: Verdict, shadow: int) -> None:
@@ -219,15 +219,15 @@ def _draw_verdict(picture: Picture, where: FeltLayout, verdict: Verdict, shadow:
 
 def _draw_cup_before_seat(picture: Picture, cup: Cup) -> None:
     assert cup.before
-    box = cup_before(cup.before, *picture.area.size)
+    _, _, width, height = picture.area
+    box = cup_before(cup.before, width, height)
     if cup.coming_from:
-        start = cup_before(cup.coming_from, *picture.area.size).offset
+        start = cup_before(cup.coming_from, width, height).offset
         box = box.at_offset(start.blend(box.offset, cup.travelled))
-    box = box.translate((cup.shake, 0))
     if box.height == 3:
-        draw_small_cup(picture, box.x, box.y, cup.band)
+        draw_small_cup(picture, box.x + cup.shake, box.y, cup.band)
     else:
-        draw_cup(picture, box, cup.band)
+        draw_cup(picture, box.translate((cup.shake, 0)), cup.band)
 
 
 class Felt(ValueWidget[RoundValue | FeltText]):
