@@ -6,6 +6,7 @@ offer can still be asked for, and the table then says why not.
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
 
 from engine.bots import LEVELS
 from engine.game.moves import MoveKind
@@ -40,12 +41,26 @@ class Action:
     in_rules: Callable[[Rules], bool] = _always
 
 
+@dataclass(frozen=True, slots=True)
+class _Listed:
+    """Offered while the view lists it, among its moves or among its ops."""
+
+    name: str
+    is_move: bool
+
+    def is_among(self, ops: frozenset[str], moves: tuple[MoveKind, ...]) -> bool:
+        return self.name in (moves if self.is_move else ops)
+
+    def __call__(self, view: TableView) -> bool:
+        return self.is_among(view.actions, view.game.choices.moves if view.game else ())
+
+
 def _move(kind: MoveKind) -> Offered:
-    return lambda view: view.game is not None and kind in view.game.choices.moves
+    return _Listed(kind, is_move=True)
 
 
 def _allowed(name: str) -> Offered:
-    return lambda view: name in view.actions
+    return _Listed(name, is_move=False)
 
 
 def _between_games(view: TableView) -> bool:
@@ -160,13 +175,25 @@ ACTIONS = (
 BY_NAME = {action.name: action for action in ACTIONS}
 
 
-def offered(view: TableView) -> list[Action]:
-    return [action for action in ACTIONS if action.offered(view)]
+def offered(view: TableView, *, only_prominent: bool = False) -> list[Action]:
+    possible = _possible(view.actions, view.game.choices.moves if view.game else (), only_prominent)
+    return [each for each in possible if (not only_prominent or each.prominent(view)) and each.offered(view)]
+
+
+@lru_cache(maxsize=256)
+def _possible(ops: frozenset[str], moves: tuple[MoveKind, ...], only_prominent: bool) -> list[Action]:
+    """Most actions can be ruled out without a closer look at the view."""
+    return [
+        action
+        for action in ACTIONS
+        if not (only_prominent and action.prominent is _never)
+        and (not isinstance(action.offered, _Listed) or action.offered.is_among(ops, moves))
+    ]
 
 
 def for_key(view: TableView, key: str) -> Action | None:
     """What that key would do now."""
-    return next((action for action in ACTIONS if key and action.key == key and action.offered(view)), None)
+    return next((action for action in offered(view) if action.key == key), None) if key else None
 
 
 def with_keys(rules: Rules) -> list[Action]:

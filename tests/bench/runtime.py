@@ -25,7 +25,7 @@ DIALOGS = 3
 def _without_sharing():
     with (
         patch.object(widgets, "_picture", widgets._picture.__wrapped__),
-        patch.object(diff, "_change_row", diff._change_row.__wrapped__),
+        patch.object(diff, "_pieces", diff._pieces.__wrapped__),
     ):
         yield
 
@@ -36,7 +36,9 @@ VARIANTS = {
         "tui.runtime.app.SharedStylesheet", lambda variables: Stylesheet(variables=variables)
     ),
     "without shared lines": _without_sharing,
-    "without the diff of cells": lambda: patch.object(diff, "_pieces", lambda _old, new, **_: [(0, new)]),
+    "without the diff of cells": lambda: patch.object(
+        diff, "_pieces", lambda old, new, _ascii: [("", 0, new)] * (old != new)
+    ),
     "without taking screens apart": lambda: patch("tui.runtime.app.take_apart", lambda *_nodes: None),
 }
 
@@ -79,7 +81,7 @@ async def measure(_options):
     for _ in range(TABLES):
         for name, variant in VARIANTS.items():
             # Or a table would find the drawings of the one before.
-            for cached in (widgets._picture, picture._line, diff._change_row, diff._spelled):
+            for cached in (widgets._picture, picture._line, diff._pieces, diff._spelled):
                 cached.cache_clear()
             with variant():
                 await _play(results[name])

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.table.commands import Play, SetOptions
 from tests.support.stage import Stage
 from tests.tui.table_scenes import DOZEN, motion_by_clock, staged, wait
+from tui.runtime import Alarm
 
 
 @pytest.fixture
@@ -18,7 +19,7 @@ async def moving():
 
 
 def has_timer(player):
-    return player.app.screen._alarm is not None
+    return player.app.screen._alarm.is_set
 
 
 @pytest.mark.parametrize("size", [(40, 16), (80, 24), (120, 36)])
@@ -188,10 +189,10 @@ async def test_a_clock_ticks_for_the_others_only_near_its_end(stage):
 async def test_under_load_a_clock_goes_in_tens_until_its_last_ten_seconds(stage, busy, passed, tick):
     ana, _ben = await stage.table("ana", "ben", settings={"turn_seconds": 60})
     await wait(stage, passed)
-    with patch("tui.runtime.RemoteApp.busy", busy), patch.object(ana.app.screen, "wake_in") as wake_in:
+    with patch("tui.runtime.RemoteApp.busy", busy), patch.object(Alarm, "set") as set_alarm:
         ana.app.screen.tick()
         await stage.settle()
-    assert wake_in.call_args.args[0] == pytest.approx(tick)
+    assert set_alarm.call_args.args[0] == pytest.approx(tick)
 
 
 async def test_a_dropped_players_seat_counts_down_until_they_are_back(stage):

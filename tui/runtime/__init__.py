@@ -5,6 +5,7 @@ in this package, which is why Textual is pinned exactly. None of its classes is 
 the process are unaffected.
 """
 
+from tui.runtime.alarms import Alarm
 from tui.runtime.app import RemoteApp
 from tui.runtime.colour import Depth
 from tui.runtime.keyboard import InputEvent, Keyboard
@@ -14,6 +15,7 @@ from tui.runtime.terminal import Budget, Link, Terminal, TerminalModes
 from tui.runtime.widgets import Box, LineInput, Lines, ValueWidget
 
 __all__ = [
+    "Alarm",
     "Box",
     "Budget",
     "Depth",

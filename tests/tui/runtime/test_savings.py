@@ -1,13 +1,15 @@
 """Work that Textual would do for each key and each screen, and that the runtime spares."""
 
 import asyncio
+from functools import partial
 
 import pytest
 from textual._compositor import Compositor
 from textual.css.styles import Styles
 
 from engine.table.commands import Leave
-from tui.runtime import load
+from tests.support.waiting import patiently
+from tui.runtime import Alarm, load
 
 
 def calls(monkeypatch, kind, name):
@@ -47,10 +49,34 @@ async def test_an_app_has_no_task_for_animations(stage):
 async def test_a_closed_table_leaves_no_alarm(stage):
     ana, _ben = await stage.table("ana", "ben", settings={"turn_seconds": 60})
     alarm = ana.app.screen._alarm
-    assert alarm in asyncio.get_running_loop()._scheduled
+    assert alarm.is_set
     ana.client.handle.do(Leave())
     await ana.until("Lobby")
-    assert alarm.cancelled()
+    alarm.set(1)
+    assert not alarm.is_set
+
+
+async def test_alarms_for_one_moment_share_a_timer_which_goes_with_the_last(monkeypatch):
+    monkeypatch.setattr("tui.runtime.alarms.monotonic", lambda: 5.001)
+    loop, rung, both_rung = asyncio.get_running_loop(), [], asyncio.Event()
+
+    def ring(name):
+        rung.append(name)
+        if len(rung) == 2:
+            both_rung.set()
+
+    def timers():
+        return sum(not timer.cancelled() for timer in loop._scheduled)
+
+    before, alarms = timers(), [Alarm(partial(ring, name)) for name in "abc"]
+    for alarm in alarms:
+        alarm.set(60)
+    assert timers() == before + 1
+    for alarm, seconds in zip(alarms, (0.001, None, 0.002), strict=True):
+        alarm.set(seconds)
+    assert timers() == before + 1
+    await patiently(both_rung.wait())
+    assert (sorted(rung), timers()) == (["a", "c"], before)
 
 
 @pytest.mark.parametrize(("used", "high"), [(0.6, False), (1.0, True)])

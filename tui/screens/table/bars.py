@@ -25,7 +25,6 @@ HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
 KeyPage = int | Literal["reactions"]
 
 _OWN_PLACE = {"more", "help", "claim", *(reaction.name for reaction in actions.REACTIONS)}
-_ON_THE_BAR = [action for action in actions.ACTIONS if action.key and action.name not in _OWN_PLACE]
 _MAIN = {"start", "uncover", "answer", "way_back", *(move.name for move in actions.MOVES)}
 
 
@@ -136,16 +135,23 @@ def key_bar(scene: Scene, page: KeyPage) -> KeyBarValue:
         reactions = [_hint(_, action.name) for action in actions.REACTIONS]
         return KeyBarValue(scene.look, (*reactions, KeyHint("Esc", _("close"), "cancel")))
     first, others = _picking(scene, game) if game else [], list[KeyHint]()
-    for action in _ON_THE_BAR:
-        prominent = action.prominent(view) or (scene.hidden and action.name == "hide")
-        # The further pages are worked out only when one of them is wanted.
-        if not ((prominent or page) and is_offered(action, view, scene.arrival)):
+    calls, alone, passing = list[KeyHint](), scene.alone, scene.picker.passing
+    # The further pages are worked out only when one of them is wanted.
+    only_prominent = not (page or scene.hidden)
+    for action in actions.offered(view, only_prominent=only_prominent):
+        name = action.name
+        if name in _OWN_PLACE or not action.key or (passing and action in actions.MOVES):
             continue
-        if not (scene.picker.passing and action in actions.MOVES):
-            prominent = prominent and not (scene.alone and action.name in ("talk", "react"))
-            (first if prominent else others).append(_worded(scene, _hint(_, action.name)))
-    if scene.wide:  # the calls come and go with every claim, and should not push the other keys about
-        first.sort(key=lambda hint: hint.action in ("call_true", "call_lie"))
+        if name == "invite" and not is_offered(action, view, scene.arrival):
+            continue
+        prominent = only_prominent or action.prominent(view) or (scene.hidden and name == "hide")
+        if prominent and not (alone and name in ("talk", "react")):
+            # The calls come and go with every claim, and should not push the other keys about.
+            hints = calls if name in ("call_true", "call_lie") and scene.wide else first
+            hints.append(_worded(scene, _hint(_, name)))
+        elif prominent or page:
+            others.append(_worded(scene, _hint(_, name)))
+    first += calls
     return KeyBarValue(scene.look, tuple(first), tuple(others), _hint(_, "more"), _hint(_, "help"), page)
 
 

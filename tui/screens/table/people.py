@@ -70,7 +70,7 @@ def _mood(scene: Scene, seat: SeatView, revealed: Outcome | None) -> tuple[Mood,
         and seat.name in (outcome.call.by, outcome.call.claimant)
     ):
         return "applause", ()
-    return "calm", _call(scene, seat, revealed)
+    return "calm", _call(scene, seat, revealed) if revealed or scene.view.my_call else ()
 
 
 def _call(scene: Scene, seat: SeatView, revealed: Outcome | None) -> tuple[Run, ...]:

@@ -1,7 +1,6 @@
 """The table's widgets, and how views, keys and time reach them. Their places are in `table.tcss`."""
 
 from contextlib import suppress
-from enum import IntEnum
 
 from msgspec.structs import replace
 from textual import events, on
@@ -18,7 +17,7 @@ from tui.conversation import Conversation
 from tui.input.gate import Word
 from tui.input.words import DIGITS
 from tui.news import PreferencesChanged, TableChanged
-from tui.runtime import Box, LineInput
+from tui.runtime import Alarm, Box, LineInput
 from tui.screens.table import bars, felt, log, people
 from tui.screens.table.keys import TableKeys
 from tui.screens.table.motion import STILL, Motion
@@ -36,7 +35,7 @@ _ROWS_SPARED, _ROWS_SPARED_UPRIGHT = 3, 8
 _SIDES: tuple[Side, ...] = ("far", "left", "right", "near")
 
 
-class Part(IntEnum):
+class Part:
     """What a watcher may put out of date, as bits. `Flag` would cost a twentieth of a move."""
 
     NOTHING = 0
@@ -71,7 +70,7 @@ class TableScreen(TableKeys):
         self._talk, self._status, self._keys = Talk(), Status(), KeyBar()
         self._seats = {side: Seats(id=side) for side in _SIDES}
         self._chat_line: LineInput | None = None  # made when it is first needed
-        self._motion = Motion()
+        self._motion, self._alarm = Motion(), Alarm(self.tick)
         self.frame, self._reactions = STILL, dict[str, Reaction]()
         self._seconds_left: int | None = None
         self._last_view = view = conversation.table
@@ -286,8 +285,10 @@ class TableScreen(TableKeys):
         if reactions != self._reactions or seconds_left != self._seconds_left:
             self._stale |= Part.SEATS | Part.STATUS
         self.frame, self._reactions, self._seconds_left = frame, reactions, seconds_left
-        wait = min((wait for wait in (frame_ends, reaction_ends, tick) if wait is not None), default=None)
-        self.wake_in(None if wait is None else wait, self.tick)
+        self._alarm.set(min(filter(None, (frame_ends, reaction_ends, tick)), default=None))
+
+    def on_unmount(self) -> None:
+        self._alarm.close()
 
     def tick(self) -> None:
         self._stale |= Part.TIME
