@@ -9,7 +9,6 @@ from rich.segment import Segment
 from textual import events, work
 from textual.binding import Binding, BindingType
 from textual.message import Message
-from textual.reactive import var
 from textual.screen import Screen
 from textual.timer import Timer
 
@@ -21,7 +20,7 @@ from tui.input.app import GatedApp
 from tui.input.gate import Dropped, Focus, Word
 from tui.input.pauses import Pause
 from tui.news import LobbyChanged, PreferencesChanged, TableChanged
-from tui.runtime import Terminal, TerminalModes
+from tui.runtime import QuickVar, Terminal, TerminalModes
 from tui.screen import MiaScreen
 from tui.screens.lobby import LobbyScreen
 from tui.screens.table import TableScreen
@@ -39,9 +38,9 @@ class MiaApp(GatedApp):
         Binding("ctrl+l", "redraw", priority=True),
     ]
 
-    preferences = var(Preferences(), init=False)
-    my_turn = var(False, init=False)
-    announcement = var("", init=False)
+    preferences = QuickVar(Preferences(), init=False)
+    my_turn = QuickVar(False, init=False)
+    announcement = QuickVar("", init=False)
 
     def __init__(self, conversation: Conversation, terminal: Terminal) -> None:
         self.conversation = conversation

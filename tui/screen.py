@@ -1,5 +1,6 @@
 """What every screen and dialog has."""
 
+from functools import cached_property
 from typing import Any, ClassVar, TypeVar, cast
 
 from textual import events
@@ -24,7 +25,7 @@ class MiaScreen(RemoteScreen[Result]):
         super().__init__(**options)
         self.conversation = conversation
 
-    @property
+    @cached_property
     def remote(self) -> GatedApp:
         return cast(GatedApp, self.app)
 

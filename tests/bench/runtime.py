@@ -30,15 +30,17 @@ def _without_sharing():
         yield
 
 
+def _whole_rows(y, old, new, _ascii_only):
+    return [("", f"\x1b[{y + 1};1H", new)] * (old != new)
+
+
 VARIANTS = {
     "as shipped": nullcontext,
     "without shared styles": lambda: patch(
         "tui.runtime.app.SharedStylesheet", lambda variables: Stylesheet(variables=variables)
     ),
     "without shared lines": _without_sharing,
-    "without the diff of cells": lambda: patch.object(
-        diff, "_pieces", lambda old, new, _ascii: [("", 0, new)] * (old != new)
-    ),
+    "without the diff of cells": lambda: patch.object(diff, "_pieces", _whole_rows),
     "without taking screens apart": lambda: patch("tui.runtime.app.take_apart", lambda *_nodes: None),
 }
 

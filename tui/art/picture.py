@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from rich.segment import Segment
 from textual.geometry import Region
@@ -19,7 +19,9 @@ Align = Literal["left", "centre", "right"]
 Pixels = Sequence[Sequence[int | None]]
 _Palette = tuple[str, Colours]  # with the theme
 _Text = tuple[int, int, str, int, int | None, Effect]  # from, to, text, colour, background, effect
+Rows = tuple[Look, tuple[bytes, ...], tuple[tuple[_Text, ...], ...]]
 
+_NO_LINE = terminal.Line("", "")
 CLEAR = 255  # among pixels that are bytes
 _OPAQUE = re.compile(rb"[^\xff]+")
 
@@ -56,7 +58,7 @@ def has_pixels(look: Look) -> bool:
 
 
 class Picture:
-    __slots__ = ("_lines", "_pixels", "_texts", "area", "look", "overflows")
+    __slots__ = ("_lines", "_pixels", "_stale", "_texts", "area", "look", "overflows")
 
     def __init__(self, look: Look, width: int, height: int, ground: int = Colour.PAGE) -> None:
         self.look = look
@@ -64,13 +66,25 @@ class Picture:
         self.overflows: list[str] = []  # our own text that did not fit, for the tests
         self._pixels = [bytes((ground,)) * width] * (2 * height)
         self._texts: list[tuple[_Text, ...]] = [()] * height
-        self._lines: list[terminal.Line | None] = [None] * height  # of the rows that have not changed since
+        self._lines, self._stale = [_NO_LINE] * height, set(range(height))
 
     def copy(self) -> "Picture":
         twin = Picture.__new__(Picture)
         twin.look, twin.area, twin.overflows = self.look, self.area, self.overflows[:]
-        twin._pixels, twin._texts, twin._lines = self._pixels[:], self._texts[:], [*self.lines()]
+        twin._pixels, twin._texts, twin._lines = self._pixels[:], self._texts[:], self.lines()
+        twin._stale = set()
         return twin
+
+    def rows(self, top: int, bottom: int) -> Rows:
+        """All that they hold, as a value by which a drawing on top of them can be cached."""
+        return self.look, tuple(self._pixels[2 * top : 2 * bottom]), tuple(self._texts[top:bottom])
+
+    @staticmethod
+    def of(rows: Rows) -> "Picture":
+        look, pixels, texts = rows
+        picture = Picture(look, len(pixels[0]), len(texts))
+        picture._pixels, picture._texts = list(pixels), list(texts)
+        return picture
 
     def fill(self, box: Region, colour: int) -> None:
         self.fill_pixels(box.x, 2 * box.y, box.width, 2 * box.height, colour)
@@ -89,7 +103,8 @@ class Picture:
                 if start < 0:
                     start, stretch = 0, stretch[-start:]
                 row = (row[:start] + stretch + row[start + len(stretch) :])[:width]
-            rows[y + index], self._lines[(y + index) // 2] = row, None
+            rows[y + index] = row
+            self._stale.add((y + index) // 2)
 
     def erase(self, box: Region) -> None:
         """Takes away each piece of text that touches `box`."""
@@ -101,7 +116,8 @@ class Picture:
         for text in self._texts[y]:
             if text[1] <= left or text[0] >= right:
                 kept.append(text)
-        self._texts[y], self._lines[y] = (*kept, *added), None
+        self._texts[y] = (*kept, *added)
+        self._stale.add(y)
 
     def put(self, x: int, y: int, *runs: Run) -> int:
         """Returns the column after the text, which replaces any that it touches."""
@@ -143,10 +159,10 @@ class Picture:
 
     def lines(self) -> list[terminal.Line]:
         lines, pixels, palette = self._lines, self._pixels, (self.look.theme, self.look.colours)
-        for y, line in enumerate(lines):
-            if line is None:
-                lines[y] = _line(pixels[2 * y], pixels[2 * y + 1], self._texts[y], palette)
-        return cast("list[terminal.Line]", lines[:])
+        for y in self._stale:
+            lines[y] = _line(pixels[2 * y], pixels[2 * y + 1], self._texts[y], palette)
+        self._stale.clear()
+        return lines[:]
 
 
 @lru_cache(maxsize=2048)

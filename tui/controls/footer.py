@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.message import Message
 
 from tui.controls.caption import Caption
-from tui.runtime import Box, Lines, ValueWidget
+from tui.runtime import Box, Lines, ValueWidget, line_of
 from tui.themes import style_of
 
 _NARROW = (60, 16)
@@ -46,7 +46,7 @@ def _draw_hints(value: _Hints, width: int, height: int) -> Lines:
     for hint, _x, row in _placed(value.hints, width):
         if row < height:
             lines[row] += [Segment(hint.printed, key), Segment(f" {hint.label}".rstrip() + "  ", label)]
-    return [Segment.adjust_line_length(line, width, label) for line in lines]
+    return [line_of(Segment.adjust_line_length(line, width, label), width) for line in lines]
 
 
 class HintBar(ValueWidget[_Hints]):

@@ -14,7 +14,7 @@ from tui.controls.footer import FooterHint
 from tui.controls.text_view import wrapped
 from tui.conversation import Conversation
 from tui.dialogs.base import Dialog
-from tui.runtime import Lines, ValueWidget
+from tui.runtime import Lines, ValueWidget, line_of
 from tui.text import inviting
 from tui.themes import style_of
 
@@ -49,7 +49,7 @@ def _draw(picture: _Picture, width: int, height: int) -> Lines:
         + [Segment(" ", light) if char == "█" else Segment(char, _LIGHT_ON_DARK) for char in row]
         for row in picture.rows[:height]
     ]
-    return Segment.set_shape(lines, width, height, page)
+    return [line_of(line, width) for line in Segment.set_shape(lines, width, height, page)]
 
 
 class _Code(ValueWidget[_Picture]):

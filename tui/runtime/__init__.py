@@ -9,10 +9,10 @@ from tui.runtime.alarms import Alarm
 from tui.runtime.app import RemoteApp
 from tui.runtime.colour import Depth
 from tui.runtime.keyboard import InputEvent, Keyboard
-from tui.runtime.lines import in_ascii
+from tui.runtime.lines import in_ascii, line_of
 from tui.runtime.screens import RemoteScreen
 from tui.runtime.terminal import Budget, Link, Terminal, TerminalModes
-from tui.runtime.widgets import Box, LineInput, Lines, ValueWidget
+from tui.runtime.widgets import Box, LineInput, Lines, QuickVar, ValueWidget
 
 __all__ = [
     "Alarm",
@@ -24,10 +24,12 @@ __all__ = [
     "LineInput",
     "Lines",
     "Link",
+    "QuickVar",
     "RemoteApp",
     "RemoteScreen",
     "Terminal",
     "TerminalModes",
     "ValueWidget",
     "in_ascii",
+    "line_of",
 ]

@@ -59,8 +59,11 @@ class Canvas:
             widget = self._changed.pop()
             if place := self._in_sight.get(widget):
                 x, top, size = place
-                for y, line in enumerate(widget.lines(size), top):
-                    rows[y] = line if size.width == width else rows[y].overlaid(x, line)
+                if size.width == width:
+                    rows[top : top + size.height] = widget.lines(size)
+                else:
+                    for y, line in enumerate(widget.lines(size), top):
+                        rows[y] = rows[y].overlaid(x, line)
             elif widget in visible:
                 self._stale.update(visible[widget][0].line_range)
         if self._stale:

@@ -61,9 +61,9 @@ def style_of(pen: Pen) -> Style:
 
 
 @cache
-def ground_of(pen: Pen) -> Pen:
-    """What a blank shows of it."""
-    return pens_of(style_of(pen))[1]
+def ground_name(pen: Pen) -> str:
+    """Stands for what a blank shows of it. Unlike a pen, it does not depend on what was drawn first."""
+    return str(style_of(pens_of(style_of(pen))[1]))
 
 
 def _code(colour: Color | None, depth: Depth, *, foreground: bool) -> str:

@@ -7,16 +7,16 @@ import re
 from codecs import utf_32_le_decode, utf_32_le_encode
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, compress, count, pairwise
-from operator import is_not
+from itertools import compress, count, pairwise
+from operator import is_not, itemgetter
 
-from tui.runtime.colour import Depth, Pen, change, ground_of
+from tui.runtime.colour import Depth, Pen, change, ground_name
 from tui.runtime.lines import RIGHT_HALF, Line, in_ascii
 
-_CHANGED = re.compile("[^\0]+")
+_CHANGED = re.compile("[^\0]+(?:\0[^\0]+)*")  # one unchanged cell takes fewer bytes than a jump over it
 _JUMP_BYTES = 4
 
-Piece = tuple[Pen, int, Line]  # with the background that it needs first, and its column
+Piece = tuple[str, str, Line]  # after the name of the background that it needs first, and the jump to it
 Encoding = tuple[Depth, bool]  # and whether it is ASCII only
 
 
@@ -35,20 +35,13 @@ class Diff:
             # The frame may be smaller than the window. Not every terminal erases in colour, so all is drawn.
             code, pen = change(None, rows[0].pens[0], encoding[0], True)
             out, self._shown = code + "\x1b[2J", [None] * len(rows)
-        # A change of background takes more bytes than a jump, so pieces on the same one go together.
-        by_ground: dict[Pen, list[tuple[int, int, Line]]] = {}
+        pieces: list[Piece] = []
         for y in compress(count(), map(is_not, self._shown, rows)):
-            for ground, x, piece in _pieces(self._shown[y], rows[y], encoding[1]):
-                by_ground.setdefault(ground, []).append((y, x, piece))
-        row = column = -1
-        for y, x, piece in chain(*by_ground.values()):
-            if y != row or x < column:
-                out += f"\x1b[{y + 1};{x + 1}H"
-            elif x > column:
-                out += f"\x1b[{x - column}C"
-            text, pen = _spelled(piece, pen, encoding)
-            out += text
-            row, column = y if isinstance(piece.cells, str) else -1, x + len(piece.pens)
+            pieces += _pieces(y, self._shown[y], rows[y], encoding[1])
+        pieces.sort(key=itemgetter(0))  # a change of background takes more bytes than a jump
+        for _ground, jump, line in pieces:
+            text, pen = _spelled(line, pen, encoding)
+            out += jump + text
         self._shown, self._pen = tuple(rows), pen
         return out
 
@@ -60,7 +53,7 @@ def _spelled(line: Line, held: Pen | None, encoding: Encoding) -> tuple[str, Pen
     for (text, pen), (_, following) in pairwise([*line.runs(), ("", None)]):
         if pen != held:
             blank = text.isspace()
-            if blank and following and ground_of(pen) == ground_of(following):
+            if blank and following and ground_name(pen) == ground_name(following):
                 pen, blank = following, False  # one code then serves for the text after it too
             code, held = change(held, pen, depth, blank)
             out += code
@@ -69,30 +62,35 @@ def _spelled(line: Line, held: Pen | None, encoding: Encoding) -> tuple[str, Pen
 
 
 @lru_cache(maxsize=1024)
-def _pieces(old: Line | None, new: Line, ascii_only: bool) -> Sequence[Piece]:
-    """What has to be written. Those that must stay in their order have the same background, or none."""
-    cells, pens = new.cells, new.pens
+def _pieces(y: int, old: Line | None, new: Line, ascii_only: bool) -> Sequence[Piece]:
+    """What has to be written, from left to right. Those on one background must stay in this order."""
+    cells, pens, row = new.cells, new.pens, f"\x1b[{y + 1};"
     if old == new:
         return ()
     if not isinstance(cells, str):
         if ascii_only:
-            return [("", 0, Line("".join(in_ascii(cell[:1]) or " " for cell in cells), pens))]
+            return [("", f"{row}1H", Line("".join(in_ascii(cell[:1]) or " " for cell in cells), pens))]
         # Each phrase starts at its own column, on a blank row. A wrong width then moves only that phrase.
-        return [("", 0, Line(" " * len(pens), pens)), *_phrases(new)]
+        return [
+            ("", f"{row}{x + 1}H", line) for x, line in [(0, Line(" " * len(pens), pens)), *_phrases(new)]
+        ]
     if old is None or not isinstance(old.cells, str):
-        return [("", 0, new)]
+        return [("", f"{row}1H", new)]
     # Comparing the lines as large numbers leaves a zero for each cell that is the same in both.
     before = int.from_bytes(utf_32_le_encode(old.cells + old.pens, "surrogatepass")[0], "little")
     differences = before ^ int.from_bytes(utf_32_le_encode(cells + pens, "surrogatepass")[0], "little")
     size = 4 * len(pens)
     both = (differences | differences >> 8 * size).to_bytes(2 * size, "little")[:size]
     pieces: list[Piece] = []
-    end = -_JUMP_BYTES
+    ground, jump, first, end = "", "", 0, -_JUMP_BYTES
     for found in _CHANGED.finditer(utf_32_le_decode(both, "surrogatepass", True)[0]):
         start, stop = found.span()
         if start - end < _JUMP_BYTES and _is_cheaper_than_a_jump(cells, pens, end, start):
-            start = pieces.pop()[1]
-        pieces.append((ground_of(pens[start]), start, Line(cells[start:stop], pens[start:stop])))
+            pieces.pop()
+        else:
+            earlier, ground, first = ground, ground_name(pens[start]), start
+            jump = f"\x1b[{start - end}C" if ground == earlier else f"{row}{start + 1}H"
+        pieces.append((ground, jump, Line(cells[first:stop], pens[first:stop])))
         end = stop
     return pieces
 
@@ -105,7 +103,7 @@ def _is_cheaper_than_a_jump(cells: str, pens: str, start: int, stop: int) -> boo
     return len(cells[start:stop].encode(errors="replace")) < _JUMP_BYTES
 
 
-def _phrases(line: Line) -> Iterator[Piece]:
+def _phrases(line: Line) -> Iterator[tuple[int, Line]]:
     """A phrase is words of one style with single spaces between them."""
     cells, pens = line.cells, line.pens
     start = 0
@@ -118,5 +116,5 @@ def _phrases(line: Line) -> Iterator[Piece]:
                 if not (goes_on or cells[stop] == RIGHT_HALF):
                     break
                 stop += 1
-            yield "", start, line.crop(start, stop)
+            yield start, line.crop(start, stop)
         start = stop

@@ -4,12 +4,11 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache
 from typing import Any, ClassVar, Generic, TypeVar
 
-from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
-from textual.reactive import Reactive
+from textual.reactive import Reactive, var
 from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
@@ -17,7 +16,7 @@ from textual.widgets import Input
 from tui.runtime.lines import Line, line_of
 
 Value = TypeVar("Value", bound=Hashable)
-Lines = Sequence[Line] | Sequence[Sequence[Segment]]
+Lines = Sequence[Line]
 
 PICTURES_KEPT = 1024  # for the other screens of a table, for motion and for newcomers
 
@@ -25,7 +24,21 @@ PICTURES_KEPT = 1024  # for the other screens of a table, for motion and for new
 @lru_cache(maxsize=PICTURES_KEPT)
 def _picture(draw: Callable[[Any, int, int], Lines], value: Hashable, size: Size) -> Sequence[Line]:
     """A picture is found by all that it depends on, so it can hold nothing of another player's."""
-    return [line if isinstance(line, Line) else line_of(line, size.width) for line in draw(value, *size)]
+    return draw(value, *size)
+
+
+class QuickVar(var[Value]):
+    """A `var` with no `compute_` or `validate_` method. Textual looks for those at each read and write."""
+
+    def __get__(self, node: Any, kind: Any = None) -> Any:
+        try:
+            return node.__dict__[self.internal_name]
+        except (AttributeError, KeyError):
+            return super().__get__(node, kind)
+
+    def __set__(self, node: Any, value: Value) -> None:
+        if value != self.__get__(node):
+            super().__set__(node, value)
 
 
 class Box(Widget):

@@ -12,7 +12,7 @@ from tui.art import lettering
 from tui.art.cup import draw_cup, draw_small_cup
 from tui.art.dice import draw_pair
 from tui.art.palette import Colour
-from tui.art.picture import Align, Picture
+from tui.art.picture import Align, Picture, Rows
 from tui.art.table import draw_table
 from tui.art.text import Line, Paragraph, Run, first_fit, line_width, lines_of, width_of
 from tui.runtime import Lines, ValueWidget
@@ -69,9 +69,25 @@ def draw_felt(value: RoundValue | FeltText, width: int, height: int) -> Lines:
     """Each viewer sits at the near side, so as a rule only the cup's place differs between their screens."""
     if not (isinstance(value, RoundValue) and value.cup and value.cup.before):
         return _felt(value, width, height).lines()
-    picture = _felt(replace(value, cup=None), width, height).copy()
+    picture, cup = _felt(replace(value, cup=None), width, height), value.cup
+    lines, box = picture.lines(), cup_before(value.cup.before, width, height)
     if height >= RAILED_ROWS:
-        _draw_cup_before_seat(picture, value.cup)
+        if cup.coming_from:
+            start = cup_before(cup.coming_from, width, height).offset
+            box = box.at_offset(start.blend(box.offset, cup.travelled))
+        x, y, columns, rows = box
+        lines[y : y + rows] = _with_cup(picture.rows(y, y + rows), x + cup.shake, columns, cup.band)
+    return lines
+
+
+@lru_cache(maxsize=512)
+def _with_cup(rows: Rows, x: int, width: int, band: int) -> Lines:
+    """The cup comes to the same few places, turn after turn."""
+    picture = Picture.of(rows)
+    if picture.area.height == 3:
+        draw_small_cup(picture, x, 0, band)
+    else:
+        draw_cup(picture, Region(x, 0, width, picture.area.height), band)
     return picture.lines()
 
 
@@ -215,19 +231,6 @@ def _draw_verdict(picture: Picture, where: FeltLayout, verdict: Verdict, shadow:
     padding = " " * min(3, (row.width - width_of(text)) // 2)
     picture.line(row, (Run(f"{padding}{text}{padding}", front, "bold", verdict.colour),), "centre")
     _draw_as_fits(picture, below.shrink((0, 2) * 2), (Paragraph(verdict.why, Colour.FELT_TEXT),), "centre")
-
-
-def _draw_cup_before_seat(picture: Picture, cup: Cup) -> None:
-    assert cup.before
-    _, _, width, height = picture.area
-    box = cup_before(cup.before, width, height)
-    if cup.coming_from:
-        start = cup_before(cup.coming_from, width, height).offset
-        box = box.at_offset(start.blend(box.offset, cup.travelled))
-    if box.height == 3:
-        draw_small_cup(picture, box.x + cup.shake, box.y, cup.band)
-    else:
-        draw_cup(picture, box.translate((cup.shake, 0)), cup.band)
 
 
 class Felt(ValueWidget[RoundValue | FeltText]):

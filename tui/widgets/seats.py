@@ -24,7 +24,7 @@ class Count(Struct, frozen=True, gc=False):
     most: int  # 0 for glasses without an end, of which `left` counts down from 0
 
 
-class Card(Struct, frozen=True, gc=False):
+class Card(Struct, frozen=True, cache_hash=True, gc=False):
     """All that is drawn of one seat."""
 
     name: str

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from math import ceil
+from operator import attrgetter
 from typing import Literal
 
 from engine.bots import LEVELS
@@ -24,6 +25,7 @@ HURRY_SECONDS = 10  # before that, only the player on turn sees the clock tick
 
 KeyPage = int | Literal["reactions"]
 
+_STAND_IN_AT = attrgetter("stand_in_at")
 _OWN_PLACE = {"more", "help", "claim", *(reaction.name for reaction in actions.REACTIONS)}
 _MAIN = {"start", "uncover", "answer", "way_back", *(move.name for move in actions.MOVES)}
 
@@ -66,7 +68,7 @@ def _seconds_left(view: TableView, now: float) -> float | None:
 
 
 def _clock_ticks(view: TableView, left: float) -> bool:
-    return view.my_turn or left <= HURRY_SECONDS or any(seat.stand_in_at is not None for seat in view.seats)
+    return view.my_turn or left <= HURRY_SECONDS or any(map(_STAND_IN_AT, view.seats))
 
 
 def countdown(view: TableView, now: float, *, sparing: bool) -> tuple[int | None, float | None]:

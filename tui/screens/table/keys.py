@@ -6,7 +6,6 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.reactive import var
 
 from engine.bots import LEVELS
 from engine.game.moves import MoveKind
@@ -44,6 +43,7 @@ from tui.dialogs.review import ReviewDialog
 from tui.dialogs.standings import StandingsDialog
 from tui.dialogs.way_back import Newcomer, WayBack, personal_link_dialog
 from tui.input.words import DIE_DIGITS, OTHER_DIGITS
+from tui.runtime import QuickVar
 from tui.screen import MiaScreen
 from tui.screens.table.bars import KeyPage, is_offered, latecomer
 from tui.screens.table.picker import Picker
@@ -71,11 +71,11 @@ class TableKeys(MiaScreen[None]):
         Binding("escape", "cancel"),
     ]
 
-    picker: var[Picker] = var(Picker, init=False)
-    chatting = var(False, init=False)
-    key_page: var[KeyPage] = var(0, init=False)
-    new_bot: var[str | None] = var(None, init=False)  # whose level the next digit sets
-    hidden = var(False, init=False)
+    picker: QuickVar[Picker] = QuickVar(Picker, init=False)
+    chatting = QuickVar(False, init=False)
+    key_page: QuickVar[KeyPage] = QuickVar(0, init=False)
+    new_bot: QuickVar[str | None] = QuickVar(None, init=False)  # whose level the next digit sets
+    hidden = QuickVar(False, init=False)
 
     @property
     def view(self) -> TableView:

@@ -1,49 +1,64 @@
 """What the seats show during a game, and the finale after it."""
 
+from functools import lru_cache
+from itertools import repeat
 from math import ceil
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from engine.game.events import Uncovered
 from engine.game.public import Outcome
+from engine.game.rules import Rules
 from engine.table.views import Finale, SeatView
 from tui.art.faces import Mood
 from tui.art.palette import Colour, player_fill
 from tui.art.text import Paragraph, Run, marked, naming
 from tui.screens.table.scene import Scene
 from tui.text import events, finale, reading
+from tui.text.language import Words
 from tui.text.values import presence
 from tui.widgets.finale import FinaleValue, Placing
 from tui.widgets.places import Place, Side
 from tui.widgets.seats import Card, Count, SeatsValue
 
+_ABSENCE = attrgetter("out", "away", "stand_in", "stand_in_at")
+_Moods = tuple[tuple[Mood, tuple[Run, ...]], ...]
+
 
 def seats(scene: Scene) -> dict[Side, SeatsValue]:
-    cards: dict[Side, list[tuple[Place, Card]]] = {"near": [], "left": [], "far": [], "right": []}
-    view, game = scene.view, scene.view.game
+    view, game, outcome = scene.view, scene.view.game, scene.revealed
     rules, turn = (game.rules, game.turn) if game else (view.rules, None)
-    _, outcome = scene.look.words, scene.revealed
-    for seat in view.seats:
-        place = scene.places[seat.name]
-        mood, notes = _mood(scene, seat, outcome)
-        card = Card(
+    moods: _Moods = (("calm", ()),) * len(view.seats)
+    if outcome or scene.reactions or view.my_call or any(map(any, map(_ABSENCE, view.seats))):
+        moods = tuple([_mood(scene, seat, outcome) for seat in view.seats])
+    owner, me = None if game or view.shared else view.owner, game and game.you if view.shared else view.you
+    sides: dict[Side, tuple[tuple[Place, Card], ...]] = {"near": (), "left": (), "far": (), "right": ()}
+    for card in _cards(scene.look.words, view.seats, moods, rules, turn, owner):
+        place = scene.places[card.name]
+        sides[place.side] += ((place, replace(card, mine=True) if card.name == me else card),)
+    return dict(zip(sides, map(SeatsValue, repeat(scene.look), sides.values()), strict=False))
+
+
+@lru_cache(maxsize=64)
+def _cards(
+    _: Words, seats: tuple[SeatView, ...], moods: _Moods, rules: Rules, turn: str | None, owner: str | None
+) -> list[Card]:
+    return [
+        Card(
             name=seat.name,
             colour=seat.colour,
-            mine=seat.name == (game and game.you if view.shared else view.you),
+            mine=False,
             bot=seat.bot is not None,
             on_turn=seat.name == turn,
             mood=mood,
             lives=Count(seat.lives, rules.lives),
             glasses=Count(rules.glasses - seat.glasses, rules.glasses) if rules.stakes == "sips" else None,
             notes=notes,
-            role=presence(_, seat)
-            if seat.bot
-            else _("owner")
-            if not (game or view.shared) and seat.name == view.owner
-            else "",
+            role=presence(_, seat) if seat.bot else _("owner") if seat.name == owner else "",
         )
-        cards[place.side].append((place, card))
-    return {side: SeatsValue(scene.look, tuple(along)) for side, along in cards.items()}
+        for seat, (mood, notes) in zip(seats, moods, strict=True)
+    ]
 
 
 def _mood(scene: Scene, seat: SeatView, revealed: Outcome | None) -> tuple[Mood, tuple[Run, ...]]:
@@ -70,7 +85,7 @@ def _mood(scene: Scene, seat: SeatView, revealed: Outcome | None) -> tuple[Mood,
         and seat.name in (outcome.call.by, outcome.call.claimant)
     ):
         return "applause", ()
-    return "calm", _call(scene, seat, revealed) if revealed or scene.view.my_call else ()
+    return "calm", _call(scene, seat, revealed)
 
 
 def _call(scene: Scene, seat: SeatView, revealed: Outcome | None) -> tuple[Run, ...]:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from msgspec.structs import replace
 from textual import events, on
 from textual.app import ComposeResult
-from textual.reactive import var
 
 from engine.bots.company import Reaction
 from engine.refusal import Refused
@@ -17,7 +16,7 @@ from tui.conversation import Conversation
 from tui.input.gate import Word
 from tui.input.words import DIGITS
 from tui.news import PreferencesChanged, TableChanged
-from tui.runtime import Alarm, Box, LineInput
+from tui.runtime import Alarm, Box, LineInput, QuickVar
 from tui.screens.table import bars, felt, log, people
 from tui.screens.table.keys import TableKeys
 from tui.screens.table.motion import STILL, Motion
@@ -56,10 +55,10 @@ class TableScreen(TableKeys):
 
     AUTO_FOCUS = ""
 
-    refusal = var("", init=False)
-    held = var("", init=False)  # a key that waits for its beat
-    announcement = var("", init=False)
-    newcomer = var(False, init=False)
+    refusal = QuickVar("", init=False)
+    held = QuickVar("", init=False)  # a key that waits for its beat
+    announcement = QuickVar("", init=False)
+    newcomer = QuickVar(False, init=False)
     _scene: Scene
     keys_scene: Scene  # from which the keys on offer were last worked out
 
@@ -100,6 +99,7 @@ class TableScreen(TableKeys):
     # News
 
     def on_table_changed(self, news: TableChanged) -> None:
+        news.prevent_default()  # or Textual looks for a handler in each base class
         before, view = self._last_view, news.view
         self._last_view = view
         if view.step != before.step:
