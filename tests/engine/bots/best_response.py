@@ -35,7 +35,7 @@ class BestResponse:
     def __init__(self, level, rules):
         self.level, self.rules = level, rules
         self.ways_to_roll = [(ROLL,), (ROLL_BLIND, PEEK), (ROLL_BLIND,)] if rules.blind else [(ROLL,)]
-        for name in ("position", "seen_by_bot", "is_true", "round_ended", "rolling", "believing"):
+        for name in ("position", "seen_by_bot", "is_true", "truths", "round_ended", "rolling", "believing"):
             setattr(self, name, cache(getattr(self, name)))
 
     def wins(self):
@@ -59,6 +59,9 @@ class BestResponse:
 
     def is_true(self, claim, dice):
         return after(self.position(BOT, None), ROLL, claim, LIFT, dice=dice).outcome.call.truthful
+
+    def truths(self, claim):
+        return [self.is_true(claim, dice) for dice in THROWS]
 
     def round_ended(self, players, claimant, claim, call, true):
         dice = next(dice for dice in THROWS if self.is_true(claim, dice) == true)
@@ -107,10 +110,14 @@ class BestResponse:
             believed = sum(
                 chance * self.believing(players, RIVAL, claim, move) for move, chance in answers.items()
             )
+            worth = {
+                true: (believed + lifts * self.round_ended(players, RIVAL, claim, LIFT, true)) / 36
+                for true in set(self.truths(claim))
+            }
             by_claim.append(
                 [
-                    (believed + lifts * self.lifted(players, RIVAL, claim, dice)) * throws / 36
-                    for dice, throws in THROWS.items()
+                    worth[true] * throws
+                    for true, throws in zip(self.truths(claim), THROWS.values(), strict=True)
                 ]
             )
         if moves[-1] == ROLL_BLIND:

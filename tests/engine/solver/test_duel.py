@@ -32,10 +32,10 @@ def test_more_lives_never_hurt(mia):
 
 
 @pytest.mark.parametrize("preset", strategies.DUEL_PRESETS)
-def test_the_shipped_tables_are_worth_what_the_solver_computes(preset):
+def test_the_shipped_tables_are_worth_what_the_solver_computes(preset, mia):
     # Values are compared and not moves, since another HiGHS may break a tie another way.
     rules = PRESETS[preset]
-    solved = Duel(rules.changed({"glasses": 1})).rounds[2, 3]
+    solved = (mia if rules == MIA else Duel(rules.changed({"glasses": 1}))).rounds[2, 3]
     for standing in (None, *rules.ladder[:-1]):
         turn = turn_against(rules, standing)
         stored = strategies.read(strategies.DUELS, strategies.duel_key(preset, 2, 3), rules, standing)
