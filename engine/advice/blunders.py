@@ -5,14 +5,15 @@ more risk than another move, both at this table and among ordinary players. A ba
 may have been a good read, and a close call teaches nothing.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from operator import itemgetter
 from typing import Literal
 
 from msgspec import Struct
 
 from engine.advice.coach import Option, advise, risks_among_people
-from engine.advice.replay import Played, ReplayStep
+from engine.advice.replay import Played, ReplayStep, Round, replay
 from engine.bots.mix import CONCEDE, LIFT, ROLL
 from engine.game.dice import TOP, Value, value_of
 from engine.game.moves import Move
@@ -28,6 +29,7 @@ Kind = Literal[
 ]
 
 MOST_BLUNDERS = 3
+_ROUNDS_EXAMINED = 12  # the last that were lost, so that a long game holds up no table
 _PLAINLY_WORSE = 0.25  # more risk
 _EASY_TO_BEAT, _HARD_TO_BEAT = 14, 6  # rolls in 36
 
@@ -42,73 +44,61 @@ class Blunder(Struct, frozen=True, kw_only=True):
 
 
 class _Suspect(Struct, frozen=True):
-    gap: float
     kind: Kind
     seen: GameView
     made: Move
-    better: Move
+    others: Sequence[Move]  # that might be better
+
+    def better(self, risks: Mapping[Move, float]) -> tuple[float, Move] | None:
+        """The best of the others and the risk that it saves, if it is plainly better."""
+        best = min((move for move in self.others if move in risks), key=risks.__getitem__, default=None)
+        if best is None or self.made not in risks:
+            return None
+        gap = risks[self.made] - risks[best]
+        return (gap, best) if gap > 0 and (gap >= _PLAINLY_WORSE or self.made == CONCEDE) else None
 
 
-def blunders(played: Played, steps: Sequence[ReplayStep]) -> tuple[Blunder, ...]:
+def blunders(played: Played, rounds: Sequence[Round]) -> tuple[Blunder, ...]:
     """The worst few, in the order of the game."""
-    suspects = sorted(_suspects(played, steps), key=lambda each: -each.gap)[:MOST_BLUNDERS]
-    found = [blunder for suspect in suspects if (blunder := _confirmed(played, suspect))]
+    lost = [each for each in rounds if each.after[played.you] != each.start.player(played.you)]
+    suspects = filter(None, (_worst_move(each, played.you) for each in lost[-_ROUNDS_EXAMINED:]))
+    worst = nlargest(MOST_BLUNDERS, suspects, key=itemgetter(0))
+    found = [blunder for _, suspect in worst if (blunder := _confirmed(played, suspect))]
     return tuple(sorted(found, key=lambda each: each.round))
 
 
-def _suspects(played: Played, steps: Sequence[ReplayStep]) -> Iterator[_Suspect]:
-    """The worst move, if there is one, of the player's last turn in each round that they paid for."""
-    for _, its_steps in groupby(steps, lambda step: step.before.round):
-        *_, last = moves = list(its_steps)
-        if last.before.player(played.you) == last.after.player(played.you):
-            continue
-        mine = [index for index, step in enumerate(moves) if step.before.turn == played.you]
-        starts = [index for index in mine if moves[index].before.stage == "start"]
-        turn = [moves[index] for index in mine if index >= starts[-1]] if starts else []
-        found = (
-            _suspect(view(step.before, played.you), step.move) for step in turn if not step.line.by_stand_in
-        )
-        if worst := max(filter(None, found), key=lambda each: each.gap, default=None):
-            yield worst
+def _worst_move(lost: Round, you: str) -> tuple[float, _Suspect] | None:
+    """Of the player's last turn, among ordinary players, with the risk that it added."""
+    turn: list[ReplayStep] = []
+    for step in replay(lost):
+        if step.before.turn == you:
+            turn = [step] if step.before.stage == "start" else [*turn, step]
+    suspects = (_suspect(view(step.before, you), step.move) for step in turn if not step.by_stand_in)
+    found = ((each.better(risks_among_people(each.seen)), each) for each in suspects if each)
+    return max(((better[0], each) for better, each in found if better), key=itemgetter(0), default=None)
 
 
 def _suspect(seen: GameView, made: Move) -> _Suspect | None:
-    if not (seen.claim or seen.rolled):
-        return None
-    risks = risks_among_people(seen)
-    if made not in risks or (named := _kind(seen, made, risks)) is None:
-        return None
-    kind, better = named
-    gap = risks[made] - risks.get(better, 1)
-    return _Suspect(gap, kind, seen, made, better) if _is_plain(kind, gap) else None
-
-
-def _is_plain(kind: Kind, gap: float) -> bool:
-    return gap > 0 if kind == "gave_up_for_nothing" else gap >= _PLAINLY_WORSE
-
-
-def _kind(seen: GameView, made: Move, risks: Mapping[Move, float]) -> tuple[Kind, Move] | None:
-    """What kind of blunder `made` would be, and the better move."""
     rules = seen.rules
     if made == CONCEDE and seen.costs and seen.costs.concede == seen.costs.wrong_lift:
-        return "gave_up_for_nothing", LIFT
+        return _Suspect("gave_up_for_nothing", seen, made, [LIFT])
     if seen.claim and not seen.rolled and seen.claim.value != TOP:
         rolls = rules.rolls_above(seen.claim.value)
         if made == LIFT and rolls >= _EASY_TO_BEAT:
-            return "hasty_lift", ROLL
+            return _Suspect("hasty_lift", seen, made, [ROLL])
         if made == ROLL and rolls <= _HARD_TO_BEAT:
-            return "hopeless_roll", LIFT
+            return _Suspect("hopeless_roll", seen, made, [LIFT])
     if not (seen.rolled and seen.dice):
         return None
-    held = value_of(seen.dice)
+    held, claims = value_of(seen.dice), seen.choices.claims
     if made.value and rules.is_true(made.value, held):
         return None
-    if held in seen.choices.claims:
-        return "needless_lie" if made.value else "needless_reroll", Move("claim", held)
-    if made.value is None:
-        return None
-    lower = [move for move in risks if move.value and rules.rank(move.value) < rules.rank(made.value)]
-    return ("wild_lie", min(lower, key=risks.__getitem__)) if lower else None
+    if held in claims:
+        return _Suspect(
+            "needless_lie" if made.value else "needless_reroll", seen, made, [Move("claim", held)]
+        )
+    lower = claims[: claims.index(made.value)] if made.value else ()
+    return _Suspect("wild_lie", seen, made, [Move("claim", value) for value in lower]) if lower else None
 
 
 def _confirmed(played: Played, suspect: _Suspect) -> Blunder | None:
@@ -116,17 +106,15 @@ def _confirmed(played: Played, suspect: _Suspect) -> Blunder | None:
     seen = suspect.seen
     advice = advise(seen, played.levels)
     assert advice
-    options = {option.move: option for option in advice.options}
-    made, better = options.get(suspect.made), options.get(suspect.better)
-    if not (made and better and _is_plain(suspect.kind, made.risk - better.risk)):
-        return None
-    if advice.options[0].risk > better.risk:
+    risks = {option.move: option.risk for option in advice.options}
+    _, better = suspect.better(risks) or (0, None)
+    if better is None or advice.options[0].risk > risks[better]:
         return None
     return Blunder(
         kind=suspect.kind,
         round=seen.round,
         standing=seen.claim.value if seen.claim else None,
         held=value_of(seen.dice) if seen.dice else None,
-        made=made,
-        better=better,
+        made=Option(suspect.made, risks[suspect.made]),
+        better=Option(better, risks[better]),
     )

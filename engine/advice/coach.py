@@ -40,9 +40,10 @@ Reason = Literal[
     "truth",  # claim what the dice show
     "undersell",  # claim less than the dice show, which is still true
     "must_bluff",  # no legal claim is true, so tell the lie that does best
+    "cornered",  # likewise, but every lie is expected to be lifted
     "bluff",  # a true claim is possible, but a lie does better
     "unseen",  # claim without knowing the dice
-    # With these, the advised move is not the one with the least risk:
+    # With these, the advised move was not chosen for its risk:
     "top_stakes",  # the safer move would cost more if it went wrong, because of what 21 costs
     "top_prize",  # this move makes another player pay more, because of what 21 costs
     "prolong",  # a neighbour is nearly out, and the viewer is better off if the game goes on
@@ -53,6 +54,8 @@ Reason = Literal[
 _SEATS_AHEAD = 6
 _TOSS_UP = 0.07
 _WORTH_MORE_RISK = 0.08  # of what a round is played for
+_WORTH_A_PRIZE = 0.25  # the most risk to add for the higher stakes of 21
+_CLAIM_THE_TOP = Move("claim", TOP)
 _AS_GOOD = 0.005  # of a game
 _WORTH_A_LIE = 0.03  # a claim other than the truth must save this much risk to be listed at all
 
@@ -87,9 +90,7 @@ def advise(view: GameView, levels: Levels) -> Advice | None:
         advised, why = _by_the_solution(by_risk, solved)
     else:
         advised, why = _by_the_score(view, _nearest(players), by_risk, forecasts, lies)
-    reason = (
-        why if why and by_risk[advised] > by_risk[safest] else _reason(view, advised, by_risk, lie_chance)
-    )
+    reason = why if why and advised != safest else _reason(view, advised, by_risk, lie_chance)
     moves = sorted(by_risk, key=lambda move: (move != advised, by_risk[move]))
     return Advice(
         options=tuple(Option(move, by_risk[move]) for move in moves),
@@ -101,8 +102,8 @@ def advise(view: GameView, levels: Levels) -> Advice | None:
 
 
 def risks_among_people(view: GameView) -> dict[Move, float]:
-    """The coach's figures if nobody were a bot. They take a few microseconds, where advice takes hundreds."""
-    seats = min(odds.still_in(view), _SEATS_AHEAD)
+    """The coach's figures among two or three ordinary players. They take a tenth of the time of advice."""
+    seats = min(odds.still_in(view), 3)
     forecasts = (styles.forecast("ordinary", view.rules, seats),) * (seats - 1)
     return _risks(view, _caution(view.rules, forecasts), _lie_chances(view, {}))
 
@@ -143,11 +144,12 @@ def _lie_chances(view: GameView, levels: Levels) -> dict[Value, float]:
         return {}
     rules, told, seats = view.rules, odds.last_claim(view), odds.still_in(view)
     style = _style_of(levels.get(told.by), seats)
+    said = depth(rules, told.said)
     if style == "hard" and not told.passes:
-        claims, _ = styles.solved(hard.turn_strategy(rules, hard.score(view), told.over))
+        by_hand = styles.solved_odds(hard.turn_strategy(rules, hard.score(view), told.over), said)
     else:
-        claims, _ = styles.turn(style, rules, seats, len(rules.claimable(told.over)))
-    likelihood = styles.likelihood(rules, claims, depth(rules, told.said)) if told.seen else None
+        by_hand = styles.odds_by_hand(style, rules, seats, len(rules.claimable(told.over)), said)
+    likelihood = styles.likelihood(rules, by_hand) if told.seen else None
     own = {value_of(view.dice): 0.0} if view.dice else {}
     return own | {view.claim.value: odds.lie_chance(view, likelihood)}
 
@@ -169,14 +171,16 @@ def _reason(view: GameView, move: Move, risks: Mapping[Move, float], lie_chance:
     if len(risks) == 1 and view.claim:
         return "forced"
     if view.rolled:
-        return _after_rolling(view, move)
+        return "cornered" if risks[move] == 1 else _after_rolling(view, move)
     if lie_chance is None:
         return "opening"
     if move == LIFT and view.costs and view.costs.concede == view.costs.wrong_lift:
         return "nothing_to_lose"
     if move == CONCEDE:
         return "cheaper"
-    if sum(abs(risk - risks[move]) < _TOSS_UP for risk in risks.values()) > 1:
+    # Near the ends of the scale, a few points are a large share of the risk, or of the hope.
+    close = min(_TOSS_UP, risks[move] / 3, (1 - risks[move]) / 3)
+    if sum(abs(risk - risks[move]) < close for risk in risks.values()) > 1:
         return "toss_up"
     if move == LIFT:
         return "likely_lie" if lie_chance > 0.5 else "hard_to_beat"
@@ -211,25 +215,24 @@ def _by_the_score(
     lies: Mapping[Value, float],
 ) -> tuple[Move, Reason | None]:
     """The safest move, unless another is clearly worth more for a reason that can be named."""
-    prospects = Prospects(view.rules, players)
-    worths = _worths(view, Outlook(view.rules, (None, *forecasts), prospects.net), lies)
-    safest, best = (
-        min(risks, key=risks.__getitem__),
-        max(risks, key=lambda move: (worths[move], -risks[move])),
-    )
-    if best == CONCEDE:
-        return best, "cheaper"
-    if worths[best] - worths[safest] <= _WORTH_MORE_RISK * prospects.at_stake:
+    prospects, safest = Prospects(view.rules, players), min(risks, key=risks.__getitem__)
+    why = _reason_from_the_score(view, players, prospects, risks, safest)
+    if why is None:
         return safest, None
-    why = _reason_from_the_score(view, players, prospects, safest, best)
-    return best if why else safest, why
+    worths = _worths(view, Outlook(view.rules, (None, *forecasts), prospects.net), lies)
+    moves = (safest, _CLAIM_THE_TOP) if why == "top_prize" else risks
+    best = max(moves, key=lambda move: (worths[move], -risks[move]))
+    is_clear = why == "cheaper" or worths[best] - worths[safest] > _WORTH_MORE_RISK * prospects.at_stake
+    return best if is_clear else safest, why
 
 
 def _reason_from_the_score(
-    view: GameView, players: Sequence[Player], prospects: Prospects, safest: Move, best: Move
+    view: GameView, players: Sequence[Player], prospects: Prospects, risks: Mapping[Move, float], safest: Move
 ) -> Reason | None:
-    """Why `best` is worth more than the safest move, if that can be said in a sentence."""
+    """Why another move than the safest might be worth more, if that can be said in a sentence."""
     rules = view.rules
+    if CONCEDE in risks:
+        return "cheaper"
     if len(players) > 2 and rules.ending == "first_out" and not rules.endless:
         for seat in (1, len(players) - 1):
             if scores.reserve(rules, players[seat]) <= rules.penalty:
@@ -237,4 +240,4 @@ def _reason_from_the_score(
     only_top = view.claim is not None and rules.claimable(view.claim.value) == (TOP,)
     if safest.value == TOP or (only_top and not view.rolled):
         return "top_stakes"
-    return "top_prize" if best.value == TOP else None
+    return "top_prize" if risks.get(_CLAIM_THE_TOP, 2) - risks[safest] < _WORTH_A_PRIZE else None

@@ -2,7 +2,10 @@
 
 Each roll is compared with the average of all 36, so luck averages 0 however well anyone plays. Another
 player's roll that was never uncovered counts as the average of the dice that would have led to their claim.
-That is exact for a bot. For a person it is an estimate, from the styles that fit their claims in this game.
+A bot's claim is kept with those odds. A person's are estimated, from the styles that fit their claims.
+
+A roll is a matter between its roller and the next player, so only those of the player and of the one before
+them count, and each as it would between two.
 """
 
 from collections import defaultdict
@@ -11,131 +14,133 @@ from functools import lru_cache
 from math import exp, log
 from operator import mul
 
-from engine.advice.replay import Played, ReplayStep
-from engine.bots import Level, hard, scores, styles
+from msgspec import Struct
+
+from engine.advice.replay import Played, Round
+from engine.bots import Level, Memory, styles
+from engine.bots.levels import chances_by_hand
+from engine.bots.odds import has_looked
 from engine.bots.outlook import Outlook
 from engine.bots.prospects import Prospects
+from engine.bots.scores import in_order
 from engine.bots.styles import Style
-from engine.bots.turns import Weights, depth
-from engine.game.dice import value_of, ways
-from engine.game.events import Rolled
-from engine.game.public import Player
+from engine.bots.turns import depth
+from engine.game.dice import value_of
+from engine.game.events import Claimed, Rolled
+from engine.game.moves import Move
 from engine.game.rules import Rules
-from engine.game.state import Game
-from engine.game.view import view
+from engine.game.view import GameView
 
 _MOST_LOSSES = 3  # what a 21 that takes everything is counted as: on average, half of it is gone already
 _STYLES_OF_PEOPLE: tuple[Style, ...] = ("ordinary", "easy", "hard")
 _MISFIT = 0.002  # so that one odd claim does not rule a style out
 
 
-def luck(played: Played, steps: Sequence[ReplayStep]) -> float | None:
-    """None for a game with no winner to speak of, or with passes or second rolls, which this leaves out."""
-    rules = played.rules
-    if not steps or rules.endless or rules.pass_on or rules.reroll:
+class _Roll(Struct, frozen=True):
+    by: str
+    hand: int | None  # if the player knows it
+    said: int | None  # if it was claimed after a look
+    odds: bytes
+    worth: float  # of one ordinary loss, in chances to win
+    gains: Sequence[float]  # by hand, in ordinary losses
+
+
+def claim_odds(level: Level, seen: GameView, move: Move, memory: Memory) -> bytes:
+    """By hand: how readily a bot makes this claim, from 0 to 255. Only what is public goes into them.
+
+    They are taken as it claims, because a shark's depend on what it has learned by then.
+    """
+    if not (move.kind == "claim" and seen.dice and _has_luck(seen.rules)):
+        return b""
+    chances = chances_by_hand(level, seen, move, memory)
+    most = max(chances) or 1
+    return bytes(round(255 * chance / most) for chance in chances)
+
+
+def _has_luck(rules: Rules) -> bool:
+    """Not in a game with no winner to speak of. Passes and second rolls have not been worked out."""
+    return not (rules.endless or rules.pass_on or rules.reroll)
+
+
+def luck(played: Played, rounds: Sequence[Round]) -> float | None:
+    if not (rounds and _has_luck(played.rules)):
         return None
-    total, opened = 0.0, None
-    # Each roller's hidden rolls are read in every style that they may have, and the styles then weighed.
-    hidden: defaultdict[str, defaultdict[Style, float]] = defaultdict(lambda: defaultdict(float))
-    fits: defaultdict[str, defaultdict[Style, float]] = defaultdict(lambda: defaultdict(float))
-    for index, step in enumerate(steps):
-        if not isinstance(step.line.event, Rolled):
-            continue
-        game, roller, dice = step.before, step.line.event.by, step.line.dice
-        if game.round != opened:
-            if game.player(played.you).out:
-                break
-            opened, players = game.round, _from_my_seat(game, played.you)
-            seats, worth = [player.name for player in players], _worth_of_a_loss(rules, players)
-        if not _can_be_read(played.levels.get(roller), len(seats)):
-            continue
-        count = len(rules.claimable(game.claim.value if game.claim else None))
-        gains = _gains(rules, len(seats), seats.index(roller), count)
-        hand = min(depth(rules, value_of(dice)), count) if dice else None
-        if hand is not None:
-            total += worth * gains[hand]
-        if roller != played.you:
-            for style, chances in _readings(played, steps[index : index + 3], len(seats), count):
-                made = sum(chances)
-                fits[roller][style] += log(_MISFIT + (made if hand is None else chances[hand]))
-                if hand is None and made:
-                    hidden[roller][style] += worth * sum(map(mul, chances, gains)) / made
-    for roller, fit in fits.items():
-        weights = {style: exp(each - max(fit.values())) for style, each in fit.items()}
-        total += sum(weight * hidden[roller][style] for style, weight in weights.items()) / sum(
-            weights.values()
-        )
+    total, unread = 0.0, defaultdict(list)
+    for roll in (roll for each in rounds for roll in _rolls(played, each)):
+        if roll.said is not None and roll.by != played.you and not roll.odds:
+            unread[roll.by].append(roll)
+        else:
+            total += _gift(played.rules, roll, roll.odds)
+    total += sum(_estimate(played.rules, rolls) for rolls in unread.values())
     return max(-1, min(total, 1))
 
 
-def _can_be_read(level: Level | None, seats: int) -> bool:
-    """A shark claims by what it has learned. `hard` among more than two would take too long to work out."""
-    return level != "shark" and (level != "hard" or seats == 2)
-
-
-def _from_my_seat(game: Game, you: str) -> list[Player]:
-    players = scores.in_order_of_play(view(game, None))
-    seat = [player.name for player in players].index(you)
-    return players[seat:] + players[:seat]
-
-
-def _worth_of_a_loss(rules: Rules, players: Sequence[Player]) -> float:
-    """What one ordinary loss of the first player's, shared among the others, takes from the chance to win."""
-    prospects, seats = Prospects(rules, players), len(players)
-    return (prospects.win((1,), rules.penalty) - prospects.win((0,), rules.penalty)) * (seats - 1) / seats
-
-
-def _readings(
-    played: Played, turn: Sequence[ReplayStep], seats: int, count: int
-) -> Iterator[tuple[Style, Sequence[float]]]:
-    """For each style that the roller may have: the chance of holding each hand, and claiming as they did."""
-    claim = next((step for step in turn if step.move.kind == "claim"), None)
-    if claim is None or claim.move.value is None or claim.before.stage != "seen":
+def _rolls(played: Played, this: Round) -> Iterator[_Roll]:
+    """Those that reached a claim. With no second rolls, each claim has one roll."""
+    rules, you, start = played.rules, played.you, this.start
+    if start.player(you).out:
         return
-    rules, level = played.rules, played.levels.get(claim.line.event.by)
-    said = depth(rules, claim.move.value)
-    if level == "hard":
-        seen = view(claim.before, None)
-        strategy = hard.turn_strategy(rules, hard.score(seen), seen.claim.value if seen.claim else None)
-        yield level, _claiming(rules, styles.solved(strategy)[0], count, said)
-    else:
-        for style in (level,) if level in ("easy", "normal") else _STYLES_OF_PEOPLE:
-            yield style, _claiming_as(style, rules, seats, count, said)
+    players = in_order(start.players, start.direction, you)
+    # Among more, a bot plays differently. A shark has no fixed style.
+    level = played.levels.get(players[1].name) if len(players) == 2 else None
+    style = level if level and level != "shark" else "ordinary"
+    prospects, count, dice, looked = Prospects(rules, players), len(rules.ladder), None, False
+    rivals = {you: 1, players[-1].name: len(players) - 1}  # by roller: who pays if the player does not
+    for line in this.lines:
+        event = line.event
+        if not isinstance(event, Claimed):
+            dice, looked = line.dice if isinstance(event, Rolled) else dice, has_looked(event)
+            continue
+        if event.by in rivals:
+            worth = (
+                prospects.win((rivals[event.by],), rules.penalty) - prospects.win((0,), rules.penalty)
+            ) / 2
+            hand = min(depth(rules, value_of(dice)), count) if dice else None
+            said = depth(rules, event.value) if looked else None
+            yield _Roll(event.by, hand, said, line.odds, worth, _gains(rules, style, event.by != you, count))
+        count = len(rules.claimable(event.value))
 
 
-def _claiming(rules: Rules, claims: Sequence[Weights], count: int, said: int) -> Sequence[float]:
-    last = len(claims) - 1
-    return [chance * claims[min(hand, last)].get(said, 0) for hand, chance in enumerate(_hands(rules, count))]
+def _gift(rules: Rules, roll: _Roll, odds: Sequence[float]) -> float:
+    """`odds` are those of the claim with each hand. Without any, a hidden roll was an average one."""
+    if roll.hand is not None:
+        return roll.worth * roll.gains[roll.hand]
+    chances = list(map(mul, odds, styles.hands(rules, len(roll.gains) - 1)))
+    return roll.worth * sum(map(mul, chances, roll.gains)) / (sum(chances) or 1)
 
 
-@lru_cache(maxsize=2048)
-def _claiming_as(style: Style, rules: Rules, seats: int, count: int, said: int) -> Sequence[float]:
-    # Among more than two, the solved rounds are too peculiar to describe a person.
-    return _claiming(rules, styles.turn(style, rules, 2 if style == "hard" else seats, count)[0], count, said)
-
-
-@lru_cache(maxsize=128)
-def _hands(rules: Rules, count: int) -> Sequence[float]:
-    rolls = [ways(value) for value in rules.ladder[::-1][:count]]
-    return [each / 36 for each in (*rolls, 36 - sum(rolls))]
+def _estimate(rules: Rules, rolls: Sequence[_Roll]) -> float:
+    """Reads one person's rolls in every style that they may have, and weighs the styles by their fit."""
+    fits, totals = [], []
+    for style in _STYLES_OF_PEOPLE:
+        fit = total = 0.0
+        for roll in rolls:
+            assert roll.said is not None
+            count = len(roll.gains) - 1
+            odds, hands = styles.odds_by_hand(style, rules, 2, count, roll.said), styles.hands(rules, count)
+            chance = sum(map(mul, odds, hands)) if roll.hand is None else odds[roll.hand] * hands[roll.hand]
+            fit, total = fit + log(_MISFIT + chance), total + _gift(rules, roll, odds)
+        fits.append(fit)
+        totals.append(total)
+    weights = [exp(fit - max(fits)) for fit in fits]
+    return sum(map(mul, weights, totals)) / sum(weights)
 
 
 @lru_cache(maxsize=1024)
-def _gains(rules: Rules, seats: int, roller: int, count: int) -> Sequence[float]:
+def _gains(rules: Rules, other: Style, roller: int, count: int) -> Sequence[float]:
     """By hand: the ordinary losses that the player in seat 0 is spared by this roll of `roller`'s."""
-    outlook = _ordinary_round(rules, seats)
-    payoffs, lifts = outlook.payoffs(roller, count), outlook.lifts((roller + 1) % seats, count)
-    claims, _ = styles.turn("ordinary", rules, seats, count)
-    lying = sum(chance * payoffs.of(claim, 1, lifts[claim]) for claim, chance in claims[-1].items())
+    outlook = _duel(rules, other)
+    payoffs, lifts = outlook.payoffs(roller, count), outlook.lifts(1 - roller, count)
+    lies = styles.forced_lies(other if roller else "ordinary", rules, 2, count)
+    lying = sum(chance * payoffs.of(claim, 1, lifts[claim]) for claim, chance in lies.items())
     worths = [*(payoffs.of(claim, 0, lifts[claim]) for claim in range(count)), lying]
-    average = sum(map(mul, _hands(rules, count), worths))
+    average = sum(map(mul, styles.hands(rules, count), worths))
     return [worth - average for worth in worths]
 
 
 @lru_cache(maxsize=32)
-def _ordinary_round(rules: Rules, seats: int) -> Outlook:
-    def shared(losers: tuple[int, ...], owed: int) -> float:
-        losses = min(owed / rules.penalty, _MOST_LOSSES)
-        return losses * sum(1 / (seats - 1) if seat else -1 for seat in losers)
+def _duel(rules: Rules, other: Style) -> Outlook:
+    def ending(losers: tuple[int, ...], owed: int) -> float:
+        return min(owed / rules.penalty, _MOST_LOSSES) * (-1 if 0 in losers else 1)
 
-    return Outlook(rules, [styles.forecast("ordinary", rules, seats)] * seats, shared)
+    return Outlook(rules, [styles.forecast("ordinary", rules, 2), styles.forecast(other, rules, 2)], ending)

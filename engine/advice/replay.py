@@ -1,27 +1,33 @@
-"""A finished game as one of its players knows it, and the same game played again from that knowledge."""
+"""A finished game as one of its players knows it, and its rounds played again from that knowledge."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import cycle
 
 from msgspec import Struct
 
 from engine.bots import Level
 from engine.bots.mix import CONCEDE, LIFT, PEEK, REROLL, ROLL
-from engine.game import play
+from engine.bots.scores import in_order
+from engine.game import play, stakes
 from engine.game.dice import Dice, Roller
 from engine.game.events import (
     Claimed,
     Conceded,
     GameEvent,
     Lifted,
+    Lost,
     Opened,
     Passed,
     Peeked,
     Rerolled,
     Rolled,
     RollOff,
+    Shown,
     Uncovered,
 )
 from engine.game.moves import Move
+from engine.game.public import Player
 from engine.game.rules import Rules
 from engine.game.state import Entry, Game
 from engine.game.view import recap
@@ -36,6 +42,7 @@ class PlayedLine(Struct, frozen=True, gc=False):
     event: GameEvent
     dice: Dice | None  # what this event put under the cup, if it is the player's own roll or was uncovered
     by_stand_in: bool
+    odds: bytes
 
 
 class Played(Struct, frozen=True, kw_only=True):
@@ -67,38 +74,65 @@ class Played(Struct, frozen=True, kw_only=True):
                 uncovered = event.dice
             elif isinstance(event, Rolled | Rerolled):
                 dice, uncovered = line.dice or uncovered, None
-            lines.append(PlayedLine(event, dice, entry.by_stand_in))
+            lines.append(PlayedLine(event, dice, entry.by_stand_in, entry.odds))
         return cls(rules=rules, seats=tuple(seats), levels=levels, you=you, lines=tuple(lines[::-1]))
+
+
+class Round(Struct, frozen=True):
+    start: Game
+    lines: list[PlayedLine]  # after its opening
+    after: dict[str, Player]
 
 
 class ReplayStep(Struct, frozen=True, gc=False):
     before: Game
     move: Move
-    line: PlayedLine  # of the move's first event
-    after: Game
+    by_stand_in: bool
 
 
-def replay(played: Played) -> Sequence[ReplayStep]:
-    """Every move, or none if they do not add up: the seats changed, or the beginning is missing."""
-    lines = [line for line in played.lines if not isinstance(line.event, RollOff)]
+def rounds(played: Played) -> Sequence[Round]:
+    """None at all if they do not add up: the seats changed, or the beginning is missing.
+
+    This only follows the cup and the score, since making every move again would take too long.
+    """
+    rules, lines = played.rules, [line for line in played.lines if not isinstance(line.event, RollOff)]
     if not lines or lines[0].event != Opened(lines[0].event.by, 1) or played.you not in played.seats:
         return ()
-    steps: list[ReplayStep] = []
-    try:
-        game, events = play.start(played.rules, played.seats, lines[0].event.by, _throwing(None))
-        done = len(events)
-        while done < len(lines):
-            line = lines[done]
-            if (move := _move(line.event)) is None or _is_lost_roll(played, line):
+    players, turned = {name: Player(name, rules.lives) for name in played.seats}, False
+    found: list[Round] = []
+    for line in lines:
+        event = line.event
+        if event.by not in players or players[event.by].out or _is_lost_roll(played, line):
+            return ()
+        if isinstance(event, Opened):
+            seated, players = tuple(players.values()), players.copy()
+            start = Game(rules=rules, players=seated, turn=event.by, round=event.round, turned=turned)
+            found.append(Round(start, [], players))
+            order = cycle(in_order(seated, start.direction, event.by))
+            turn = next(order).name
+            continue
+        found[-1].lines.append(line)
+        if isinstance(event, Lost):
+            players[event.by] = stakes.charged(rules, players[event.by], event.amount)
+            if players[event.by].out != event.out:
                 return ()
-            before, (game, events) = game, play.apply(game, line.event.by, move, _throwing(line.dice))
-            if list(events) != [each.event for each in lines[done : done + len(events)]]:
-                return ()
-            steps.append(ReplayStep(before, move, line, game))
-            done += len(events)
-    except Refused:
-        return ()
-    return steps
+        elif event.by != turn and not isinstance(event, Shown):
+            return ()
+        elif isinstance(event, Claimed | Passed):
+            turn = next(order).name
+        elif isinstance(event, Uncovered):
+            turned ^= rules.turns_direction(event)
+    return found
+
+
+def replay(played: Round) -> Iterator[ReplayStep]:
+    """Each move. It stops at one that was legal when it was made, but is no longer."""
+    game = played.start
+    with suppress(Refused):
+        for line in played.lines:
+            if move := _move(line.event):
+                before, (game, _) = game, play.apply(game, line.event.by, move, _throwing(line.dice))
+                yield ReplayStep(before, move, line.by_stand_in)
 
 
 def _throwing(dice: Dice | None) -> Roller:

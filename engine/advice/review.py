@@ -8,9 +8,11 @@ from msgspec import Struct
 from engine.advice import tells
 from engine.advice.blunders import Blunder, blunders
 from engine.advice.luck import luck
-from engine.advice.replay import Played, replay
+from engine.advice.replay import Played, rounds
 from engine.advice.tells import Counts, Tell
 from engine.bots import LEVELS, Level
+from engine.game import stakes
+from engine.game.events import Claimed
 
 _GAMES_TO_JUDGE = 3
 _AHEAD, _BEHIND = 0.1, -0.15  # of a win for each game, without luck, beyond a fair share
@@ -18,7 +20,7 @@ _AHEAD, _BEHIND = 0.1, -0.15  # of a win for each game, without luck, beyond a f
 
 class Review(Struct, frozen=True, kw_only=True):
     luck: float | None  # what the dice added to the player's chance of winning, if that can be said
-    among_people: bool  # whose hidden rolls can only be guessed at
+    estimated: bool  # some claims came without their odds, as a person's do
     blunders: tuple[Blunder, ...]
     tells: tuple[Tell, ...]
     checked: bool  # the game could be played again, so having no blunders means something
@@ -56,14 +58,17 @@ class Progress(Struct, frozen=True, kw_only=True):
 
 def review(played: Played, earlier: Sequence[Notes]) -> Review:
     """`earlier` is of the player's games before this one, the latest first."""
-    steps = replay(played)
+    its_rounds = rounds(played)
     games = [tells.count(played), *(each.counts for each in earlier)][: tells.GAMES_COUNTED]
     return Review(
-        luck=luck(played, steps),
-        among_people=any(seat not in played.levels for seat in played.seats if seat != played.you),
-        blunders=blunders(played, steps),
+        luck=luck(played, its_rounds),
+        estimated=any(
+            isinstance(line.event, Claimed) and line.event.by != played.you and not line.odds
+            for line in played.lines
+        ),
+        blunders=blunders(played, its_rounds),
         tells=tells.tells(games),
-        checked=bool(steps),
+        checked=bool(its_rounds),
         games=len(games),
     )
 
@@ -76,10 +81,13 @@ def _trial(played: Played) -> Trial | None:
     levels = {played.levels.get(seat) for seat in played.seats if seat != played.you}
     if len(levels) != 1 or (level := levels.pop()) is None or any(line.by_stand_in for line in played.lines):
         return None
-    steps = replay(played)
-    if not steps or steps[-1].after.turn or (gift := luck(played, steps)) is None:
+    its_rounds = rounds(played)
+    if (gift := luck(played, its_rounds)) is None:
         return None
-    winners = steps[-1].after.winners
+    players = list(its_rounds[-1].after.values())
+    if not stakes.is_decided(played.rules, players):
+        return None
+    winners = stakes.leaders(players)
     return Trial(level, len(played.seats), (played.you in winners) / len(winners), round(gift, 3))
 
 

@@ -1,6 +1,6 @@
 """The files that `engine.solver` writes. Each maps keys to lists, and each list is compressed on its own.
 
-A file is read when a game first needs it, and stays packed. A move unpacks one list of a few kilobytes.
+A file stays packed once it has been read. A move unpacks one list of a few kilobytes.
 """
 
 import zlib
@@ -15,6 +15,12 @@ FOLDER = Path(__file__).with_name("tables")
 
 def pack(lists: Mapping[str, Sequence[object]]) -> bytes:
     return msgpack.encode({key: zlib.compress(msgpack.encode(items), 9) for key, items in lists.items()})
+
+
+def read_all() -> None:
+    """So that no move has to wait for the disk."""
+    for path in FOLDER.glob("*.bin"):
+        _packed(path.stem)
 
 
 def holds(file: str, key: str) -> bool:

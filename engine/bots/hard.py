@@ -1,5 +1,7 @@
 """`hard` plays the solver's strategies: those for the game at its score, or else the nearest solved round."""
 
+from functools import lru_cache
+
 from engine.bots import normal, odds, scores, strategies
 from engine.bots.mix import LIFT, REROLL, Mix, believing, weighted
 from engine.bots.scores import Score
@@ -12,6 +14,7 @@ from engine.game.view import GameView
 _PLAIN_SHARE = 0.1  # of the doubt about a claimant, since nobody plays quite as the solver does
 
 
+@lru_cache(maxsize=256)
 def turn_strategy(rules: Rules, score: Score, standing: Value | None, *, seen: bool = True) -> TurnStrategy:
     """For the turn in which the first seat of `score` rolls against `standing`."""
     if duel := strategies.find_duel(rules, score):

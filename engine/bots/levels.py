@@ -3,6 +3,8 @@
 from random import Random
 from typing import Literal
 
+from msgspec.structs import replace
+
 from engine.bots import easy, hard, normal
 from engine.bots.memory import Memory
 from engine.bots.mix import LIFT, PEEK, ROLL, Mix, Strategy, weighted
@@ -27,21 +29,31 @@ def has_stalled(view: GameView) -> bool:
 
 def chances(level: Level, view: GameView, memory: Memory | None = None) -> Mix:
     """Each move that `level` may make on the viewer's turn, with its probability."""
-    strategy = Shark(memory or Memory()) if level == "shark" else _STRATEGIES[level]
     if "peek" in view.choices.moves:
         return {PEEK: 1.0}
     if view.rolled:
-        return _honest_about_a_shown_top(view, strategy.claim(view))
+        return _claims(_strategy(level, view, memory), view)
     if view.claim is None:
         return {ROLL: 1.0}
     if view.choices.moves == ("lift",) or has_stalled(view):
         return {LIFT: 1.0}
-    return strategy.answer(view, view.claim.value)
+    return _strategy(level, view, memory).answer(view, view.claim.value)
 
 
-def _honest_about_a_shown_top(view: GameView, mix: Mix) -> Mix:
+def chances_by_hand(level: Level, view: GameView, claim: Move, memory: Memory) -> list[float]:
+    """How often `level` would make `claim` now with each hand of `turns`. The real dice play no part."""
+    strategy, hands = _strategy(level, view, memory), view.rules.ladder[::-1][: len(view.choices.claims) + 1]
+    views = (replace(view, dice=divmod(int(held), 10)) for held in hands)
+    return [_claims(strategy, each).get(claim, 0) for each in views]
+
+
+def _strategy(level: Level, view: GameView, memory: Memory | None) -> Strategy:
+    return Shark(view, memory or Memory()) if level == "shark" else _STRATEGIES[level]
+
+
+def _claims(strategy: Strategy, view: GameView) -> Mix:
     """Where 21 is shown at once, it is claimed with the dice for it, and else only if nothing is left."""
-    top = Move("claim", TOP)
+    mix, top = strategy.claim(view), Move("claim", TOP)
     if view.rules.on_top != "show":
         return mix
     if view.dice and value_of(view.dice) == TOP:

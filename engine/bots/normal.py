@@ -1,5 +1,6 @@
 """`normal` plays the odds one move ahead, and takes everyone else for a plain player like itself."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from math import exp
 
@@ -34,23 +35,33 @@ def claim(view: GameView) -> Mix:
 def answer(view: GameView, value: Value) -> Mix:
     told = odds.last_claim(view)
     lie = odds.lie_chance(view, odds.plain_player(view.rules, told.over, told.said) if told.seen else None)
-    may_pass, checks = value in view.choices.passes, told.seen and not view.dice
-    return weigh(view.rules, odds.still_in(view), value, lie, may_pass=may_pass, checks=checks)
-
-
-def weigh(rules: Rules, seats: int, value: Value, lie: float, *, may_pass: bool, checks: bool) -> Mix:
-    """The answer to a claim of `value` that is false with the chance `lie`.
-
-    With `checks`, it now and then lifts a high claim that it believes, or anyone could win by making those.
-    """
+    rules, seats = view.rules, odds.still_in(view)
     believe, gain, spot_check = _believing(rules, seats, value)
     gains = {LIFT: odds.lift_gain(rules, seats, value, lie), believe: gain}
-    if may_pass:
+    if value in view.choices.passes:
         gains[Move("pass", value)] = odds.pass_gain(seats, lie)
     best = max(gains.values())
-    close = {move: exp((gain - best) / _WAVER) for move, gain in gains.items() if best - gain < 4 * _WAVER}
-    mix = weighted(close)
-    return weighted(mix | {LIFT: max(mix.get(LIFT, 0), spot_check * checks)})
+    mix = weighted({move: _weight(best - gain) for move, gain in gains.items()})
+    # It now and then lifts a high claim that it believes, or anyone could win by making those.
+    return weighted(mix | {LIFT: max(mix.get(LIFT, 0), spot_check * (told.seen and not view.dice))})
+
+
+def lift_chance(rules: Rules, seats: int, value: Value) -> Callable[[float], float]:
+    """From the chance that a claim made after a look is false, to that of a lift, if there is no pass."""
+    _, gain, spot_check = _believing(rules, seats, value)
+    if_true, if_false = (odds.lift_gain(rules, seats, value, lie) for lie in (0, 1))
+
+    def chance(lie: float) -> float:
+        lead = if_true + lie * (if_false - if_true) - gain
+        lift, believe = (1, _weight(lead)) if lead > 0 else (_weight(-lead), 1)
+        checked = max(lift, spot_check * (lift + believe))
+        return checked / (checked + believe)
+
+    return chance
+
+
+def _weight(behind_the_best: float) -> float:
+    return exp(-behind_the_best / _WAVER) if behind_the_best < 4 * _WAVER else 0
 
 
 def _lies(rules: Rules, claims: tuple[Value, ...], share: float) -> Mix:

@@ -61,24 +61,29 @@ class Outlook:
         count = len(view.choices.claims)
         matching = view.claim is not None and top_is_uncovered(self._rules, view.claim.value)
         payoffs, lifts = self.payoffs(0, count), self.lifts(1, count, top_uncovered=matching)
-        # Forecasts are for claims made after a look, and a guess may be doubted more.
-        guesses = [
-            min(payoffs.of(claim, lie, lift), payoffs.of(claim, lie, max(lift, lie)))
-            for claim, (lie, lift) in enumerate(zip(self._unseen_lies, lifts, strict=False))
-        ]
         if view.dice is None:
+            guesses = self._guesses(payoffs, lifts)
             worths = {PEEK: self._roll(0, count)} if "peek" in view.choices.moves else {}
             return worths | {
                 Move("claim", self._ladder[claim]): guesses[claim] for claim in range(count)[::-1]
             }
-        held = value_of(view.dice)
-        hand, worths = depth(self._rules, held), {}
-        for claim in sorted(range(count), key=lambda claim: abs(claim - hand)):
-            value = self._ladder[claim]
-            worths[Move("claim", value)] = payoffs.of(
-                claim, not self._rules.is_true(value, held), lifts[claim]
+        hand, exact = depth(self._rules, value_of(view.dice)), self._rules.truth == "exact"
+        worths = {
+            Move("claim", self._ladder[claim]): payoffs.of(
+                claim, hand != claim if exact else hand > claim, lifts[claim]
             )
-        return worths | ({REROLL: max(guesses)} if "reroll" in view.choices.moves else {})
+            for claim in sorted(range(count), key=lambda claim: abs(claim - hand))
+        }
+        return worths | (
+            {REROLL: max(self._guesses(payoffs, lifts))} if "reroll" in view.choices.moves else {}
+        )
+
+    def _guesses(self, payoffs: Payoffs, lifts: Sequence[float]) -> list[float]:
+        """Forecasts are for claims made after a look, and a guess may be doubted more."""
+        return [
+            min(payoffs.of(claim, lie, lift), payoffs.of(claim, lie, max(lift, lie)))
+            for claim, (lie, lift) in enumerate(zip(self._unseen_lies, lifts, strict=False))
+        ]
 
     def answers(self, view: GameView, lies: Mapping[Value, float]) -> dict[Move, float]:
         """Likewise at the start of a turn.
@@ -87,6 +92,7 @@ class Outlook:
         worth passing.
         """
         if view.claim is None:
+            self.payoffs(0, len(self._ladder))
             return {ROLL: self._roll(0, len(self._ladder))}
         standing = view.claim.value
         claim = depth(self._rules, standing)
@@ -133,16 +139,16 @@ class Outlook:
             else:  # another 21 is hardly ever believed
                 lie = self._unseen_lies[0]
                 believed.append(lie * self._caught[roller][0] + (1 - lie) * self._doubted[roller][0])
-        # A claim that may be repeated depends on itself. The claim above is the first guess, and two laps do.
-        repeats = self._rules.equal_claims
-        for _ in range(1 + repeats if claim else 0):
-            for seat in reversed(range(self._seats)):
-                self._believed[seat][claim] = self._roll(self._after(seat), claim + repeats)
+        # A claim that may be repeated depends on itself. The claim above is the first guess, and the two
+        # seats that rest most on that guess are worked out twice.
+        repeats, lap = self._rules.equal_claims, range(self._seats)[::-1]
+        for seat in (*lap, *lap[: 2 * repeats]) if claim else ():
+            self._believed[seat][claim] = self._roll(self._after(seat), claim + repeats)
 
     def _roll(self, roller: int, count: int) -> float:
-        """What it is worth that `roller` rolls with `count` legal claims."""
-        payoffs, forecast = self.payoffs(roller, count), self._forecasts[roller]
-        endings = payoffs.caught, payoffs.doubted, payoffs.believed
+        """What it is worth that `roller` rolls with `count` legal claims, whose payoffs are known."""
+        forecast = self._forecasts[roller]
+        endings = self._caught[roller], self._doubted[roller], self._believed[roller]
         if forecast is None:
             return self._best_claims(self.lifts(1, count), *endings)
         answerer = self._after(roller)

@@ -1,6 +1,7 @@
 """Roughly what a score is worth to the first of its players, under any rules."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import exp, sqrt
 
 from engine.bots.scores import reserve
@@ -17,35 +18,32 @@ class Prospects:
     def __init__(self, rules: Rules, players: Sequence[Player]) -> None:
         self._rules, self._players = rules, players
         self._left = [reserve(rules, player) for player in players]
-        self._known: dict[tuple[tuple[int, ...], int], float] = {}
+        self._known: dict[tuple[tuple[int, ...], int], tuple[float, float]] = {}
 
     def net(self, losers: tuple[int, ...], owed: int) -> float:
         """The chance to win less the chance to lose, or in an endless game the sips gained on the others."""
-        if (losers, owed) not in self._known:
-            self._known[losers, owed] = self._net(losers, owed)
-        return self._known[losers, owed]
+        if self._rules.endless:
+            others = len(self._players) - 1
+            return sum(min(owed, self._players[seat].lives) * (1 / others if seat else -1) for seat in losers)
+        win, lose = self._after(losers, owed)
+        return win - lose
 
     def win(self, losers: tuple[int, ...], owed: int) -> float:
-        return _chances(self._rules, self._after(losers, owed))[0]
+        return self._after(losers, owed)[0]
 
-    @property
+    @cached_property
     def at_stake(self) -> float:
         """What an ordinary round is played for."""
         worths = [self.net((seat,), self._rules.penalty) for seat in range(len(self._players))]
         return max(worths) - min(worths)
 
-    def _net(self, losers: tuple[int, ...], owed: int) -> float:
-        if self._rules.endless:
-            others = len(self._players) - 1
-            return sum(min(owed, self._players[seat].lives) * (1 / others if seat else -1) for seat in losers)
-        win, lose = _chances(self._rules, self._after(losers, owed))
-        return win - lose
-
-    def _after(self, losers: tuple[int, ...], owed: int) -> list[int]:
-        left = self._left.copy()
-        for seat in losers:
-            left[seat] = reserve(self._rules, stakes.charged(self._rules, self._players[seat], owed))
-        return left
+    def _after(self, losers: tuple[int, ...], owed: int) -> tuple[float, float]:
+        if (losers, owed) not in self._known:
+            left = self._left.copy()
+            for seat in losers:
+                left[seat] = reserve(self._rules, stakes.charged(self._rules, self._players[seat], owed))
+            self._known[losers, owed] = _chances(self._rules, left)
+        return self._known[losers, owed]
 
 
 def _chances(rules: Rules, left: Sequence[int]) -> tuple[float, float]:

@@ -12,7 +12,7 @@ from engine.bots.equilibrium import Payoffs
 from engine.bots.turns import TurnStrategy, turn_against
 from engine.game.dice import Value
 from engine.game.public import Player
-from engine.game.rules import PRESETS, Preset, Rules
+from engine.game.rules import PRESETS, Direction, Preset, Rules
 from engine.game.view import GameView
 
 # What each player who is still in can lose, in the order of play, starting with the roller.
@@ -40,10 +40,14 @@ def reserve(rules: Rules, player: Player) -> int:
 
 def in_order_of_play(view: GameView) -> list[Player]:
     """The players who are still in, starting with the one on turn."""
-    seated = [player for player in view.players if not player.out]
-    if view.direction != "clockwise":
+    return in_order(view.players, view.direction, view.turn)
+
+
+def in_order(players: Sequence[Player], direction: Direction, first: str | None) -> list[Player]:
+    seated = [player for player in players if not player.out]
+    if direction != "clockwise":
         seated.reverse()
-    seat = [player.name == view.turn for player in seated].index(True)
+    seat = [player.name == first for player in seated].index(True)
     return seated[seat:] + seated[:seat]
 
 

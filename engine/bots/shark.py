@@ -5,6 +5,7 @@ all the others play as `hard` does: there the solution is a ritual, which works 
 Better moves get more weight, and moves of about the same worth are all played.
 """
 
+from functools import cached_property
 from math import exp
 
 from engine.bots import hard, normal, odds, scores, styles
@@ -25,51 +26,46 @@ _TOO_RARE = 0.002
 
 
 class Shark:
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
-
-    def claim(self, view: GameView) -> Mix:
-        table = _Table(view, self._memory)
-        sound, sure = table.sound.claim(view), table.can_read(1)
-        if table.is_solved and not sure:
-            return sound
-        return table.leaning(sound, table.outlook().claims(view), sure=sure)
-
-    def answer(self, view: GameView, value: Value) -> Mix:
-        table, told = _Table(view, self._memory), odds.last_claim(view)
-        sound = table.sound.answer(view, value)
-        sure = table.can_read(-1) and not told.passes
-        if view.dice or (table.is_solved and not sure):
-            return hard.answer(view, value)
-        if told.seen and not told.passes:
-            lie = table.forecasts[-1].lies[len(view.rules.claimable(told.over))][depth(view.rules, value)]
-        else:
-            lie = odds.lie_chance(
-                view, odds.plain_player(view.rules, told.over, told.said) if told.seen else None
-            )
-        return table.leaning(sound, table.outlook().answers(view, {value: lie}), sure=sure)
-
-
-class _Table:
-    """Seats count from the shark's. It takes a player whom it does not know yet for an ordinary one."""
+    """For one turn, with any dice. Seats count from its own. It takes a stranger for an ordinary player."""
 
     def __init__(self, view: GameView, memory: Memory) -> None:
         self._rules, self._memory = view.rules, memory
         self._players = scores.in_order_of_play(view)
         self._prospects = Prospects(view.rules, self._players)
         others = self._players[1:]
-        self.is_solved = len(others) == 1 or all(memory.plays_as_hard(player.name) for player in others)
-        self.sound: Strategy = hard if self.is_solved else normal
+        self._is_solved = len(others) == 1 or all(memory.plays_as_hard(player.name) for player in others)
+        self._sound: Strategy = hard if self._is_solved else normal
         ordinary = styles.forecast("ordinary", view.rules, len(self._players))
-        self.forecasts = [memory.forecast(player.name) or ordinary for player in self._players]
+        self._forecasts = [memory.forecast(player.name) or ordinary for player in others]
 
-    def can_read(self, seat: int) -> bool:
+    def claim(self, view: GameView) -> Mix:
+        sound, sure = self._sound.claim(view), self._can_read(1)
+        if self._is_solved and not sure:
+            return sound
+        return self._leaning(sound, self._outlook.claims(view), sure=sure)
+
+    def answer(self, view: GameView, value: Value) -> Mix:
+        told = odds.last_claim(view)
+        sure = self._can_read(-1) and not told.passes
+        if view.dice or (self._is_solved and not sure):
+            return hard.answer(view, value)
+        if told.seen and not told.passes:
+            lie = self._forecasts[-1].lies[len(view.rules.claimable(told.over))][depth(view.rules, value)]
+        else:
+            lie = odds.lie_chance(
+                view, odds.plain_player(view.rules, told.over, told.said) if told.seen else None
+            )
+        worths = self._outlook.answers(view, {value: lie})
+        return self._leaning(self._sound.answer(view, value), worths, sure=sure)
+
+    def _can_read(self, seat: int) -> bool:
         return self._memory.can_read(self._players[seat].name)
 
-    def outlook(self) -> Outlook:
-        return Outlook(self._rules, [None, *self.forecasts[1:]], self._prospects.net)
+    @cached_property
+    def _outlook(self) -> Outlook:
+        return Outlook(self._rules, [None, *self._forecasts], self._prospects.net)
 
-    def leaning(self, sound: Mix, worths: dict[Move, float], *, sure: bool) -> Mix:
+    def _leaning(self, sound: Mix, worths: dict[Move, float], *, sure: bool) -> Mix:
         best = max(worths.values())
         step, spread = (_SURE_STEP, _SURE_SPREAD) if sure else (_UNSURE_STEP, _UNSURE_SPREAD)
         unit = step * self._prospects.at_stake or 1

@@ -52,3 +52,4 @@ class Entry(Struct, frozen=True, gc=False):
     event: GameEvent
     roll: Roll | None = None
     by_stand_in: bool = False
+    odds: bytes = b""  # of a bot's claim, from `advice.luck.claim_odds`. They tell nothing of the real dice

@@ -40,13 +40,14 @@ class Match:
     def note(self, **changes: object) -> None:
         self.notes = replace(self.notes, **changes)
 
-    def record(self, result: Result, *, by_stand_in: bool = False) -> None:
+    def record(self, result: Result, *, by_stand_in: bool = False, odds: bytes = b"") -> None:
         before, (self.game, events) = self.game, result
         if self.game.outcome is not before.outcome:
             self.last_chain, self.last_calls = chain_of((*before.round_events, *events)), ()
         for event in events:
             roll = self.game.cup if isinstance(event, Rolled | Rerolled) else None
-            self.history.append(Entry(self.length + 1, event, roll, by_stand_in))
+            self.history.append(Entry(self.length + 1, event, roll, by_stand_in, odds))
+            odds = b""  # they are of the move itself, which comes first
 
     def since_round_of(self, number: int) -> list[Entry]:
         """The history from the start of the round that has this entry."""

@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+from engine.bots import files
 from server import systemd
 from server.admin import admitting
 from server.home import HostError
@@ -99,6 +100,7 @@ async def _serve(host: Host) -> None:
         loop.add_signal_handler(signal.SIGHUP, stopping.set)  # the terminal has closed
     for language in LANGUAGES:
         catalogue(language)  # now, and not while games are running
+    files.read_all()
     await host.start()
     if host.is_new_key:
         write_template(host.settings.home)

@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from engine.advice import review
-from engine.game.state import Entry, Roll
+from engine.game.state import Roll
 from engine.lobby.records import PastGame, PastPlay
 from engine.table.client_info import is_guest
 from engine.table.people import SOMEONE
@@ -150,7 +150,7 @@ def _split(game: FinishedGame) -> tuple[FinishedGame, defaultdict[str, Rolls]]:
         if roll := entry.roll:
             rolls[entry.event.by][entry.number] = roll
         public = game.show_rolls and entry.event.by not in keyed
-        history.append(entry if public else Entry(entry.number, entry.event, None, entry.by_stand_in))
+        history.append(entry if public else replace(entry, roll=None))
     participants = tuple(
         each if each.bot else Participant(id=each.id, player=each.player if each.id in keyed else None)
         for each in game.participants

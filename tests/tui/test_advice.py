@@ -49,7 +49,7 @@ async def test_the_coach_compares_the_choices_and_the_table_sees_it(stage):
     await stage.turn(ana, "42", "42")
     await stage.turn(ben, "31", "54")
     await cem.type("c")
-    assert shows(cem, "Advice: roll. roll: you pay 23 times in 100. lift: 75.")
+    assert shows(cem, "Advice: roll. roll: you pay 23 times in 100. lift: you pay 75 times in 100.")
     assert "cem asks the coach" in ana.text
     assert "Advice" not in ana.text
 

@@ -36,15 +36,14 @@ REASONS: dict[Reason, str] = {
     "truth": N_("The truth is good enough, and punishes a lift."),
     "undersell": N_("Claiming less than you have is still true, and is safer here."),
     "must_bluff": N_("No true claim is left. This lie is the least likely to cost you."),
+    "cornered": N_("No true claim is left, and any lie is likely to be lifted."),
     "bluff": N_("The truth is easy to beat, and the cup would come back to you. A higher claim is safer."),
     "unseen": N_("You do not know the dice, so claim what they may well be."),
-    "top_stakes": N_("This is not the safest move, but the other costs more when it goes wrong on 21."),
-    "top_prize": N_("This is not the safest move, but 21 makes the next player pay more."),
-    "prolong": N_(
-        "This is not the safest move, but your neighbour is nearly out and you need the game to go on."
-    ),
-    "solved": N_("This is not the safest move, but at this score it wins more games against hard bots."),
-    "finish": N_("This is not the safest move, but your neighbour is nearly out and this may end the game."),
+    "top_stakes": N_("Safety is not everything: the other move costs more when it goes wrong on 21."),
+    "top_prize": N_("Safety is not everything: 21 makes the next player pay more."),
+    "prolong": N_("Safety is not everything: your neighbour is nearly out, and you need the game to go on."),
+    "solved": N_("Safety is not everything: at this score, this move wins more games against hard bots."),
+    "finish": N_("Safety is not everything: your neighbour is nearly out, and this may end the game."),
 }
 
 
@@ -94,14 +93,15 @@ def advice(_: Words, handle: TableHandle, *, hidden: bool) -> list[list[str]]:
         raise Refused(Code.NOT_ALLOWED, "Advice would give your dice away. Show them first.")
     advised, game = handle.do(AskCoach()), handle.view.game
     assert game
-    best, *others = _worth_listing(advised, game)
-    name, times = move_name(_, best.move), round(100 * best.risk)
+    options = _worth_listing(advised, game)
     figures = [
-        _.plural("{move}: you pay {n} time in 100.", "{move}: you pay {n} times in 100.", times, move=name),
-        *(
-            _("{move}: {times}.", move=move_name(_, each.move), times=round(100 * each.risk))
-            for each in others
-        ),
+        _.plural(
+            "{move}: you pay {n} time in 100.",
+            "{move}: you pay {n} times in 100.",
+            round(100 * each.risk),
+            move=move_name(_, each.move),
+        )
+        for each in options
     ]
     why = [_(REASONS[advised.reason])]
     if advised.lie_chance is not None:
@@ -115,4 +115,9 @@ def advice(_: Words, handle: TableHandle, *, hidden: bool) -> list[list[str]]:
         basis = [_("These are estimates for this round, against bots of these levels.")]
     if advised.rough:
         basis.append(_("They leave out the others' passes and second rolls."))
-    return [[_("Advice: {move}.", move=name)], figures, [" ".join(why)], [" ".join(basis)]]
+    return [
+        [_("Advice: {move}.", move=move_name(_, options[0].move))],
+        figures,
+        [" ".join(why)],
+        [" ".join(basis)],
+    ]

@@ -84,7 +84,7 @@ def sections(_: Words, review: Review, *, hidden: bool = False) -> list[Section]
         raise Refused(Code.NOT_ALLOWED, "That would give your dice away. Show them first.")
     parts: list[Section] = []
     if review.luck is not None:
-        parts.append((_("Luck"), [f"{_luck(_, review.luck)} {_(_CAVEAT) * review.among_people}".strip()]))
+        parts.append((_("Luck"), [f"{_luck(_, review.luck)} {_(_CAVEAT) * review.estimated}".strip()]))
     if review.checked:
         found = [_blunder(_, each) for each in review.blunders]
         parts.append((_("Your moves"), found or [_("No plain mistake cost you a round.")]))

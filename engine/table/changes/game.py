@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from engine import bots
 from engine.advice import lesson, tells
+from engine.advice.luck import claim_odds
 from engine.advice.replay import Played
 from engine.advice.review import Notes
 from engine.bots.company import remark
@@ -91,18 +92,19 @@ def attempt(table: TableState, seat: Seat, move: Move) -> play.Result:
 def move_for(table: TableState, seat: Seat) -> None:
     """The move of a bot or a stand-in."""
     game, around = match_at(table).game, table.around
-    seen = view(game, seat.id)
+    seen, level, odds = view(game, seat.id), seat.person.bot or STAND_IN, b""
     try:
         if table.in_lesson and (step := lesson.step(seen)):
             chosen = step.moves[0]
         else:
-            chosen = bots.choose(seat.person.bot or STAND_IN, seen, around.rng, table.bot_memory)
+            chosen = bots.choose(level, seen, around.rng, table.bot_memory)
+            odds = claim_odds(level, seen, chosen, table.bot_memory)
         result = attempt(table, seat, chosen)
     except Exception as error:
         # A bot's fault must not stall the table.
         log.error("bot failed table=%s %s", table.name, describe_crash(error))
-        result = play.apply(game, seat.id, seen.choices.plainest, around.roll)
-    moved(table, result, by_stand_in=not seat.person.bot)
+        result, odds = play.apply(game, seat.id, seen.choices.plainest, around.roll), b""
+    moved(table, result, by_stand_in=not seat.person.bot, odds=odds)
 
 
 def call_stand_in(table: TableState, seat: Seat) -> None:
@@ -120,12 +122,12 @@ def time_out(table: TableState, seat: Seat) -> None:
     move_for(table, seat)
 
 
-def moved(table: TableState, result: play.Result, *, by_stand_in: bool = False) -> None:
+def moved(table: TableState, result: play.Result, *, by_stand_in: bool = False, odds: bytes = b"") -> None:
     table.step += 1
     seated_bots = table.seating.bots
     if not by_stand_in and "shark" in seated_bots.values():
         table.bot_memory.observe(view(match_at(table).game, None), result[1])
-    advance(table, result, by_stand_in=by_stand_in)
+    advance(table, result, by_stand_in=by_stand_in, odds=odds)
     if seated_bots and table.settings.bot_chat:
         said = remark(list(seated_bots), view(result[0], None), result[1], table.around.rng)
         if said and said.line:
@@ -140,12 +142,17 @@ def end(table: TableState, by: str) -> None:
 
 
 def advance(
-    table: TableState, result: play.Result, *, by_stand_in: bool = False, early: bool = False
+    table: TableState,
+    result: play.Result,
+    *,
+    by_stand_in: bool = False,
+    odds: bytes = b"",
+    early: bool = False,
 ) -> None:
     """Takes the running game to its next state."""
     match, (game, events) = match_at(table), result
     before, length = match.game, match.length
-    match.record(result, by_stand_in=by_stand_in)
+    match.record(result, by_stand_in=by_stand_in, odds=odds)
     new_round = game.round != before.round
     table.pace.moved(table.now, new_turn=new_round or game.turn != before.turn, new_round=new_round)
     table.tell(*(event for event in events if not isinstance(event, Opened)))

@@ -3,6 +3,7 @@
 from random import Random
 
 from engine.advice.coach import advise
+from engine.advice.luck import claim_odds
 from engine.advice.replay import Played
 from engine.arena import player_at, seeded_roller
 from engine.bots import LEVELS, Memory
@@ -12,13 +13,15 @@ from engine.game.moves import Move
 from engine.game.rules import PRESETS
 from engine.game.state import Entry
 from engine.game.view import view
-from tests.engine.bots.rivals import RIVALS
+from tests.engine.bots.rivals import RIVALS, habitual
 from tests.support.dice import dice_of
+
+RECKLESS = habitual(lambda _held, claims, rng: rng.choice(claims), lambda _seen, rng: rng.random() < 0.3)
 
 
 def player(name):
     """A level, a scripted rival, or a level that passes for a person, such as "normal person"."""
-    return RIVALS.get(name) or player_at(name.removesuffix(" person"))
+    return (RIVALS | {"reckless": RECKLESS}).get(name) or player_at(name.removesuffix(" person"))
 
 
 def follower(level):
@@ -31,7 +34,7 @@ def follower(level):
     return move
 
 
-def games(rules, names, seed):
+def games(rules, names, seed, *, with_odds=True):
     """Game after game of the players `names`: its end, its history and its bots. The first sits at "a"."""
     rng, memory = Random(seed), Memory()
     roll, seats = seeded_roller(rng), dict(zip("abcdefghijkl", names, strict=False))
@@ -41,11 +44,13 @@ def games(rules, names, seed):
         game, events = play.start(rules, list(seats), None, roll)
         history = [Entry(number, event) for number, event in enumerate(events)]
         while turn := game.turn:
-            before = game
-            game, events = play.apply(game, turn, players[turn](view(game, turn), rng, memory), roll)
+            before, seen = game, view(game, turn)
+            move = players[turn](seen, rng, memory)
+            odds = claim_odds(levels[turn], seen, move, memory) if with_odds and turn in levels else b""
+            game, events = play.apply(game, turn, move, roll)
             if any(name.startswith("shark") for name in names):
                 memory.observe(view(before, None), events)
-            record(history, game, events)
+            record(history, game, events, odds=odds)
         yield game, history, levels
 
 
@@ -64,8 +69,8 @@ def scripted(script, preset="mia", seats=2, *, you="a", stand_in=False, **house_
     return as_played(game, history, {}, you)
 
 
-def record(history, game, events, stand_in=False):
+def record(history, game, events, stand_in=False, odds=b""):
     for event in events:
-        history.append(
-            Entry(len(history), event, game.cup if isinstance(event, Rolled | Rerolled) else None, stand_in)
-        )
+        roll = game.cup if isinstance(event, Rolled | Rerolled) else None
+        history.append(Entry(len(history), event, roll, stand_in, odds))
+        odds = b""

@@ -4,7 +4,7 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from engine.advice.coach import Reason, advise
+from engine.advice.coach import Option, Reason, advise
 from engine.bots.mix import LIFT, ROLL
 from engine.game.moves import Choices, Move
 from engine.game.public import Player
@@ -20,7 +20,7 @@ FROM_THE_SCORE = ("cheaper", "top_stakes", "top_prize", "prolong", "finish", "so
 EXAMPLES = {
     "opening": facing(""),
     "forced": facing("roll 31, claim 21, roll 31, claim 21", "maya"),
-    "toss_up": facing("roll 66, claim 66", seats=3),
+    "toss_up": facing("roll 53, claim 53, roll 64, claim 64"),
     "likely_lie": facing("roll_blind 31, claim 66"),
     "nothing_to_lose": facing("roll 21, claim 21", lives=1),
     "cheaper": facing("roll 21, claim 21"),
@@ -54,6 +54,15 @@ def test_the_advice_is_the_safest_move_or_says_why_not():
                 assert first <= min(rest, default=1) or advice.reason in FROM_THE_SCORE
                 reasons.add(advice.reason)
     assert reasons | EXAMPLES.keys() == set(get_args(Reason))
+
+
+def test_a_reason_never_contradicts_the_figures():
+    tied = replace(facing("roll 62", seats=4), players=tuple(map(Player, "abcd", (3, 4, 1, 1))))
+    advice = advise(tied, {"b": "easy", "c": "shark", "d": "normal"})
+    assert (advice.options[0].risk, advice.reason) == (advice.options[1].risk, "prolong")
+    sure_loss = advise(facing("roll 21, claim 21", "meyer", 3), {"a": "easy"})
+    assert (sure_loss.options[1], sure_loss.reason) == (Option(LIFT, 1), "likely_true")
+    assert advise(facing("roll 43, claim 43, roll 63, claim 63, roll 31"), {"b": "hard"}).reason == "cornered"
 
 
 def test_a_low_claim_at_three_seats_is_not_lifted_as_the_solution_would():

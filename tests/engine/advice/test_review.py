@@ -1,15 +1,22 @@
+import sys
 from itertools import islice
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
+from engine.advice.luck import claim_odds
+from engine.advice.replay import replay, rounds
 from engine.advice.review import Notes, Trial, next_opponent, notes, progress, review
 from engine.advice.tells import Tell, count, tells
-from engine.game.events import Rerolled, Rolled, Uncovered
+from engine.bots import LEVELS, Memory, choose
+from engine.bots.levels import chances
+from engine.game import play
+from engine.game.events import Claimed, Rerolled, Rolled, Uncovered
 from engine.game.rules import PRESETS
 from tests.engine.advice.games import as_played, games, scripted
-from tests.engine.advice.measure import luck_of, share_with_a_tell
+from tests.engine.advice.measure import first_use, heavy_work, luck_of, share_with_a_tell
+from tests.engine.bots.positions import facing, watch
 from tests.engine.game.playing import random_rules
 from tests.support.dice import dice_of
 
@@ -71,10 +78,34 @@ def test_luck_follows_the_dice_and_not_the_play():
     assert luck("roll 66, claim 66, lift", "b") == pytest.approx(-luck("roll 66, claim 66, lift"))
 
 
-def test_luck_averages_nothing_and_explains_most_of_a_duel():
-    mean, reach, explained = luck_of("mia", ("normal", "hard"), 250)
+@pytest.mark.parametrize("names", [("normal", "easy"), ("hard", "shark")])
+def test_luck_averages_nothing_and_explains_most_of_a_duel(names):
+    mean, reach, explained = luck_of("mia", names, 150)
     assert abs(mean) < reach
     assert explained > 0.6
+
+
+def test_a_hidden_roll_counts_by_the_odds_that_were_kept_with_its_claim():
+    played = scripted("roll 31, claim 21, concede", you="b")
+
+    def told(odds):
+        lines = (replace(each, odds=odds * isinstance(each.event, Claimed)) for each in played.lines)
+        return review(replace(played, lines=tuple(lines)), [])
+
+    honest, whatever_the_dice = told(bytes([255] + [0] * 20)), told(bytes([255] * 21))
+    assert honest.luck == pytest.approx(-review(scripted("roll 21, claim 21, concede"), []).luck)
+    assert whatever_the_dice.luck == pytest.approx(0)
+    assert (honest.estimated, told(b"").estimated) == (False, True)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_odds_of_a_claim_are_the_bots_own_and_tell_nothing_of_its_dice(level):
+    memory = watch(Memory(), "roll 31, claim 43, roll 31, claim 66, lift", 20)
+    views = [facing(f"roll 31, claim 54, roll {held}", seats=3) for held in PRESETS["mia"].ladder[::-1]]
+    claim = choose(level, views[-1], Random(1), memory)
+    (odds,) = {claim_odds(level, seen, claim, memory) for seen in views}
+    real = [chances(level, seen, memory).get(claim, 0) for seen in views]
+    assert [*odds, *[odds[-1]] * (21 - len(odds))] == [round(255 * each / max(real)) for each in real]
 
 
 @pytest.mark.parametrize("rules", [{"pass_on": True}, {"reroll": True}, {"stakes": "sips", "glasses": 0}])
@@ -87,6 +118,34 @@ def test_a_game_that_cannot_be_played_again_is_not_judged():
     for broken in (replace(played, lines=played.lines[2:]), replace(played, seats=("a", "late", "b"))):
         told = review(broken, [])
         assert (told.luck, told.blunders, told.checked) == (None, (), False)
+
+
+def test_under_any_rules_the_rounds_are_those_that_were_played():
+    rng = Random(2)
+    for rules in [*PRESETS.values(), *(random_rules(rng) for _ in range(25))]:
+        rules = replace(rules, glasses=1, lives=min(rules.lives, 3))
+        game, history, levels = next(games(rules, ("normal",) * rng.randint(2, 4), 1, with_odds=False))
+        found = rounds(as_played(game, history, levels))
+        assert (len(found), tuple(found[-1].after.values())) == (game.round, game.players)
+        for this, following in zip(found, [*(each.start for each in found[1:]), game], strict=True):
+            *_, last = replay(this)
+            ended, _ = play.apply(last.before, last.before.turn, last.move, None)
+            assert replace(ended, outcome=None) == replace(following, outcome=None)
+
+
+def test_the_work_of_a_first_review_or_piece_of_advice_is_bounded():
+    """In calls of functions, of which the docs' processor makes about 3,000 in a millisecond."""
+    most, calls = {"review": 0, "advice": 0}, []
+    for name, *call in heavy_work(1, sizes=(2, 4, 12), turns=1):
+        work = first_use(*call)
+        calls.clear()
+        sys.setprofile(lambda _frame, event, _argument: calls.append(event))
+        try:
+            work()
+        finally:
+            sys.setprofile(None)
+        most[name] = max(most[name], len(calls) // 2)
+    assert most["advice"] < most["review"] < 30_000
 
 
 def test_under_any_rules_a_review_is_the_same_whatever_the_others_hid():

@@ -22,6 +22,17 @@ def facing(script, preset="mia", seats=2, **house_rules):
     return view(game, game.turn)
 
 
+def watch(memory, script, times=1, names="ab"):
+    """Shows `memory` a round such as "roll 43, claim 54, lift", which the first of `names` opens."""
+    for _ in range(times):
+        game, _ = play.start(PRESETS["mia"], list(names), names[0], None)
+        for kind, _, value in (step.partition(" ") for step in script.split(", ")):
+            move, before = Move(kind, value if kind == "claim" else None), view(game, None)
+            game, events = play.apply(game, game.turn, move, lambda value=value: dice_of(value))
+            memory.observe(before, events)
+    return memory
+
+
 def wander(rules, seats, rng, moves, *, changing_seats=False):
     """Positions from careless play that seldom lifts and favours low claims, so that rounds run long."""
 

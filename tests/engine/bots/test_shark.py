@@ -15,21 +15,10 @@ from engine.game.moves import Move
 from engine.game.rules import PRESETS
 from engine.game.view import view
 from tests.engine.bots import baiter
-from tests.engine.bots.positions import facing, wander
+from tests.engine.bots.positions import facing, wander, watch
 from tests.engine.bots.rivals import net_and_wins
 from tests.engine.game.playing import legal_moves, random_rules
 from tests.support.dice import dice_of
-
-
-def watch(memory, script, times=1, names="ab"):
-    """Shows `memory` a round such as "roll 43, claim 54, lift", which the first of `names` opens."""
-    for _ in range(times):
-        game, _ = play.start(PRESETS["mia"], list(names), names[0], None)
-        for kind, _, value in (step.partition(" ") for step in script.split(", ")):
-            move, before = Move(kind, value if kind == "claim" else None), view(game, None)
-            game, events = play.apply(game, game.turn, move, lambda value=value: dice_of(value))
-            memory.observe(before, events)
-    return memory
 
 
 def test_between_two_it_plays_as_hard_until_it_has_seen_enough():

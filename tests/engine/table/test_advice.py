@@ -122,6 +122,18 @@ class TestReview:
         assert room.ana.past_review(first.id).tells == ()
         assert room.ben.handle.do(AskReview()).tells == ()
 
+    def test_a_sharks_hidden_rolls_are_read_by_its_own_odds_also_from_the_records(self, room):
+        handle = room.enter("ana").quick_game("shark", 1)
+        while (seen := handle.view).phase != "over":
+            if seen.my_turn:
+                move = seen.game.choices.plainest
+                handle.do(Play(move.kind, move.value))
+            else:
+                room.wait(10)
+        mine = handle.do(AskReview())
+        assert mine.luck and not mine.estimated
+        assert room.ana.past_review(room.ana.records().past_games[0].id) == mine
+
     def test_a_guest_has_tells_for_as_long_as_they_stay(self, room):
         lie_and_lose(room.seat("ana ben", guests="ana", rules={"lives": 1}), 10)
         assert [each.cases for each in room.ana.handle.do(AskReview()).tells] == [10]
