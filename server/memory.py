@@ -8,6 +8,8 @@ import asyncio
 import gc
 import sys
 from collections.abc import Callable
+from contextvars import Context
+from time import monotonic
 
 QUIET_SESSIONS = 100
 # Growth since the last sweep, in the allocator's blocks of about 100 bytes.
@@ -24,41 +26,46 @@ class Collector:
     def __init__(self, sessions: Callable[[], int]) -> None:
         self._sessions = sessions
         self._thresholds = gc.get_threshold()
-        self._blocks = 0
-        self._task: asyncio.Task[None] | None = None
+        self._blocks = self._swept_with = 0
+        self._checked_at = 0.0
+        self._timer: asyncio.TimerHandle | None = None
 
     def start(self) -> None:
         self._sweep()
         gc.freeze()  # the modules, which no sweep needs to look at again
         gc.set_threshold(YOUNGEST, 1, _NEVER)
-        self._task = asyncio.create_task(self._watch())
 
     def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
+        if self._timer:
+            self._timer.cancel()  # and kept, so that no other is set
         gc.set_threshold(*self._thresholds)
         gc.unfreeze()
 
+    def note_work(self) -> None:
+        """Only work makes garbage, so an idle server has no timer."""
+        if self._timer is None:
+            seconds = SWEEP_CHECK_SECONDS if self._sessions() <= QUIET_SESSIONS else YOUNG_SECONDS
+            self._timer = asyncio.get_running_loop().call_later(seconds, self._tidy, context=Context())
+
+    def _tidy(self) -> None:
+        self._timer = None
+        is_quiet = self._sessions() <= QUIET_SESSIONS
+        if not is_quiet:
+            # Python collects by net growth, and a new frame only replaces the old one. Left alone,
+            # the young generations would come to hold every screen, and be as slow as the old.
+            gc.collect(1)
+        if is_quiet or monotonic() - self._checked_at >= SWEEP_CHECK_SECONDS:
+            self._checked_at = monotonic()
+            self.sweep_if_due()
+
     def sweep_if_due(self) -> None:
+        """What those who have come since the last sweep take up is no garbage."""
         sessions = self._sessions()
-        allowed = (
-            SWEEP_WHEN_QUIET if sessions <= QUIET_SESSIONS else SWEEP_ANYWAY + sessions * BLOCKS_PER_SESSION
-        )
+        allowed = SWEEP_WHEN_QUIET if sessions <= QUIET_SESSIONS else SWEEP_ANYWAY
+        allowed += max(0, sessions - self._swept_with) * BLOCKS_PER_SESSION
         if sys.getallocatedblocks() - self._blocks > allowed:
             self._sweep()
 
     def _sweep(self) -> None:
         gc.collect()
-        self._blocks = sys.getallocatedblocks()
-
-    async def _watch(self) -> None:
-        while True:
-            if self._sessions() <= QUIET_SESSIONS:
-                await asyncio.sleep(SWEEP_CHECK_SECONDS)
-            else:
-                # Python collects by net growth, and a new frame only replaces the old one. Left alone,
-                # the young generations would come to hold every screen, and be as slow as the old.
-                for _ in range(round(SWEEP_CHECK_SECONDS / YOUNG_SECONDS)):
-                    await asyncio.sleep(YOUNG_SECONDS)
-                    gc.collect(1)
-            self.sweep_if_due()
+        self._blocks, self._swept_with = sys.getallocatedblocks(), self._sessions()

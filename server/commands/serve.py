@@ -106,6 +106,7 @@ async def _serve(host: Host) -> None:
         write_template(host.settings.home)
     collector = Collector(lambda: len(host.lobby.clients))
     collector.start()
+    host.context.on_work = collector.note_work
     watchdog = asyncio.create_task(systemd.feed_watchdog())
     try:
         print(welcome(host), flush=True)

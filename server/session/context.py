@@ -33,6 +33,7 @@ class ServerContext:
         self.registry = Registry(settings, lobby.clock, self.stranger_log)
         self.budgets = Budgets(settings().cpu_percent_per_address / 100)
         self.tasks: set[asyncio.Task[None]] = set()  # of sessions; the loop holds them only weakly
+        self.on_work: Callable[[], None] = lambda: None  # hears of each new connection, and of all output
         # The host fills these in as the listeners open.
         self.port = settings().port
         self.web_port = settings().web_port
@@ -58,6 +59,7 @@ class ServerContext:
 
     def check_newcomer(self, peer: Peer) -> None:
         """For each new connection, before any work is spent on it."""
+        self.on_work()
         if self.access.is_banned(peer):
             self.refusals.note(Login(peer=peer), banned())
             raise banned()

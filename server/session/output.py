@@ -22,6 +22,7 @@ class Output:
         settings: Settings,
         clock: Clock,
         *,
+        on_write: Callable[[], None],
         on_recovery: Callable[[], None],
         on_giving_up: Callable[[], None],
     ) -> None:
@@ -29,6 +30,7 @@ class Output:
         self._transport = transport
         self._settings = settings
         self._clock = clock
+        self._on_write = on_write
         self._callbacks: tuple[Callable[[], None], Callable[[], None]] | None = (on_recovery, on_giving_up)
         self._check: asyncio.TimerHandle | None = None
         self._patience: Timer | None = None
@@ -49,6 +51,7 @@ class Output:
         if self._callbacks is None:
             return
         self._transport.write(data)
+        self._on_write()
         unsent, limit = self._transport.unsent, self._settings.output_buffer_bytes
         if unsent > limit * BUFFERS_AT_MOST:
             self._give_up()

@@ -76,7 +76,13 @@ class Session:
         )
         client.on_work = self._budget.charge  # hashing, which is done in a thread
         self._output = Output(
-            transport, self._budget, settings, clock, on_recovery=self._resume, on_giving_up=self._give_up
+            transport,
+            self._budget,
+            settings,
+            clock,
+            on_write=context.on_work,
+            on_recovery=self._resume,
+            on_giving_up=self._give_up,
         )
         is_typed = mode != "api" and (arrival.term is not None or arrival.browser)
         self._paste_bytes = settings.paste_bytes if is_typed else None

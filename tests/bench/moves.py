@@ -20,6 +20,8 @@ LIFT_SECONDS = 0.5  # more, until the cup is up
 WARM_UP_MOVES = 9
 KEY_SECONDS = 0.04
 IDLE_SECONDS = 5
+RELEASE = "f659b4d"
+AGAINST_RELEASE = {"claim to six screens": 0.6, "CPU for a move": 0.55}
 
 
 async def measure(options):
@@ -27,18 +29,24 @@ async def measure(options):
     sessions = (CROWD_TABLES + 1 + options.tables) * script.SEATS
     async with AsyncExitStack() as stack:
         servers = [await stack.enter_async_context(running(kind, sessions)) for kind in kinds]
-        await _play(servers, "warm", WARM_UP_MOVES)
-        played = [
+        played = [await _play(servers, "warm", WARM_UP_MOVES)] + [
             await _play(servers, f"t{number}", script.MOVES_IN_THREE_ROUNDS)
             for number in range(options.tables)
         ]
         crowds = await _seat_crowd(servers)
+        for table, _cpu in (each for by_server in played for each in by_server.values()):
+            for player in table.players:
+                await player.leave()  # or its turn clock would still be drawn each second
+        idle = await _idle_shares(servers)
         results = [
-            _figures([each[server] for each in played], crowds[server], server.errors) for server in servers
+            _figures([each[server] for each in played[1:]], *crowds[server], idle[server], server.errors)
+            for server in servers
         ]
     for server, figures in zip(servers[1:], results[1:], strict=True):
+        limits = AGAINST_RELEASE if server.commit.startswith(RELEASE) else {}
         for own, other in zip(results[0][:3], figures[:3], strict=True):
-            results[0].append(Figure(f"{own.name}, to {server.label}", ratio(own.value, other.value), "x"))
+            against = Figure(f"{own.name}, to {server.label}", ratio(own.value, other.value), "x")
+            results[0].append(against.must_be("<=", limits[own.name]) if own.name in limits else against)
     for server, figures in zip(servers, results, strict=True):
         yield f"moves: {server.label}", _with_targets(figures) if type(server) is Mia else figures
 
@@ -63,7 +71,7 @@ async def _play(servers, name, moves):
 
 
 async def _seat_crowd(servers):
-    """Returns each server's waits for a first frame, its growth for each player, and its idle share."""
+    """Returns each server's waits for a first frame, and its growth for each player."""
     waits, megabytes = {server: [] for server in servers}, [server.megabytes for server in servers]
     for number in range(CROWD_TABLES):
         for server in servers:
@@ -71,24 +79,24 @@ async def _seat_crowd(servers):
                 began = perf_counter()
                 await player.arrive(server)
                 waits[server].append((perf_counter() - began) * 1e3)
-    shares = {server: [] for server in servers}
-    for _ in range(IDLE_SECONDS):  # of which the median counts, since one holds the sweep after the arrivals
-        used = [server.cpu_seconds for server in servers]
-        await asyncio.sleep(1)
-        for server, before in zip(servers, used, strict=True):
-            shares[server].append((server.cpu_seconds - before) * 100)
     return {
-        server: (
-            waits[server],
-            (server.megabytes - before) / len(waits[server]),
-            median(shares[server]),
-        )
+        server: (waits[server], (server.megabytes - before) / len(waits[server]))
         for server, before in zip(servers, megabytes, strict=True)
     }
 
 
-def _figures(played, crowd, errors):
-    waits, megabytes, idle = crowd
+async def _idle_shares(servers):
+    """Of a core, in percent. The median second counts, since one holds the tidying after the arrivals."""
+    shares = {server: [] for server in servers}
+    for _ in range(IDLE_SECONDS):
+        used = [server.cpu_seconds for server in servers]
+        await asyncio.sleep(1)
+        for server, before in zip(servers, used, strict=True):
+            shares[server].append((server.cpu_seconds - before) * 100)
+    return {server: median(each) for server, each in shares.items()}
+
+
+def _figures(played, waits, megabytes, idle, errors):
     samples = [sample for table, _cpu in played for sample in replay.samples(table)]
     claims = [sample for sample in samples if sample.kind == "claim"]
     return [
@@ -105,7 +113,8 @@ def _figures(played, crowd, errors):
 def _with_targets(figures):
     limits = {
         "memory for a player": 0.5,
-        "CPU while all are idle": 0.5,
+        "CPU while all are idle": 0,
+        "bytes for a claim on one screen": 726,  # 0.6 of what a table on Go's wish sends
         "moves never shown, and errors in the log": 0,
     }
     return [each.must_be("<=", limits[each.name]) if each.name in limits else each for each in figures]

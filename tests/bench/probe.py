@@ -8,6 +8,7 @@ import gc
 import json
 import os
 import runpy
+import select
 import signal
 import sys
 import threading
@@ -70,6 +71,9 @@ class Probe:
 
 
 def _stop_when_orphaned(parent):
+    """Waits without waking, which would count as the server's idle time."""
+    if hasattr(os, "pidfd_open"):
+        select.select([os.pidfd_open(parent)], [], [])
     while os.getppid() == parent:
         time.sleep(1)
     os._exit(1)

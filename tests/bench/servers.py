@@ -4,6 +4,7 @@ import asyncio
 import gc
 import json
 import signal
+import subprocess
 import sys
 import tempfile
 from contextlib import asynccontextmanager
@@ -47,6 +48,14 @@ class Mia(ServerProcess):
         answer = await reader.read()
         writer.close()
         return json.loads(answer)
+
+    @property
+    def commit(self):
+        """Without git, the folder's name has to do."""
+        asked = subprocess.run(
+            ["git", "-C", self.checkout, "rev-parse", "HEAD"], capture_output=True, text=True
+        )
+        return asked.stdout.strip() or self.checkout.name
 
     @property
     def megabytes(self):

@@ -1,7 +1,10 @@
+import asyncio
 import gc
 import weakref
 
-from server.memory import QUIET_SESSIONS, Collector
+from server import memory
+from server.memory import BLOCKS_PER_SESSION, QUIET_SESSIONS, Collector
+from tests.support.waiting import eventually
 
 
 class Knot:
@@ -28,3 +31,33 @@ async def test_old_garbage_waits_for_a_quiet_moment():
     finally:
         collector.stop()
     assert gc.get_threshold() == thresholds
+
+
+async def test_what_newcomers_take_up_starts_no_sweep():
+    sessions = 0
+    collector = Collector(lambda: sessions)
+    collector.start()
+    try:
+        sweeps, sessions = gc.get_stats()[2]["collections"], 50
+        crowd = [[] for _ in range(sessions * BLOCKS_PER_SESSION // 2)]
+        collector.sweep_if_due()
+        assert gc.get_stats()[2]["collections"] == sweeps
+        sessions = 0
+        collector.sweep_if_due()
+        assert gc.get_stats()[2]["collections"] == sweeps + 1
+        del crowd
+    finally:
+        collector.stop()
+
+
+async def test_a_crowded_server_collects_after_work_and_then_has_no_timer(monkeypatch):
+    monkeypatch.setattr(memory, "YOUNG_SECONDS", 0)
+    collector, loop = Collector(lambda: QUIET_SESSIONS + 1), asyncio.get_running_loop()
+    collector.start()
+    try:
+        watched = weakref.ref(Knot())
+        collector.note_work()
+        await eventually(lambda: watched() is None)
+        assert [timer for timer in loop._scheduled if not timer.cancelled()] == []
+    finally:
+        collector.stop()
