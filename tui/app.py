@@ -98,9 +98,13 @@ class MiaApp(GatedApp):
             await table.take_word(word)
 
     def on_dropped(self, dropped: Dropped) -> None:
+        _ = self.conversation.look.words
         if dropped.digit and isinstance(table := self.screen, TableScreen):
             table.doubt_the_pick()
-        self._notice(self.conversation.look.words("That came too quickly to count. Try again."))
+        at_table = self.input_focus().taker == "table"
+        self._notice(
+            _("That came too quickly to count. Try again.") if at_table else _("Press one key at a time.")
+        )
 
     def recover(self, error: Exception) -> bool:
         if isinstance(error, Refused) and self.screen_stack:

@@ -32,8 +32,8 @@ UP, DOWN = "\x1b[A", "\x1b[B"
 # The keys that lead there from a table whose game is over, or running.
 ROUTES = {
     "over": ["", "?", "o", f"o{UP}\r", f"o{DOWN * 4}\r", "k", f"k{DOWN}\r", "m", f"m{UP}\r", f"m{UP}\r\r",
-             "v", "w", "we", "we\r", "wk", "+", "t", "\x1b[5~", "q", "qp", "qo", "qj", "qn", "qb", "qr"],
-    "playing": ["", "r", "c", "e", "t", "w"],
+             "c", "v", "w", "we", "we\r", "wk", "+", "t", "\x1b[5~", "q", "qp", "qo", "qj", "qn", "qb", "qr"],
+    "playing": ["", "r", "c", "e", "t", "v", "w"],
 }  # fmt: skip
 
 
@@ -71,12 +71,13 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("server.terminal.screen.RESIZE_SECONDS", 0)
     monkeypatch.setattr("tui.input.pauses.BEAT_SECONDS", BEAT)
-    opened, mount = set(), Dialog.update_content
+    opened, reached, mount = set(), set(), Dialog.update_content
     monkeypatch.setattr(Dialog, "update_content", lambda self: (opened.add(type(self)), mount(self)))
     server = await start_server(clock=FakeClock(), public_url="https://dice.example")
     rng, numbers = random.Random(seed), count()
 
     async def visit(phase, route):
+        opened.clear()
         table, key = f"t{next(numbers)}", new_key()
         ana = await server.terminal(
             f"ana+{table}", key=key, term=rng.choice(["xterm-direct", "xterm", "vt220"])
@@ -109,6 +110,8 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
         for key in re.findall(r"\x1b\[\d*.|.", route):
             await pause(ana)
             ana.type(key)
+        await drawn(ana)
+        reached.update(opened)  # by the route, and not by luck
         for _ in range(3):
             await drawn(ana)
             if ana.channel.is_closing():  # the keys may have quit, which must end with status 0 too
@@ -131,5 +134,5 @@ async def test_nothing_crashes(start_server, monkeypatch, caplog, tmp_path, seed
             await visit(phase, route)
     await visit("playing", "namesake")
     await visit("over", "newcomer")
-    assert dialogs() - opened == set()
+    assert dialogs() - reached == set()
     assert not list(tmp_path.glob("*.svg"))

@@ -28,6 +28,11 @@ def _without(forgotten, message):
     return message | {"winners": winners, "settings": message["settings"] | first}
 
 
+def _pressed_apart(step):
+    """A corrected result: `ey` in one packet ended a game, and is now a word."""
+    return step | {"press": "e", "confirms": True} if step.get("press") == "ey" else step
+
+
 @pytest.mark.parametrize(
     ("release", "path"),
     [
@@ -44,7 +49,7 @@ async def test_the_server_answers_as_recorded(release, path, home, tmp_path):
             recorded = step.pop("got")
             forgotten |= {step["by"]} if step.get("line") == "forget me" else set()
             place = f"{path.name}, line {number}: {step}"
-            got = await conversation.play(step)
+            got = await conversation.play(_pressed_apart(step))
             result = known_fields(got.get("result"), recorded.get("result"))
             assert _spelled(result) == _spelled(recorded.get("result")), place
             for name in {*got.get("to", ()), *recorded.get("to", ())}:

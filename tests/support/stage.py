@@ -73,6 +73,8 @@ class Player(Emulator):
     async def pause(self, seconds=PAUSE):
         self.key_clock.advance(seconds)
         await self._stage.settle()
+        if seconds >= PAUSE and self.key_clock.advance(PAUSE):  # a key that was held has a beat of its own
+            await self._stage.settle()
         return self.text
 
     async def send(self, data):

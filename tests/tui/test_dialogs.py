@@ -116,7 +116,8 @@ async def test_a_paste_that_is_too_long_keeps_what_fits_and_says_so(stage):
 
 async def test_alt_b_goes_back_a_word(stage):
     ana = await stage.player("ana")
-    assert "no Xway" in await ana.send("ono way\x1bbX")
+    await ana.type("o")
+    assert "no Xway" in await ana.send("no way\x1bbX")
 
 
 async def test_standings_show_tonight_all_time_and_past_evenings(stage):

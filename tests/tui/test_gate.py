@@ -11,7 +11,8 @@ from tui.input.pauses import Pauses
 from tui.runtime import Keyboard
 
 TABLE, CHAT = Focus("table", 1, "kitchen"), Focus("text", 1, "kitchen")
-DIALOG, QUESTION, LOBBY = Focus("menu", 2, "kitchen"), Focus("question", 3, "kitchen"), Focus("menu", 4)
+DIALOG, QUESTION, LOBBY = Focus("menu", 2, "kitchen"), Focus("question", 3, "kitchen"), Focus("lobby", 4)
+OPENED_BY = {"t": CHAT, "o": DIALOG, "e": QUESTION}
 GAPS = (0, 0.03, 0.12, 0.3)
 
 
@@ -26,12 +27,13 @@ class Typist:
         self.keyboard = Keyboard(self.arrive)
 
     def arrive(self, event):
-        event.time = self.clock.now()
         self.pauses.note(event)
         self.take(event)
 
     def take(self, event):
-        for message in self.gate.take(event, self.focus, beat=self.beat):
+        meant = self.gate.take(event, self.focus, beat=self.beat)
+        self.pauses.note_meant(event, meant)
+        for message in meant:
             match message:
                 case Word():
                     self.focus, self.draft = CHAT, self.draft.removesuffix(message.replaces) + message.text
@@ -39,7 +41,7 @@ class Typist:
                     self.draft += message.character
                 case events.Key():
                     self.pressed += message.character or f"<{message.key}>"
-                    self.focus = {"t": CHAT, "o": DIALOG}.get(self.pressed[-1].lower(), self.focus)
+                    self.focus = OPENED_BY.get(self.pressed[-1].lower(), self.focus)
                 case events.MouseUp():
                     self.pressed += "<tap>"
                 case Dropped():
@@ -79,9 +81,14 @@ async def test_what_players_type_in_one_go_is_keys(keys, gap):
     assert (typist.pressed, typist.draft) == (keys, "")
 
 
-@pytest.mark.parametrize("said", ["hello", "hey", "hi", "really", "oh no"])
+@pytest.mark.parametrize("said", ["hello", "hi", "really", "oh no", "Hello"])
 async def test_a_t_opens_the_chat_and_is_not_said(said):
     assert Typist().type(f"t{said}\r").draft == f"{said}\r"
+
+
+@pytest.mark.parametrize("said", ["they", "there", "thanks!", "t'as vu", "Tuesday"])
+async def test_a_word_keeps_its_t(said):
+    assert Typist().type(f"{said}\r").draft == f"{said}\r"
 
 
 async def test_a_letter_waits_one_beat():
@@ -92,7 +99,8 @@ async def test_a_letter_waits_one_beat():
 
 
 @pytest.mark.parametrize(
-    ("keys", "pressed"), [("r5", "r5"), ("l\r", "l"), ("h\r", "h"), ("r\t", "r\t"), ("?", "?"), ("5", "5")]
+    ("keys", "pressed"),
+    [("r5", "r5"), ("l\r", "l"), ("h\r", "h"), ("r\t", "r\t"), ("e\t", "e"), ("?", "?"), ("5", "5")],
 )
 async def test_what_cannot_begin_a_word_does_not_wait(keys, pressed):
     assert Typist().type(keys, 0).pressed == pressed
@@ -101,6 +109,11 @@ async def test_what_cannot_begin_a_word_does_not_wait(keys, pressed):
 @pytest.mark.parametrize("key", ["\x1b", "\x7f"])
 async def test_a_held_letter_can_be_taken_back(key):
     assert Typist().type("l" + key).pause().pressed == ""
+
+
+@pytest.mark.parametrize("focus", [TABLE, LOBBY, QUESTION])
+async def test_a_held_letter_does_not_swallow_a_control_key(focus):
+    assert Typist(focus).type("n\x03").pressed == "n\x03"
 
 
 async def test_without_the_beat_every_key_is_pressed_at_once():
@@ -129,13 +142,27 @@ async def test_what_follows_a_closing_key_makes_no_move(closed, rest, beat):
 async def test_a_burst_answers_no_question_and_does_not_run_on_into_the_lobby(now):
     typist = Typist(DIALOG).type("\r")
     typist.focus, typist.pressed = now, ""
-    assert typist.type("yq\r\x03").pause().type("y").pressed == "\x03y"
+    assert typist.type("yq\r\x03").pause().type("y").pause().pressed == "\x03y"
 
 
-async def test_only_a_program_can_end_a_game_with_ey():
-    assert Typist().type("ey", 0).pause().pressed == "ey"
-    assert Typist().type("ey", 0.03).pause().pressed == ""
-    assert Typist().type("ey du", 0).pause().pressed == ""
+@pytest.mark.parametrize(("gap", "pressed"), [(0.4, "e"), (0.65, "e"), (0.75, "ey")])
+async def test_a_question_takes_no_answer_in_its_first_beat(gap, pressed):
+    assert Typist().type("ey", gap).pause().pressed == pressed
+
+
+@pytest.mark.parametrize("gap", GAPS)
+@pytest.mark.parametrize("focus", [LOBBY, QUESTION])
+async def test_no_word_chooses_anything_in_the_lobby_or_answers_a_question(focus, gap):
+    for opener in filter(lambda opener: opener[0].isalpha(), OPENERS):
+        assert Typist(focus).type(opener + "\r", gap).pause().pressed == "", opener
+
+
+@pytest.mark.parametrize(
+    ("focus", "keys", "pressed"),
+    [(LOBBY, "p\r", "p\r"), (LOBBY, "?", "?"), (LOBBY, "q\x1b", ""), (QUESTION, "n\r", "n")],
+)
+async def test_a_choice_can_be_hurried_or_taken_back(focus, keys, pressed):
+    assert Typist(focus).type(keys, 0).pressed == pressed
 
 
 @pytest.mark.parametrize(

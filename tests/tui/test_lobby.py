@@ -144,9 +144,12 @@ async def test_the_hosts_message_shows_on_arrival_until_esc(stage):
 
 
 async def test_the_hosts_message_goes_by_itself(stage, monkeypatch):
-    monkeypatch.setattr("tui.app.ANNOUNCEMENT_SECONDS", 0.05)
+    monkeypatch.setattr("tui.app.ANNOUNCEMENT_SECONDS", 3600)
     ana = await stage.player("ana", "kitchen", motd="Fridays at eight")
-    await ana.until(lambda text: b"Fridays" in ana.output and "Fridays" not in text)
+    assert "Fridays" in ana.text
+    monkeypatch.setattr("tui.app.ANNOUNCEMENT_SECONDS", 0.01)  # which may be over before it is drawn
+    stage.lobby.announce("Fridays at nine")
+    await ana.until(lambda text: "Fridays" not in text)
 
 
 async def test_enter_starts_a_quick_game_from_any_row(stage):

@@ -1,7 +1,7 @@
 """Words, bursts and double taps, on whole screens. `test_gate.py` has the rules by themselves."""
 
 import os
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 
 import pytest
 from msgspec.structs import replace
@@ -70,8 +70,6 @@ async def test_no_opener_makes_a_move_or_changes_the_table(stage, state, owner):
     before, number = me.view, CASES.index((state, owner))
     share = OPENERS if EXHAUSTIVE else OPENERS[number :: len(CASES)]
     for opener, gap in zip(share, islice(cycle(GAPS), number, None), strict=False):
-        if (opener, gap) == ("ey", 0):
-            opener += " "  # alone, it is how programs end a game
         await (me.type(opener, gap) if gap else me.send(opener))
         assert me.app.is_typing, opener
         assert me.app.focused.value == opener
@@ -146,17 +144,31 @@ async def test_the_rest_of_a_sentence_makes_no_move_on_a_new_connection(stage, f
     assert back.view.step == step
 
 
-@pytest.mark.parametrize("keys", ["e\ry", "e↓\r", "hey", "ey\r"])
-async def test_a_burst_does_not_end_the_game(stage, keys):
+@pytest.mark.parametrize(
+    ("keys", "gap"), [*product(["e\ry", "e↓\r", "hey", "ey", "ey\r"], [0, 0.1, 0.3]), ("ey", 0.4)]
+)
+async def test_a_burst_does_not_end_the_game_or_prepare_the_answer(stage, keys, gap):
     ana, _ben = await stage.table("ana", "ben")
-    await ana.type(keys, 0.1)
+    await ana.type(keys, gap)
+    await ana.type("\r")
     assert ana.view.phase == "playing"
 
 
-async def test_a_word_does_not_answer_a_question(stage):
+async def test_no_opener_does_anything_in_the_lobby(stage):
+    ana = await stage.player("ana")
+    for opener in OPENERS:
+        await ana.send(opener + "\r")
+        assert (ana.conversation.farewell, ana.client.handle, ana.client.info.name) == (None, None, "ana")
+        assert len(ana.app.screen_stack) == 1 or opener[0] == "?", opener
+        await ana.type("\x1b")
+    assert "one key at a time" in await ana.type("quoi", 0.3)
+
+
+@pytest.mark.parametrize("word", ["why", "yeah right"])
+async def test_a_word_does_not_answer_a_question(stage, word):
     ana, _ben = await stage.table("ana", "ben")
     await ana.type("e")
-    await ana.type("why", 0.3)
+    await ana.type(word, 0.3)
     assert ana.view.phase == "playing"
     await ana.type("y")
     assert ana.view.phase == "over"

@@ -33,6 +33,8 @@ class GatedApp(RemoteApp):
 
     def meant(self, event: Message, *, beat: bool) -> Sequence[Message]:
         """Capitals work as keys too."""
+        meant = self.gate.take(event, self.input_focus(), beat=beat)
+        self.pauses.note_meant(event, meant)
         return [
             events.Key(each.key.lower(), None)
             if isinstance(each, events.Key)
@@ -40,7 +42,7 @@ class GatedApp(RemoteApp):
             and each.key.isupper()
             and not self.is_typing
             else each
-            for each in self.gate.take(event, self.input_focus(), beat=beat)
+            for each in meant
         ]
 
     def on_unmount(self) -> None:

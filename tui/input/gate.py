@@ -1,10 +1,10 @@
 """Lets through the input that a player meant. It has no clock: a `Pause` tells it that a burst has ended.
 
 1. A word is chat. At the table, a key that would change something is held until the burst ends, and is
-   never pressed if it turns out to begin a word.
+   never pressed if it turns out to begin a word. The lobby and questions hold every letter, and drop a word.
 2. Input counts only for what the player has seen. If the table comes into view during a burst, or the
    device changes hands, the rest of the burst makes no move. If a question opens or the table is lost, the
-   rest does nothing at all.
+   rest does nothing at all. A key that was held counts from when it is pressed.
 3. A second tap in the same place does nothing if the first one has changed what is there.
 """
 
@@ -19,8 +19,9 @@ from tui.input import words
 from tui.input.pauses import Pause
 
 SAME_PLACE = Offset(4, 2)  # cells that a thumb strays between two taps
+_TAKING_BACK = ("escape", "backspace")
 
-Taker = Literal["table", "text", "question", "menu"]
+Taker = Literal["table", "text", "lobby", "question", "menu"]
 
 
 class Focus(NamedTuple):
@@ -47,7 +48,7 @@ class Word(Message):
 
 @dataclass
 class Dropped(Message):
-    """A key came before the player could have seen what it would act on."""
+    """A key came before the player could have seen what it would act on, or as part of a word."""
 
     digit: bool = False
 
@@ -55,6 +56,10 @@ class Dropped(Message):
 def _printed(key: events.Key) -> str:
     """The character, or "" for keys such as Tab and the arrows."""
     return (key.character or "") if key.is_printable or key.key == "joiner" else ""
+
+
+def _works_anywhere(key: events.Key) -> bool:
+    return key.key.startswith("ctrl+")
 
 
 class Gate:
@@ -71,8 +76,8 @@ class Gate:
 
     @property
     def held(self) -> str:
-        """The key that is going to be pressed, unless a word follows."""
-        return _printed(self._held[0]).lower() if self._held and not self._unseen else ""
+        """The key that is going to be pressed at the table, unless a word follows."""
+        return _printed(self._held[0]).lower() if self._held and self._typed and not self._unseen else ""
 
     def expect_blind_input(self) -> None:
         """The player has only just connected, and may be in the middle of a sentence."""
@@ -89,6 +94,7 @@ class Gate:
         if isinstance(event, Pause):
             meant = self._restore_t("") or self._release(focus)
             self._end_burst()
+            self._focus = focus if meant else None
             return meant
         if isinstance(event, events.MouseEvent):
             return self._take_tap(event, focus)
@@ -103,8 +109,10 @@ class Gate:
             return self._take_at_table(event, focus, beat=beat)
         if event.key == "escape":
             self._ignoring = False
-        if self._ignoring and focus.taker != "text" and not event.key.startswith("ctrl+"):
+        if self._ignoring and focus.taker != "text" and not _works_anywhere(event):
             return [Dropped()] if focus.taker == "question" else []
+        if beat and focus.taker in ("lobby", "question"):
+            return self._take_choice(event, focus)
         return [event]
 
     def _follow(self, focus: Focus) -> None:
@@ -128,7 +136,7 @@ class Gate:
             self._typed = character if focus.taker == "table" and words.is_move(character) else ""
             return self._checked([key])
         reading = words.read(self._typed + character)
-        if reading == "chat" and not self._is_scripted_end(key):
+        if reading == "chat":
             return self._as_chat(character)
         self._typed += character
         if not self._held:
@@ -136,29 +144,39 @@ class Gate:
         self._held.append(key)
         return self._release(focus) if reading == "keys" else []
 
-    def _is_scripted_end(self, key: events.Key) -> bool:
-        """Programs end a game with `ey` in one packet, which has been promised to keep working."""
-        return self._typed + _printed(key) == "ey" and key.time == self._held[0].time
+    def _take_choice(self, key: events.Key, focus: Focus) -> list[Message]:
+        held, self._held = self._held, []
+        if held and _printed(key):
+            self._ignoring = True
+            return [Dropped()]
+        if _printed(key).isalpha():
+            self._held = [key]
+            return []
+        if held and key.key in _TAKING_BACK:
+            return []
+        if held and focus.taker == "question" and not _works_anywhere(key):
+            return [*held]  # it only hurried the answer
+        return [*held, key]
 
     def _end_typing(self, key: events.Key, focus: Focus, *, beat: bool) -> list[Message]:
         typed = self._typed if beat else ""
         if key.key == "enter" and words.read_at_enter(typed) == "chat":
             return [*self._as_chat(""), key]
         self._typed = ""
-        if self._held and key.key in ("escape", "backspace"):
+        if self._held and key.key in _TAKING_BACK:
             self._held = []
             return []
         meant = self._release(focus)
         if focus.taker != "table":
             return [*meant, key]
-        if key.key == "enter" and not words.is_claim(typed):
-            return meant  # it only hurried the letter before it
+        if not words.is_claim(typed) and (key.key == "enter" or (meant and not _works_anywhere(key))):
+            return meant  # it only hurried the letter before it, which may open a question
         return [*meant, *self._checked([key])]
 
     def _release(self, focus: Focus) -> list[Message]:
         held, self._held = self._held, []
-        if held and focus.step != self._held_at_step and words.is_move(_printed(held[0])):
-            self._unseen = True
+        if held and focus.taker == "table" and focus.step != self._held_at_step:
+            self._unseen |= words.is_move(_printed(held[0]))
         return self._checked(held)
 
     def _checked(self, keys: list[events.Key]) -> list[Message]:

@@ -1,7 +1,7 @@
 """Marks the end of each burst of input."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 
 from textual import events
 from textual.message import Message
@@ -28,6 +28,11 @@ class Pauses:
         self.close()
         seconds = DOUBLE_TAP_SECONDS if isinstance(event, events.MouseEvent) else BEAT_SECONDS
         self._timer = self.call_later(seconds, lambda: self._feed(Pause()))
+
+    def note_meant(self, event: Message, meant: Sized) -> None:
+        """A key that was held until a pause begins a burst of its own."""
+        if meant and isinstance(event, Pause):
+            self.note()
 
     def close(self) -> None:
         if self._timer:

@@ -34,18 +34,18 @@ _KEYS = re.compile(rf"{_DIGIT}+|r[0-9]|{_ROLL}{_DIGIT}{{2,}}")
 _UNSURE = re.compile(rf".|qq|{_ROLL}{_DIGIT}?|{_BOT}+s?", re.DOTALL)
 _BOTS = re.compile(rf"{_BOT}{{2,}}s|a[1-4]s?")
 
-# `t` opens the chat line, so "thello" says "hello". In these words it is the first letter too.
+# `t` opens the chat line, so "thello" says "hello". In these words it is the first letter too. Neither timing
+# nor spelling tells them apart: "tok" and "tyes" begin as "too" and "typisch" do.
 _T_WORDS = frozenset(
     re.split(
         r"\s+",
-        """take taking talk tell terrible test thank thanks thanx that thats the them then these think
-        thinking this those though thought three thx time to today told tonight too totally tough tricky true
-        truly trust truth try turn twice two ty
+        """take taking talk tell terrible test thank thanks thanx that thats the them then there these they
+        think thinking this those though thought three thx time to today told tonight too totally tough tricky
+        true truly trust truth try turn twice two ty
         tag tja toll top trau traue traurig traust trink trotzdem tschau tschuldigung tschüss tut typisch
         tais tant tiens tkt toi ton toujours tous tout toute très triche tricheur tricheuse trois trop tu""",
     )
 )
-_T_OPENINGS = ("they ", "they'", "there ", "there'", "t'")  # alone, "they" is a t and "hey"
 
 
 def read(typed: str) -> Reading:
@@ -73,4 +73,5 @@ def is_move(key: str) -> bool:
 
 def needs_its_t(word: str, after: str) -> bool:
     """Whether the t that opened the chat line belongs to `word`, which the character `after` has ended."""
-    return word.lower() in _T_WORDS or (word + after).lower() in _T_OPENINGS
+    is_capitalised = word[:1] == "T" and word[1:].islower()
+    return is_capitalised or word.lower() in _T_WORDS or (word + after).lower() == "t'"

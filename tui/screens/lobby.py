@@ -35,6 +35,7 @@ _WIDE = 60
 
 
 class LobbyScreen(FramedScreen[None]):
+    TAKES_KEYS_AS = "lobby"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("w", "watch"),
         Binding("n", "rename"),
