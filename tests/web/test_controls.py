@@ -45,16 +45,16 @@ async def test_every_action_that_is_on_offer_has_a_button(duel):
 
 async def test_the_moves_and_the_values_keep_their_places(duel):
     _, ana, ben = duel
-    assert [*ana.buttons("moves")] == ["believe", "lift", "roll blind", "pass"]
+    assert [*ana.buttons("moves")] == ["believe", "lift", "roll blind", "pass", "give up"]
     await ana.press("lift")
     await ana.until("ben loses")
     await ben.sync()
     await ben.move("roll")
     await ben.move("claim", "21")
-    await ana.button("give up")
+    await eventually(lambda: "id" in ana.buttons().get("give up", ()))
     moves = ana.buttons("moves")
-    assert [*moves] == ["give up", "lift", "roll blind", "pass"]
-    assert ["id" in move for move in moves.values()] == [True, True, False, False]
+    assert [*moves] == ["roll", "lift", "roll blind", "pass", "give up"]
+    assert ["id" in move for move in moves.values()] == [False, True, False, False, True]
 
 
 async def test_a_press_counts_only_for_what_was_shown(duel):

@@ -109,15 +109,16 @@ async def test_targets_are_large_and_the_chat_stays_in_sight_while_claiming(tabl
             assert box["right"] <= width and box["bottom"] <= height
 
 
-async def test_four_moves_fit_a_narrow_phone_in_german(server, open_tab):
+@pytest.mark.parametrize("language", ["de", "fr"])
+async def test_all_moves_fit_a_narrow_phone(server, open_tab, language):
     ben = await server.api("ben", key=new_key())
     await ben.ask("join", table="kitchen", rules={"preset": "maexchen"}, settings={"first": "ben"})
     narrow = {**PHONE, "viewport": {"width": 360, "height": 640}}
-    phone = await open_tab(url_of(server) + "/t/kitchen?name=ana", narrow, locale="de")
+    phone = await open_tab(url_of(server) + "/t/kitchen?name=ana", narrow, locale=language)
     await phone.until("kitchen")
     await open_with_31(ben)
-    await expect(phone.page.locator("button[name=pass]")).to_be_in_viewport(ratio=1)
-    await phone.photograph("phone-four-moves")
+    await expect(phone.page.locator("button[name=concede]")).to_be_in_viewport(ratio=1)
+    await phone.photograph(f"phone-all-moves-{language}")
 
 
 async def test_back_closes_one_thing_at_a_time_and_a_swipe_scrolls(table):

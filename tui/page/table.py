@@ -18,8 +18,7 @@ from tui.widgets.ladder import Ladder
 ROW = 4  # buttons that fit side by side on the narrowest phone
 
 _THE_PAGES_OWN = {"", "talk", "react", "chat"}  # it has a field, the reactions themselves, and all the chat
-# The moves that begin a turn keep these places. Giving up stands where believing would.
-_PLACES = (("concede", "roll"), ("lift",), ("roll_blind",), ("pass",))
+_PLACES = ("roll", "lift", "roll_blind", "pass", "concede")  # of the moves that begin a turn
 
 
 def table_controls(scene: Scene, offers: Offers) -> Controls:
@@ -74,10 +73,9 @@ def _in_their_places(scene: Scene, game: GameView, moves: list[Button]) -> list[
     if not by_name.keys() & {"roll", "lift"}:
         return moves
     placed = []
-    for names in _PLACES:
-        action = actions.BY_NAME[names[-1]]
-        if name := next((name for name in names if name in by_name), None):
-            placed.append(by_name.pop(name))
+    for action in (actions.BY_NAME[name] for name in _PLACES):
+        if action.name in by_name:
+            placed.append(by_name.pop(action.name))
         elif action.in_rules(game.rules):
             placed.append(Button(action.name, scene.look.words(action.label)))
     return [*placed, *by_name.values()]
