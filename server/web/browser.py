@@ -179,6 +179,9 @@ class Browser:
             # As over SSH, a bad invitation leaves the way by password open.
             self._say_goodbye(" ".join(map(self._words.refusal, (refused, password_needed()))), "password")
             return
+        if request.knocks:
+            self._say_goodbye("", "name")
+            return
         mode: Mode = "plain" if request.plain else "screen"
         if session := find_session(context, who, mode, request.resumes):
             attach_session(context, who, session, self)

@@ -24,9 +24,9 @@ from engine.refusal import Code, Refused
 Text = Annotated[str, Meta(max_length=1024)]
 Cells = Annotated[int, Meta(ge=0, lt=2**32)]
 
-# Connect again at once; or first ask for the password, or wait for a tap. After the tap, "lobby" forgets the
-# table and "reload" fetches a new cookie.
-Next = Literal["retry", "password", "again", "elsewhere", "lobby", "reload"]
+# Connect again at once; or first ask for the password or a name, or wait for a tap. After the tap, "lobby"
+# forgets the table and "reload" fetches a new cookie.
+Next = Literal["retry", "password", "name", "again", "elsewhere", "lobby", "reload"]
 
 
 class Size(Struct, frozen=True):
@@ -44,6 +44,7 @@ class Request(Size, frozen=True):
     name: Text | None = None
     password: Text | None = None  # the server's
     invite: Text | None = None
+    knocks: bool = False  # only asks whether it may come in, which uses up no invitation
     code: Text | None = None  # a rejoin code
     device: Text | None = None  # a code that links this browser to a player
     resumes: Text | None = None  # the connection that was lost, if the page is coming back by itself

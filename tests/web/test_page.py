@@ -130,7 +130,9 @@ async def test_an_invitation_is_spent_only_by_coming_in_and_a_device_code_only_b
     await laptop.press("Come in")
     await laptop.until("ana sits down")
     await laptop.page.wait_for_url("**/t/kitchen")
-    assert in_chat_app.sockets == 0
+    assert len(server.host.connections.sessions) == 1
+    await in_chat_app.page.reload()
+    await in_chat_app.notice("used up")  # before it asks for a name
     await laptop.page.goto("about:blank")
     await laptop.page.goto(delivered)  # next week, with no question
     await laptop.reconnected(1)

@@ -22,6 +22,8 @@ export const wanted = {
   invite: secret("invite"),
   code: secret("code") ?? secret("code", query),
 };
+// Chat apps first open links in a browser of their own, so a new invitation is only checked until the player enters.
+wanted.knocks = Boolean(wanted.invite) && wanted.invite !== lasting.get("invitation");
 
 // A secret that has not been used stays in the address, so that "open in browser" takes it along.
 export function addressOf(mode) {

@@ -65,6 +65,10 @@ async function ended({ text, next, table = wanted.table }) {
   if (next === "password") {
     const field = { type: "password", placeholder: words.password, autocomplete: "current-password", maxLength: 256 };
     wanted.password = await ask(text, { accept: words.enter, field });
+  } else if (next === "name") {
+    const field = { type: "text", placeholder: words.name, autocomplete: "nickname", maxLength: NAME_LENGTH };
+    wanted.name = await ask(words.invited, { accept: words.enter, field: { ...field, value: wanted.name ?? "" } });
+    wanted.knocks = false;
   } else {
     Object.assign(wanted, { table, code: null, device: null });
     rememberPlace();
@@ -75,18 +79,14 @@ async function ended({ text, next, table = wanted.table }) {
   connect();
 }
 
-const isNewInvitation = () => wanted.invite && wanted.invite !== lasting.get("invitation");
-
 // A secret in a link works for one browser, and chat apps first open links in a browser of their own. So it is
 // used only when the player says so.
 async function askAboutLink() {
   if (deviceCode && (await ask(words.link, { accept: words.yes, decline: words.no }))) {
-    wanted.device = deviceCode;
+    Object.assign(wanted, { device: deviceCode, knocks: false });
   } else if (wanted.code) {
     await ask(words.personal, { accept: words.enter });
-  } else if (isNewInvitation()) {
-    const field = { type: "text", placeholder: words.name, autocomplete: "nickname", maxLength: NAME_LENGTH };
-    wanted.name = await ask(words.invited, { accept: words.enter, field: { ...field, value: wanted.name ?? "" } });
+    wanted.knocks = false;
   }
 }
 
@@ -114,7 +114,7 @@ const connection = new Connection({
   },
 });
 // First of all, so that the socket opens while the rest is set up.
-const hasQuestion = Boolean(deviceCode || wanted.code || isNewInvitation());
+const hasQuestion = Boolean(deviceCode || wanted.code);
 if (!hasQuestion) connection.open();
 
 for (const link of document.querySelectorAll(".mode")) {
