@@ -10,21 +10,32 @@ from pathlib import Path
 import pytest
 
 from tests.support.terminals import Emulator
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.waiting import PATIENCE, eventually, patiently
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-proxy-server"]
+FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--disable-background-networking", "--no-proxy-server"),
+    # Each window would start three more processes, for its address bar and in reserve.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+]
 PHONE = {"viewport": {"width": 390, "height": 760}, "is_mobile": True, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
-# Chromium cannot vibrate here, so the calls are counted. `lastTap` is for `Tab.press`.
+# Chromium cannot vibrate here, so the calls are counted. The rest lets tests follow taps and the socket.
 _WATCH = """
     window.vibrations = 0;
     navigator.vibrate = () => ++window.vibrations;
     addEventListener("click", (tap) => (window.lastTap = tap.timeStamp), { capture: true });
+    window.WebSocket = new Proxy(WebSocket, { construct: (Real, [url]) => (window.socket = new Real(url)) });
 """
+_ROUND_TRIP = """() => new Promise((resolve) => {
+    const listening = new AbortController();
+    const hear = ({ data }) => data === '["pong"]' && resolve(listening.abort());
+    socket.addEventListener("message", hear, listening);
+    socket.send('["ping"]');
+})"""
 _UNHURRIED = "() => !document.getAnimations().length && !(performance.now() - window.lastTap < 620)"
 
 
@@ -75,6 +86,10 @@ class Tab(Emulator):
     async def unhurried(self):
         """Waits until a tap is no longer taken for a double tap, or for one at a button that has gone."""
         await self.page.wait_for_function(_UNHURRIED)
+
+    async def round_trip(self):
+        """Waits until each end of the socket has had all that the other has sent so far."""
+        await patiently(self.page.evaluate(_ROUND_TRIP))
 
     async def press(self, name):
         """Taps or clicks a real button."""

@@ -1,27 +1,24 @@
 """Double taps and cut links, in Chromium."""
 
 import asyncio
-import os
 import time
-from itertools import count, cycle
+from itertools import count, product
 
 import pytest
 from playwright.async_api import expect
 
+from engine.table.client_info import ClientInfo
 from engine.table.commands import Play, Start
 from tests.support.clock import FakeClock
 from tests.support.servers import new_key
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, patiently
 from tests.web.chromium import DESKTOP, PHONE, needs_chromium
 from tests.web.sockets import url_of
 
 pytestmark = needs_chromium
 
 GAPS = (0.05, 0.15, 0.3, 0.42, 0.5)
-# Each button gets one gap, one value stands for all, and the sheet opens in one state.
-# ALL_TAPS=1 tries all with all.
-EXHAUSTIVE = bool(os.environ.get("ALL_TAPS"))
-PHONES = 3
+FORGOTTEN = 2  # seconds after which a tap has nothing to do with the one before
 DOCK, SHEET = "#moves, #extras, #values", "#actions"
 # How the game stands in each state, as moves of ben and of ana, and a button that only shows then.
 STATES = {
@@ -31,16 +28,29 @@ STATES = {
     "over": ([("ben", "roll"), ("ben", "claim 42"), ("ana", "lift")], "play again"),
 }
 
+_MIDDLE_OF = """(selector) => {
+    const button = document.querySelector(selector);
+    if (button.closest("#sheet")) document.querySelector("#menu").click();
+    document.getAnimations().forEach((animation) => animation.finish());
+    button.scrollIntoView({ block: "nearest" });
+    const { x, y, width, height } = button.getBoundingClientRect();
+    return { x: x + width / 2, y: y + height / 2 };
+}"""
+_WATCH_TOUCHES = """() => addEventListener("touchstart", ({ target }) => {
+    const ONCE = { capture: true, once: true };
+    const click = (resolve) => addEventListener("click", (tap) => resolve(tap.timeStamp), ONCE);
+    window.clicked = target.closest(":disabled") ? null : new Promise(click);
+}, { capture: true, passive: true })"""
+
 
 class Duel:
     """ana plays in a tab and owns the table. ben's client is steered from here."""
 
-    def __init__(self, server, tab, suffix):
-        """`suffix` follows both names, so that several duels can share a server."""
-        self.server, self.tab, self._suffix, self._tables = server, tab, suffix, count()
+    def __init__(self, server, tab):
+        self.server, self.tab, self._tables = server, tab, count()
 
     def client(self, name):
-        return next(each for each in self.server.host.lobby.clients if each.info.name == name + self._suffix)
+        return next(each for each in self.server.host.lobby.clients if each.info.name == name)
 
     @property
     def session(self):
@@ -54,7 +64,7 @@ class Duel:
 
     async def set_up(self, state):
         """At a new table, which also closes all dialogs."""
-        table, (moves, button) = f"t{self._suffix}-{next(self._tables)}", STATES[state]
+        table, (moves, button) = f"t-{next(self._tables)}", STATES[state]
         ben = self.client("ben")
         self.session._front_end.app.conversation.hide(False)
         owner = self.client("ana").join(
@@ -66,8 +76,14 @@ class Duel:
             self.server.dice.load("31", *["54"] * (state == "rolled"))
             for name, move in moves:
                 self.client(name).handle.do(Play(*move.split()))
-        await self.tab.until(table)
-        await self.tab.page.locator("#moves button", has_text=button).wait_for()
+        await self.catch_up()
+        assert button in await self.tab.page.evaluate("moves.textContent")
+
+    async def catch_up(self):
+        """Waits until the app has had all that the page sent, and the page all that came of it."""
+        await self.tab.round_trip()
+        await eventually(lambda: self.session._front_end.app.is_settled)
+        await self.tab.round_trip()
 
     async def cut(self):
         """Returns once the page has found its way back."""
@@ -84,11 +100,11 @@ class Duel:
 async def open_duel(start_web, open_tab):
     server = await start_web(clock=FakeClock())
 
-    async def open_one(device, suffix=""):
-        await server.api(f"ben{suffix}", key=new_key())
-        tab = await open_tab(f"{url_of(server)}/?name=ana{suffix}", device)
+    async def open_one(device):
+        server.host.lobby.enter(ClientInfo(name="ben", key="SHA256:ben", connection="ben", trusted=True))
+        tab = await open_tab(f"{url_of(server)}/?name=ana", device)
         await tab.until("Lobby")
-        return Duel(server, tab, suffix)
+        return Duel(server, tab)
 
     return open_one
 
@@ -99,73 +115,68 @@ def long_beat(monkeypatch):
     monkeypatch.setattr("tui.input.pauses.BEAT_SECONDS", 30)
 
 
-async def tap_twice(tab, fingers, button, gap):
-    """Returns what the page sent. The taps carry their own times, which a busy machine cannot stretch."""
-    await button.scroll_into_view_if_needed()
-    await tab.unhurried()
-    box, sent, began = await button.bounding_box(), len(tab.sent), time.time()
-    point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-    for at in (began, began + gap):
-        await asyncio.sleep(at - time.time())
-        for kind, points in (("touchStart", [point]), ("touchEnd", [])):
-            await fingers.send(
-                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at}
-            )
-    await tab.page.evaluate("new Promise(requestAnimationFrame)")
-    return {message[:2] for message in tab.sent[sent:] if message[0] in ("press", "stdin")}
+class Thumb:
+    """Its taps carry their own times, so no gap is waited for, and a busy machine cannot stretch one."""
+
+    def __init__(self, duel, fingers):
+        self._duel, self._tab, self._fingers = duel, duel.tab, fingers
+        self._time = time.time()
+
+    async def tap_twice(self, selector, gap):
+        """Returns what the page sent. The second tap lands on whatever the first one has put there."""
+        point = await self._tab.page.evaluate(_MIDDLE_OF, selector)
+        sent = len(self._tab.sent)
+        self._time = max(self._time, time.time()) + FORGOTTEN
+        first = await self._tap(point, self._time)
+        await self._duel.catch_up()
+        second = await self._tap(point, self._time + gap)
+        assert second is None or second - first == pytest.approx(gap * 1000, abs=10)
+        await self._duel.catch_up()
+        return {message[:2] for message in self._tab.sent[sent:] if message[0] in ("press", "stdin")}
+
+    async def _tap(self, point, at):
+        """Returns the time of the click as the page has it, or None for a disabled button, which has none."""
+        touches = (
+            {"type": kind, "touchPoints": points, "timestamp": at}
+            for kind, points in (("touchStart", [point]), ("touchEnd", []))
+        )
+        await asyncio.gather(*(self._fingers.send("Input.dispatchTouchEvent", each) for each in touches))
+        return await patiently(self._tab.page.evaluate("window.clicked"))
 
 
-async def tap_all_twice(duel, state, groups):
-    tab, gaps = duel.tab, cycle(GAPS)
-    fingers = await tab.page.context.new_cdp_session(tab.page)
-    app, arrived = duel.session._front_end.app, []
-    duel.session.arrival.page.deliver = lambda press: (arrived.append(press), app.feed(press))
+@pytest.fixture
+async def thumb_and_duel(open_duel):
+    duel = await open_duel(PHONE)
+    await duel.tab.page.evaluate(_WATCH_TOUCHES)
+    return Thumb(duel, await duel.tab.page.context.new_cdp_session(duel.tab.page)), duel
+
+
+@pytest.mark.parametrize("groups", [DOCK, SHEET], ids=["dock", "sheet"])
+@pytest.mark.parametrize("state", STATES)
+async def test_two_taps_on_any_button_are_one_press(thumb_and_duel, state, groups):
+    thumb, duel = thumb_and_duel
     await duel.set_up(state)
-    buttons = tab.page.locator(f":is({groups}) button:enabled")
+    buttons = duel.tab.page.locator(f":is({groups}) button:enabled")
     names = await buttons.evaluate_all("(all) => all.map((each) => each.name)")
     assert len(names) > 1
-    for name in (name for name in names if EXHAUSTIVE or not name.isdigit() or name == "66"):
-        for gap in GAPS if EXHAUSTIVE else [next(gaps)]:
-            await duel.set_up(state)
-            step = duel.view.step
-            if groups == SHEET:
-                await tab.press("Menu")
-            presses = await tap_twice(tab, fingers, tab.page.locator(f':is({groups}) [name="{name}"]'), gap)
-            assert len(presses) == 1, (state, name, gap, presses)
-            await eventually(lambda: len(arrived) >= sum(each[0] == "press" for each in tab.sent))
-            await eventually(lambda: app.is_settled)
-            assert duel.view.step <= step + 1, (state, name, gap)
+    for name, gap in product(names, GAPS):
+        await duel.set_up(state)
+        step = duel.view.step
+        presses = await thumb.tap_twice(f':is({groups}) [name="{name}"]', gap)
+        assert [id.partition("|")[0] for _, id in presses] == [name], (name, gap)
+        assert duel.view.step <= step + 1, (name, gap)
 
 
-async def tap_close_twice(duel):
-    tab = duel.tab
-    fingers = await tab.page.context.new_cdp_session(tab.page)
+async def test_two_taps_on_close_make_no_move(thumb_and_duel):
+    thumb, duel = thumb_and_duel
     await duel.set_up("facing")
     step = duel.view.step
     for gap in GAPS:
-        await tab.choose("help")
-        await tab.until("Roll two dice")
-        assert len(await tap_twice(tab, fingers, tab.button("close"), gap)) == 1
-        await tab.button("believe").wait_for()
+        await thumb.tap_twice("#actions [name=help]", gap)
+        await duel.tab.until("Roll two dice")
+        assert len(await thumb.tap_twice("#moves [name=escape]", gap)) == 1
+        await duel.tab.button("believe").wait_for()
     assert duel.view.step == step
-
-
-async def test_two_taps_on_any_button_are_one_press(open_duel):
-    """The phones tap side by side, because most of the time goes to waiting between taps."""
-    in_sheet = STATES if EXHAUSTIVE else ["facing"]
-    parts = [*((state, DOCK) for state in STATES), *((state, SHEET) for state in in_sheet)]
-    phones = asyncio.Semaphore(PHONES)
-
-    async def on_a_phone(number, tapping, *arguments):
-        async with phones:
-            duel = await open_duel(PHONE, str(number))
-            await tapping(duel, *arguments)
-            await duel.tab.page.close()
-
-    async with asyncio.TaskGroup() as tasks:
-        for number, part in enumerate(reversed(parts)):
-            tasks.create_task(on_a_phone(number, tap_all_twice, *part))
-        tasks.create_task(on_a_phone(len(parts), tap_close_twice))
 
 
 async def test_a_turn_by_touch_survives_a_cut_after_every_step(open_duel):
