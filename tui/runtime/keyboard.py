@@ -10,7 +10,6 @@ import codecs
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from time import monotonic
 
 from textual import events
 from textual._xterm_parser import XTermParser
@@ -84,9 +83,7 @@ class Keyboard:
             # On a bad link, the rest of an arrow key can come long after its Esc.
             late = self._after_escape and text[0] in "[O"
             self._pending, self._after_escape = _ESCAPE * late + self._pending + text, False
-        arrived = monotonic()
         for event in self._events():
-            event.time = arrived  # the same for all of one packet
             self._deliver(event)
         if self._pending or self._pasted is not None:
             wait = ESCAPE_SECONDS if self._pasted is None and self._only_escapes else PATIENCE_SECONDS

@@ -76,7 +76,7 @@ async def test_stdout_and_stderr_stay_the_servers(server):
 
 async def test_keys_in_one_packet_keep_their_order_across_widgets_and_screens(server):
     ana = await server.terminal("ana")
-    ana.type("okitchen\rthello all\r\rtlater\r\r?\rtend\r")
+    ana.type("\t\t\rkitchen\rthello all\r\rtlater\r\r?\rtend\r")
     text = await ana.until("<ana> end")
     assert ("<ana> later" in text, [said.text for said in server.host.lobby.find("kitchen").public.chat]) == (
         True,
@@ -138,8 +138,8 @@ async def test_no_stock_key_or_call_acts_on_the_host(server, tmp_path, monkeypat
     monkeypatch.setattr("webbrowser.open", lambda *_: pytest.fail("a browser was opened"))
     monkeypatch.setenv("TEXTUAL", "debug,devtools")
     ana = await server.terminal("ana+kitchen")
-    ana.type("\x10\x11\x1athere\r")  # the palette, quit and suspend
-    await ana.until("<ana> here")
+    ana.type("\x10\x11\x1athello\r")  # the palette, quit and suspend
+    await ana.until("<ana> hello")
     (app,) = running_apps()
     assert isinstance(app._driver, SilentDriver)
     assert not (app._driver.can_suspend or app.use_command_palette or app.features)

@@ -14,7 +14,7 @@ async def test_a_move_overtakes_dialogs_and_arrivals_that_began_before_it(stage,
     readers, writes = [await stage.player(f"reader{number}") for number in range(3)], []
     steps_between = []
     for reader in readers:
-        reader.front_end.feed(b"m")
+        reader.front_end.feed(b"?")
     newcomer = Player(stage, stage.client("new"), stage.arrival())
     stage.players.append(newcomer)
     for player in stage.players:
