@@ -9,12 +9,15 @@ async def test_a_chat_line_shows(server):
     await ana.until("hello")
 """
 
+import gc
 import os
 import signal
 from contextlib import AsyncExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from server.memory import YOUNGEST
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -23,6 +26,14 @@ settings.register_profile("quick", derandomize=True, **_EVERY_PROFILE)
 # pytest --hypothesis-profile long
 settings.register_profile("long", derandomize=False, max_examples=5000, **_EVERY_PROFILE)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _cheap_garbage_collection():
+    """As in a server. Otherwise a seventh of the time goes to looking through the modules and the tests."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(YOUNGEST)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -69,7 +69,8 @@ async def sit_down(server, clients):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-async def test_three_openssh_clients_play_a_whole_game_and_start_another(server, preset):
+async def test_three_openssh_clients_play_a_whole_game_and_start_another(server, preset, monkeypatch):
+    monkeypatch.setattr("tui.input.pauses.BEAT_SECONDS", 0.02)  # the next test plays with the real one
     terminals = await sit_down(server, [["openssh"], ["openssh", "-C"], ["openssh"]])
     ana = terminals["ana"]
     ana.type("o" + "\x1b[C" * list(PRESETS).index(preset))

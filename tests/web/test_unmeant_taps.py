@@ -42,6 +42,9 @@ _WATCH_TOUCHES = """() => addEventListener("touchstart", ({ target }) => {
     window.clicked = target.closest(":disabled") ? null : new Promise(click);
 }, { capture: true, passive: true })"""
 
+# Only xterm.js asks for frames. Its canvas is slow to draw, and a tap on it needs no picture.
+_STOP_PAINTING = "() => { window.requestAnimationFrame = () => 1; }"
+
 
 class Duel:
     """ana plays in a tab and owns the table. ben's client is steered from here."""
@@ -148,6 +151,7 @@ class Thumb:
 async def thumb_and_duel(open_duel):
     duel = await open_duel(PHONE)
     await duel.tab.page.evaluate(_WATCH_TOUCHES)
+    await duel.tab.page.evaluate(_STOP_PAINTING)
     return Thumb(duel, await duel.tab.page.context.new_cdp_session(duel.tab.page)), duel
 
 
