@@ -26,7 +26,7 @@ class Collector:
     def __init__(self, sessions: Callable[[], int]) -> None:
         self._sessions = sessions
         self._thresholds = gc.get_threshold()
-        self._blocks = self._swept_with = 0
+        self._blocks = 0
         self._checked_at = 0.0
         self._timer: asyncio.TimerHandle | None = None
 
@@ -59,13 +59,13 @@ class Collector:
             self.sweep_if_due()
 
     def sweep_if_due(self) -> None:
-        """What those who have come since the last sweep take up is no garbage."""
+        """Each session makes a sweep longer, and may account for some of the growth."""
         sessions = self._sessions()
         allowed = SWEEP_WHEN_QUIET if sessions <= QUIET_SESSIONS else SWEEP_ANYWAY
-        allowed += max(0, sessions - self._swept_with) * BLOCKS_PER_SESSION
+        allowed += sessions * BLOCKS_PER_SESSION
         if sys.getallocatedblocks() - self._blocks > allowed:
             self._sweep()
 
     def _sweep(self) -> None:
         gc.collect()
-        self._blocks, self._swept_with = sys.getallocatedblocks(), self._sessions()
+        self._blocks = sys.getallocatedblocks()

@@ -156,8 +156,12 @@ class MiaApp(GatedApp):
                     self.call_next(self._announce, text)
                 case inbox.LobbyChanged():
                     self._tell_screens(LobbyChanged)
-        if update:
-            self._tell_screens(lambda: TableChanged(update))
+        if update and self._departure is None:
+            for screen in self.screen_stack:
+                if isinstance(screen, TableScreen):
+                    screen.news = update
+                else:
+                    screen.post_message(TableChanged(update))
 
     def _tell_screens(self, news: Callable[[], Message]) -> None:
         if self._departure is None:

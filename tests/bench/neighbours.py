@@ -67,6 +67,7 @@ async def _run(name, seconds):
         Figure("moves never shown, and errors in the log", replay.never_shown(samples) + len(errors)).must_be(
             "=", 0
         ),
+        Figure("longest garbage collection", beside.collection_ms, "ms"),
         Figure("server kept waiting for a core", beside.starved_percent, "% of the time"),
         Figure("the offender", "; ".join(checks + report["notes"]) or "unhindered", holds=held_back),
     ]

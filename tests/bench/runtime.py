@@ -25,13 +25,13 @@ DIALOGS = 3
 def _without_sharing():
     with (
         patch.object(widgets, "_picture", widgets._picture.__wrapped__),
-        patch.object(diff, "_pieces", diff._pieces.__wrapped__),
+        patch.object(diff, "_strokes", diff._strokes.__wrapped__),
     ):
         yield
 
 
-def _whole_rows(y, old, new, _ascii_only):
-    return [("", f"\x1b[{y + 1};1H", new)] * (old != new)
+def _whole_rows(y, _old, new, _ascii_only):
+    return [("", f"\x1b[{y + 1};1H", new)]
 
 
 VARIANTS = {
@@ -83,7 +83,7 @@ async def measure(_options):
     for _ in range(TABLES):
         for name, variant in VARIANTS.items():
             # Or a table would find the drawings of the one before.
-            for cached in (widgets._picture, picture._line, diff._pieces, diff._spelled):
+            for cached in (widgets._picture, picture._line, diff._strokes, diff._spelled):
                 cached.cache_clear()
             with variant():
                 await _play(results[name])

@@ -21,7 +21,7 @@ async def test_old_garbage_waits_for_a_quiet_moment():
         gc.collect(1)
         watched = weakref.ref(knot)
         del knot
-        crowd = [[] for _ in range(300_000)]  # more than enough to start a full collection by itself
+        crowd = [[] for _ in range(500_000)]  # more than enough to start a full collection by itself
         collector.sweep_if_due()
         assert watched() is not None
         sessions = QUIET_SESSIONS

@@ -1,6 +1,8 @@
 """Lays out and draws one screen when its app has settled. Textual would do both on a 60 Hz timer."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress, count, repeat
+from operator import is_not
 from typing import Any
 
 from textual.geometry import Region, Size
@@ -23,7 +25,7 @@ class Canvas:
         self._size = Size()
         self._visible: Places = {}
         self._in_sight: dict[Widget, tuple[int, int, Size]] = {}
-        self._changed: set[ValueWidget[Any]] = set()
+        self._changed: dict[ValueWidget[Any], Sequence[Line]] = {}  # each with the lines that it had
         self._backdrop: list[Line] = []
         # The canvas takes the place of the screen's timer, and of the frames that it would send.
         vars(screen).update(_Screen__update_timer=self, _compositor_refresh=screen._dirty_widgets.clear)
@@ -55,15 +57,16 @@ class Canvas:
         while compositor._dirty_regions:
             self._stale.update(compositor._dirty_regions.pop().line_range)
         rows = self._rows
-        while self._changed:
-            widget = self._changed.pop()
+        changed, self._changed = self._changed, {}
+        for widget, before in changed.items():
             if place := self._in_sight.get(widget):
                 x, top, size = place
+                lines = widget.lines(size)
                 if size.width == width:
-                    rows[top : top + size.height] = widget.lines(size)
+                    rows[top : top + size.height] = lines
                 else:
-                    for y, line in enumerate(widget.lines(size), top):
-                        rows[y] = rows[y].overlaid(x, line)
+                    for y in compress(count(), map(is_not, before or repeat(None), lines)):
+                        rows[top + y] = rows[top + y].overlaid(x, lines[y])
             elif widget in visible:
                 self._stale.update(visible[widget][0].line_range)
         if self._stale:
@@ -71,7 +74,7 @@ class Canvas:
         return rows
 
     def _widget_changed(self, widget: ValueWidget[Any]) -> None:
-        self._changed.add(widget)
+        self._changed.setdefault(widget, widget.last_lines)
         self._on_change()
 
     def _compose(self) -> None:

@@ -8,7 +8,7 @@ from codecs import utf_32_le_decode, utf_32_le_encode
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, count, pairwise
-from operator import is_not, itemgetter
+from operator import itemgetter, ne
 
 from tui.runtime.colour import Depth, Pen, change, ground_name
 from tui.runtime.lines import RIGHT_HALF, Line, in_ascii
@@ -17,6 +17,9 @@ _CHANGED = re.compile("[^\0]+(?:\0[^\0]+)*")  # one unchanged cell takes fewer b
 _JUMP_BYTES = 4
 
 Piece = tuple[str, str, Line]  # after the name of the background that it needs first, and the jump to it
+# The same, spelled out: background, jump, first pen, text, last pen. Blanks leave most of a pen as it was,
+# so a stroke of blanks alone has no last pen.
+Stroke = tuple[str, str, Pen, str, Pen | None]
 Encoding = tuple[Depth, bool]  # and whether it is ASCII only
 
 
@@ -35,38 +38,52 @@ class Diff:
             # The frame may be smaller than the window. Not every terminal erases in colour, so all is drawn.
             code, pen = change(None, rows[0].pens[0], encoding[0], True)
             out, self._shown = code + "\x1b[2J", [None] * len(rows)
-        pieces: list[Piece] = []
-        for y in compress(count(), map(is_not, self._shown, rows)):
-            pieces += _pieces(y, self._shown[y], rows[y], encoding[1])
-        pieces.sort(key=itemgetter(0))  # a change of background takes more bytes than a jump
-        for _ground, jump, line in pieces:
-            text, pen = _spelled(line, pen, encoding)
-            out += jump + text
+        strokes: list[Stroke] = []
+        for y in compress(count(), map(ne, self._shown, rows)):
+            strokes += _strokes(y, self._shown[y], rows[y], encoding)
+        strokes.sort(key=itemgetter(0))  # a change of background takes more bytes than a jump
+        for _ground, jump, first, text, last in strokes:
+            code, pen = change(pen, first, encoding[0], last is None)
+            out += f"{jump}{code}{text}"
+            pen = last or pen
         self._shown, self._pen = tuple(rows), pen
         return out
 
 
+@lru_cache(maxsize=1024)
+def _strokes(y: int, old: Line | None, new: Line, encoding: Encoding) -> Sequence[Stroke]:
+    strokes: list[Stroke] = []
+    for ground, jump, line in _pieces(y, old, new, encoding[1]):
+        for first, text, last in _spelled(line, encoding):
+            strokes.append((ground, jump, first, text, last))
+            jump = ""
+    return strokes
+
+
 @lru_cache(maxsize=2048)
-def _spelled(line: Line, held: Pen | None, encoding: Encoding) -> tuple[str, Pen | None]:
-    """Returns the text to send, and the pen that the terminal holds afterwards."""
-    out, (depth, ascii_only) = "", encoding
+def _spelled(line: Line, encoding: Encoding) -> Sequence[tuple[Pen, str, Pen | None]]:
+    """From the first letter on, the codes do not depend on what was written before."""
+    blanks: list[tuple[Pen, str, Pen | None]] = []
+    out, first, held, (depth, ascii_only) = "", None, None, encoding
     for (text, pen), (_, following) in pairwise([*line.runs(), ("", None)]):
-        if pen != held:
-            blank = text.isspace()
-            if blank and following and ground_name(pen) == ground_name(following):
-                pen, blank = following, False  # one code then serves for the text after it too
+        blank = text.isspace()
+        if blank and following and ground_name(pen) == ground_name(following):
+            pen, blank = following, False  # one code then serves for the text after it too
+        if first is None and blank:
+            blanks.append((pen, text, None))
+            continue
+        if first is None:
+            first = held = pen
+        elif pen != held:
             code, held = change(held, pen, depth, blank)
             out += code
         out += in_ascii(text) if ascii_only else text
-    return out, held
+    return blanks if first is None else [*blanks, (first, out, held)]
 
 
-@lru_cache(maxsize=1024)
 def _pieces(y: int, old: Line | None, new: Line, ascii_only: bool) -> Sequence[Piece]:
     """What has to be written, from left to right. Those on one background must stay in this order."""
     cells, pens, row = new.cells, new.pens, f"\x1b[{y + 1};"
-    if old == new:
-        return ()
     if not isinstance(cells, str):
         if ascii_only:
             return [("", f"{row}1H", Line("".join(in_ascii(cell[:1]) or " " for cell in cells), pens))]

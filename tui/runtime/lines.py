@@ -51,7 +51,7 @@ def _split(text: str) -> list[str]:
     return cells
 
 
-class Line(Struct, frozen=True, gc=False):
+class Line(Struct, frozen=True, cache_hash=True, gc=False):
     """Two strings, which Python cuts, joins, compares and hashes at the speed of C."""
 
     cells: str | tuple[str, ...]  # a tuple if terminals disagree on how wide some of the text is

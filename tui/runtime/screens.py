@@ -20,5 +20,8 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
     def unbound_key(self, event: events.Key) -> None:
         """No widget took the key, and no binding for it is allowed now."""
 
+    def update_pointer_shape(self) -> None:
+        """The driver sends none, and Textual would work it out for each key."""
+
     def _extend_compose(self, widgets: list[Widget]) -> None:
         """Leaves out the tooltip, and the rack for notifications, which the app mounts when there is one."""

@@ -69,7 +69,7 @@ class ValueWidget(Box, Generic[Value]):
         self.disable_messages(events.Resize, events.Show, events.Hide)  # it sees its size when it is drawn
         self.value = value
         self.on_change: Callable[[ValueWidget[Any]], None] | None = None  # set by the canvas that draws it
-        self._picture: Sequence[Line] = ()
+        self.last_lines: Sequence[Line] = ()
         self._picture_size: Size | None = None
 
     def show(self, value: Value) -> None:
@@ -83,8 +83,8 @@ class ValueWidget(Box, Generic[Value]):
         if self.value is None:
             return [line_of(strip, size.width) for strip in super().render_lines(size.region)]
         if size != self._picture_size:
-            self._picture, self._picture_size = _picture(self.draw, self.value, size), size
-        return self._picture
+            self.last_lines, self._picture_size = _picture(self.draw, self.value, size), size
+        return self.last_lines
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """For Textual's own uses, such as finding what is under the mouse."""

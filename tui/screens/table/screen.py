@@ -5,17 +5,19 @@ from contextlib import suppress
 from msgspec.structs import replace
 from textual import events, on
 from textual.app import ComposeResult
+from textual.reactive import var
 
 from engine.bots.company import Reaction
 from engine.refusal import Refused
 from engine.table.commands import Say
+from engine.table.inbox import TableUpdate
 from engine.table.score import Score
 from engine.text import CHAT_LENGTH, printable
 from tui import actions
 from tui.conversation import Conversation
 from tui.input.gate import Word
 from tui.input.words import DIGITS
-from tui.news import PreferencesChanged, TableChanged
+from tui.news import PreferencesChanged
 from tui.runtime import Alarm, Box, LineInput, QuickVar
 from tui.screens.table import bars, felt, log, people
 from tui.screens.table.keys import TableKeys
@@ -55,6 +57,7 @@ class TableScreen(TableKeys):
 
     AUTO_FOCUS = ""
 
+    news: var[TableUpdate | None] = var(None, init=False, always_update=True)
     refusal = QuickVar("", init=False)
     held = QuickVar("", init=False)  # a key that waits for its beat
     announcement = QuickVar("", init=False)
@@ -98,8 +101,7 @@ class TableScreen(TableKeys):
 
     # News
 
-    def on_table_changed(self, news: TableChanged) -> None:
-        news.prevent_default()  # or Textual looks for a handler in each base class
+    def watch_news(self, news: TableUpdate) -> None:
         before, view = self._last_view, news.view
         self._last_view = view
         if view.step != before.step:
@@ -170,9 +172,11 @@ class TableScreen(TableKeys):
 
     # Input
 
-    def on_key(self, event: events.Key) -> None:
-        """Before the key's own action, which may open them again."""
+    async def on_key(self, event: events.Key) -> None:
+        """The key's own action may open the submenus again. It runs here, without a message to the app."""
         self._close_submenus(more=event.key == "tab", digit=(event.character or " ") in DIGITS)
+        event.stop()
+        await self.remote.on_key(event)
 
     async def on_key_bar_pressed(self, event: KeyBar.Pressed) -> None:
         self._close_submenus(more=event.action == "more", digit=event.action.startswith("digit"))
