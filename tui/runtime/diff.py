@@ -65,7 +65,7 @@ def _spelled(line: Line, encoding: Encoding) -> Sequence[tuple[Pen, str, Pen | N
     """From the first letter on, the codes do not depend on what was written before."""
     blanks: list[tuple[Pen, str, Pen | None]] = []
     out, first, held, (depth, ascii_only) = "", None, None, encoding
-    for (text, pen), (_, following) in pairwise([*line.runs(), ("", None)]):
+    for (text, pen), (_, following) in pairwise([*line.runs(), ("", "")]):
         blank = text.isspace()
         if blank and following and ground_name(pen) == ground_name(following):
             pen, blank = following, False  # one code then serves for the text after it too
