@@ -102,10 +102,12 @@ def spawn_server(home, tmp_path, _closing):
 @pytest.fixture
 async def open_tab():
     """`await open_tab(url, PHONE)` opens a new browser, and `await open_tab(url, beside=tab)` another tab."""
-    from playwright.async_api import async_playwright
+    from playwright.async_api import async_playwright, expect
 
+    from tests.support.waiting import PATIENCE
     from tests.web.chromium import CHROMIUM, FLAGS, Tab
 
+    expect.set_options(timeout=PATIENCE * 1000)
     tabs = []
     async with async_playwright() as playwright:
         chromium = await playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)

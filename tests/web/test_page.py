@@ -135,7 +135,7 @@ async def test_an_invitation_is_spent_only_by_coming_in_and_a_device_code_only_b
     await in_chat_app.notice("used up")  # before it asks for a name
     await laptop.page.goto("about:blank")
     await laptop.page.goto(delivered)  # next week, with no question
-    await laptop.reconnected(1)
+    await laptop.reconnected(2)
     [ana] = [client for client in server.host.lobby.clients if client.handle]
     link = f"{url_of(server)}/#device={ana.device_code().code}."
 
@@ -169,7 +169,7 @@ async def test_on_a_desktop_keys_reach_the_chat_whole_and_the_focus_reaches_ever
     await tab.keyboard(up=True)
     await keyboard.type("liar\r\r")
     await tab.keyboard(up=False)
-    assert await tab.chat.all_text_contents() == ["ana no way, that is a lie", "ana liar"]
+    await expect(tab.chat).to_have_text(["ana no way, that is a lie", "ana liar"])
 
     x, y = await tab.point_at("ana sits down")
     await page.mouse.dblclick(x, y)
