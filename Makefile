@@ -8,11 +8,10 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c co
 run: $(VENV)/.run
 	$(BIN)/mia serve --home . $(ARGS)
 
-# The tests start many servers, and each would compile the source again where Python writes no bytecode.
+# Without bytecode, each worker and each of the many servers that the tests start would compile everything again.
 # Many tests wait for a browser or a real timer, so it takes four workers to keep two cores busy.
 test: $(VENV)/.test
-	$(BIN)/python -m compileall -q engine tui server
-	$(BIN)/pytest -n 4 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 4 --dist worksteal $(ARGS)
 
 # Needs firefox-esr, webkit2gtk-driver, xvfb, chromium and npm.
 test-browsers: $(VENV)/.test build/axe
