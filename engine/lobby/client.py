@@ -138,10 +138,13 @@ class Client(Account):
 
     def shared_table(self, players: str, rules: Changes | None = None) -> TableHandle:
         """A new table at which all of `players`, a list of names, play through this client."""
-        names, name = sharing.names_in(players), self._may_ask_for(self._unused_table_name())
-        table = self._services.tables.open(name, self.info, rules or {}, {"keep": False})
+        names, table = sharing.names_in(players), self._unnamed_table(rules or {}, {"keep": False})
         table.change(sharing.seat_everyone, self._new_viewer(table), names)
         return self.at_table()
+
+    def _unnamed_table(self, rules: Changes, settings: Changes) -> Table:
+        name = self._may_ask_for(self._unused_table_name())
+        return self._services.tables.open(name, self.info, rules, settings)
 
     def _unused_table_name(self) -> str:
         names = iter(new_table_name, None)
@@ -159,15 +162,14 @@ class Client(Account):
             raise out_of_range("bots", f"1-{BOT_COUNTS[-1]}")
         self._services.quotas.check_bots(self.info, self.info.account_digest, bots)
         for_lesson = {"first": self.info.name, "bot_chat": False, "bot_seconds": LESSON_BOT_SECONDS}
-        handle = self.open_table(None, rules, for_lesson if guided else {})
-        assert self._place
-        table, viewer = self._place
-        table.solo = True
+        table = self._unnamed_table(rules, for_lesson if guided else {})
+        table.solo, viewer = True, self._new_viewer(table)
+        arrivals.join(table, viewer, None)
         for _ in range(bots):
             seats.add_bot(table, level)
         table.publish()
         table.change(game.start, viewer.person.id, is_lesson=guided)
-        return handle
+        return self.at_table()
 
     def _may_ask_for(self, name: str) -> str:
         if self not in self._clients:

@@ -11,7 +11,8 @@ from typing import BinaryIO
 
 from server.admin.messages import AdminError
 from server.admin.owner import as_owner_of
-from server.admin.restore_plan import KEY_LIST, HomeSetup, barriers_lost, changes, newly_let_in
+from server.admin.restore_plan import HomeSetup, barriers_lost, changes, newly_let_in
+from server.ssh import host_key
 from server.storage.errors import StorageError, cause
 from server.storage.files import DATABASE_NAME, PRIVATE, connect, is_sound, lock_home
 from server.storage.schema import APPLICATION_ID, MIGRATIONS, version_of
@@ -33,7 +34,7 @@ def restore_backup(home: Path, file: Path, *, replace: bool, keep_settings: bool
         folder = Path(temporary)
         names = _unpack(source, folder, file)
         if keep_settings:
-            names = [name for name in names if name.startswith("keys/") and name != KEY_LIST]
+            names = [name for name in names if name == f"keys/{host_key.FILE_NAME}"]
         old, new = (
             HomeSetup.read(home, {}),
             HomeSetup.read(home, {home / name: folder / name for name in names}),

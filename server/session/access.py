@@ -50,11 +50,11 @@ def password_needed() -> Refused:
 
 
 def describe_access(settings: Settings, listed: frozenset[str] | None) -> str:
-    ways = ["those whom you invite (mia admin invite)"] if settings.invite_only else []
-    if listed is not None:
-        ways.append(f"the keys in keys/authorized_keys ({len(listed)})")
+    ways = [] if listed is None else [f"the keys in keys/authorized_keys ({len(listed)})"]
     if settings.password:
         ways.append("anybody with the password")
+    if ways or settings.invite_only:  # an invitation works on any closed server
+        ways.append("those whom you invite (mia admin invite)")
     return ", or ".join(ways) or "anybody"
 
 

@@ -35,7 +35,7 @@ def lock_home(home: Path, advice: str = "Stop it, or give this one another --hom
         if not isinstance(error, BlockingIOError):
             raise StorageError(f"Cannot lock {home}: {cause(error)}. Use a home on a local disk.") from None
         process = f" (process {int(holder)})" if holder.isdigit() else ""
-        raise StorageError(f"Another Mia server{process} is already using {home}. {advice}") from None
+        raise StorageError(f"A Mia server{process} is already using {home}. {advice}") from None
     with suppress(OSError):  # the number is a courtesy, which a full disk must not turn into a refusal
         lock.truncate()
         lock.write(b"%d\n" % os.getpid())

@@ -149,3 +149,9 @@ async def test_mia_play_seats_several_people_at_one_terminal(tmp_path):
         await terminal.until("Pass the device to")
         terminal.type("ready\nroll\n21\nconcede\n")
         await terminal.until("loses a life")
+
+
+async def test_mia_play_in_plain_mode_begins_at_the_full_table(tmp_path):
+    async with mia_play(tmp_path, "--plain") as terminal:
+        await terminal.until("Round 1")
+        assert b"for 3 players" in terminal.output and b"Type: quick" not in terminal.output

@@ -60,7 +60,8 @@ class PlainSession(PlainConversation):
                 return
         except Refused as refused:
             self.refuse(refused)
-        self.say(*narration.lobby(_, self.client.listings()))
+        if self.client.handle is None:  # `mia play` begins at a table
+            self.say(*narration.lobby(_, self.client.listings()))
 
     def enter(self, line: str) -> None:
         if self.client.handle:

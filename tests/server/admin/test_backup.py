@@ -176,7 +176,8 @@ async def test_a_restore_lets_more_people_in_only_if_the_host_says_so(
     backup = await back_up_with(then, now)
     refusal = await admin.refused("restore", backup, "--replace")
     assert f"would let in {let_in}" in refusal and "sesame" not in refusal
-    await admin("restore", backup, "--replace", "--keep-settings")
+    said = await admin("restore", backup, "--replace", "--keep-settings")
+    assert said.startswith("Restored mia.db, keys/ssh_host_ed25519_key in")
     assert {name: (home / name).read_text() for name in now} == now
     assert not (home / "keys/authorized_keys").exists()
     await admin("restore", backup, "--replace", "--widen")

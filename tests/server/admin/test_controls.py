@@ -46,7 +46,9 @@ async def test_status_counts_and_measures(server, game, admin):
 async def test_status_says_who_may_enter_just_now(server, key, admin):
     assert (await admin.json(*STATUS))["who_may_enter"] == "anybody"
     (server.home / "keys" / "authorized_keys").write_bytes(key.export_public_key())
-    assert (await admin.json(*STATUS))["who_may_enter"] == "the keys in keys/authorized_keys (1)"
+    assert (await admin.json(*STATUS))["who_may_enter"].startswith(
+        "the keys in keys/authorized_keys (1), or those whom you invite"
+    )
 
 
 async def test_status_tells_of_an_outage_and_a_ban_says_that_it_was_not_stored(server, game, admin):

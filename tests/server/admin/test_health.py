@@ -47,7 +47,9 @@ async def test_reload_applies_good_settings_names_the_rest_and_keeps_the_old_for
 ):
     await spawn_server()
     (home / "mia.toml").write_text('password = "sesame"\nmax_tables = 8080\n')
-    assert "at a restart: max_tables.\n  Who may enter: anybody with the password\n" in await admin("reload")
+    assert "at a restart: max_tables.\n  Who may enter: anybody with the password, or" in await admin(
+        "reload"
+    )
     (home / "mia.toml").write_text("pasword = 1\n")
     assert "Did you mean password" in await admin.refused("reload")
     assert "password" in (await admin.json("status", "--seconds", "0.01"))["who_may_enter"]

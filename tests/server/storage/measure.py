@@ -40,7 +40,10 @@ def fill(world):
             first = (
                 1 if number % (GAMES_KEPT // GAMES_KEPT_PER_PLAYER) == 0 else 2 + number % (PLAYERS_KEPT - 2)
             )
-            connection.execute("INSERT INTO plays VALUES (?, ?, 'ana', 0, 0, ?)", (first, number, rolls))
+            connection.execute(
+                "INSERT INTO plays (player, game, seat, won, lost, rolls) VALUES (?, ?, 'ana', 0, 0, ?)",
+                (first, number, rolls),
+            )
 
 
 async def play(seats, rounds):

@@ -68,7 +68,7 @@ async def test_a_disk_that_takes_no_more_stops_no_game_and_loses_nothing_once_it
 
 async def test_a_second_server_on_the_same_home_is_refused_and_disturbs_nothing(server):
     ana, _ = await running_game(server)
-    assert "Another Mia server" in await refusal_to_serve(server)
+    assert "A Mia server" in await refusal_to_serve(server)
     assert not (await ana.move("roll"))["unsaved"]
     assert (server.home / "admin.sock").is_socket()
 

@@ -66,7 +66,7 @@ async def test_a_commit_waits_for_no_lock_flush_or_checkpoint(world, setting, va
 
 
 async def test_a_second_server_on_the_same_home_is_refused_until_the_first_stops(world):
-    assert f"Another Mia server (process {os.getpid()})" in refusal(world.home)
+    assert f"A Mia server (process {os.getpid()})" in refusal(world.home)
     world.duel("ana", "ben")
     await world.restart()
     assert world.count("games") == 1
