@@ -8,7 +8,7 @@ from msgspec import Struct
 from engine.game.dice import TOP, Dice, Value
 
 
-class Event(Struct, frozen=True, tag_field="kind", gc=False):
+class Event(Struct, frozen=True, tag_field="kind", cache_hash=True, gc=False):
     by: str
 
 

@@ -16,7 +16,7 @@ from engine.table.settings import TableSettings
 Phase = Literal["waiting", "playing", "over"]
 
 
-class SeatView(Struct, frozen=True, kw_only=True, gc=False):
+class SeatView(Struct, frozen=True, kw_only=True, cache_hash=True, gc=False):
     name: str
     lives: int
     glasses: int

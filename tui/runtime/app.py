@@ -103,7 +103,8 @@ class RemoteApp(App[None], inherit_bindings=False):
 
     async def take_turn(self) -> None:
         """Waits until the client's budget allows more work. A worker calls it before it posts news."""
-        if self._has_turn:
+        if self._has_turn or not (self._gate.locked() or self.terminal.link.budget.delay()):
+            self._has_turn = True
             return
         async with self._gate:
             while not self._has_turn and (delay := self.terminal.link.budget.delay()):

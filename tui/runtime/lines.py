@@ -83,12 +83,11 @@ class Line(Struct, frozen=True, cache_hash=True, gc=False):
 
     def overlaid(self, x: int, top: "Line") -> "Line":
         """With `top` in the place of the cells from column `x` on."""
-        cells, pens = self.cells, self.pens
-        stop = x + len(top.pens)
+        cells, pens, stop = self.cells, self.pens, x + len(top.pens)
         if stop - x == len(pens):
             return top
-        if isinstance(cells, str) and isinstance(top.cells, str):
-            return Line(cells[:x] + top.cells + cells[stop:], pens[:x] + top.pens + pens[stop:])
+        if type(cells) is str and type(top.cells) is str:
+            return Line(f"{cells[:x]}{top.cells}{cells[stop:]}", f"{pens[:x]}{top.pens}{pens[stop:]}")
         return joined((self.crop(0, x), top, self.crop(stop, len(pens))))
 
 

@@ -1,7 +1,6 @@
 """The header, and the status line."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from textual.geometry import Region
 
 from tui.art.palette import Colour
@@ -11,7 +10,7 @@ from tui.runtime import Lines, ValueWidget
 from tui.terminal import Look
 
 
-class HeaderValue(NamedTuple):
+class HeaderValue(Struct, frozen=True, cache_hash=True, gc=False):
     look: Look
     game: str
     table: str
@@ -37,7 +36,7 @@ class Header(ValueWidget[HeaderValue]):
     draw = staticmethod(draw_header)
 
 
-class StatusValue(NamedTuple):
+class StatusValue(Struct, frozen=True, cache_hash=True, gc=False):
     look: Look
     text: str
     my_turn: bool = False

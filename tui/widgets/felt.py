@@ -93,15 +93,37 @@ def _with_cup(rows: Rows, x: int, width: int, band: int) -> Lines:
 
 @lru_cache(maxsize=64)
 def _felt(value: RoundValue | FeltText, width: int, height: int) -> Picture:
-    red = bool(value.top) if isinstance(value, RoundValue) else value.red
-    verdict = value.verdict if isinstance(value, RoundValue) else None
-    rail = verdict.colour if verdict else Colour.GOLD if red else Colour.RAIL
-    picture = _bare(value.look, width, height, rail, red).copy()
     if isinstance(value, FeltText):
+        picture = _bare(
+            value.look, width, height, Colour.GOLD if value.red else Colour.RAIL, value.red
+        ).copy()
         draw_felt_text(picture, value)
-    else:
-        _draw_round(picture, value)
+        return picture
+    second: Exhibit = "dice" if value.dice or value.lifted else "cup" if value.cup else None
+    where = felt_layout(
+        width, height, claim=bool(value.claim), second=second, lifted=value.lifted, ends=value.ends
+    )
+    rail = value.verdict.colour if value.verdict else Colour.GOLD if value.top else Colour.RAIL
+    ground = _bare(value.look, width, height, rail, bool(value.top))
+    picture = _with_claim(ground, where, value.claim, bool(value.top), value.flash).copy()
+    _draw_round(picture, where, value)
     return picture
+
+
+@lru_cache(maxsize=128)
+def _with_claim(ground: Picture, where: FeltLayout, claim: Value | None, red: bool, flash: bool) -> Picture:
+    """The large digits are the same at every table."""
+    picture = ground.copy()
+    if claim:
+        colour, shadow = Colour.WHITE if flash else Colour.GOLD, _shadow(red)
+        # Large digits have a shadow, which would reach into a row of text right below them.
+        low = where.foot.height > 0 if where.rows <= 5 else not where.beside and picture.area.width >= 60
+        lettering.draw_value(picture, where.claim, claim, colour, shadow, low=low)
+    return picture
+
+
+def _shadow(red: bool) -> int:
+    return Colour.RED_FELT_SHADE if red else Colour.FELT_SHADE
 
 
 @lru_cache(maxsize=32)
@@ -113,18 +135,8 @@ def _bare(look: Look, width: int, height: int, rail: int, red: bool) -> Picture:
     return picture
 
 
-def _draw_round(picture: Picture, shown: RoundValue) -> None:
-    (_, _, width, height), cup = picture.area, shown.cup
-    second: Exhibit = "dice" if shown.dice or shown.lifted else "cup" if cup else None
-    where = felt_layout(
-        width, height, claim=bool(shown.claim), second=second, lifted=shown.lifted, ends=shown.ends
-    )
-    shadow = Colour.RED_FELT_SHADE if shown.top else Colour.FELT_SHADE
-    if shown.claim:
-        colour = Colour.WHITE if shown.flash else Colour.GOLD
-        # Large digits have a shadow, which would reach into a row of text right below them.
-        low = where.foot.height > 0 if where.rows <= 5 else not where.beside and width >= 60
-        lettering.draw_value(picture, where.claim, shown.claim, colour, shadow, low=low)
+def _draw_round(picture: Picture, where: FeltLayout, shown: RoundValue) -> None:
+    cup, shadow = shown.cup, _shadow(bool(shown.top))
     if shown.dice:
         draw_pair(picture, where.cup.x + shown.shake, where.cup.y, shown.dice, where.rows)
     _draw_words(picture, where, shown, shadow)
@@ -132,7 +144,7 @@ def _draw_round(picture: Picture, shown: RoundValue) -> None:
         _draw_verdict(picture, where, shown.verdict, shadow)
     elif where.foot.height:
         dim = Colour.RED_FELT_DIM if shown.top else Colour.FELT_DIM
-        picture.line(*_chain(where.foot, height, shown.chain, dim), may_cut=True)
+        picture.line(*_chain(where.foot, picture.area.height, shown.chain, dim), may_cut=True)
     if cup:
         more = 1 + where.rows // 3  # to hide two dice
         box = where.cup.grow((where.rows // 5, more, 0, more)) if shown.lifted else where.cup

@@ -2,8 +2,9 @@
 
 from functools import lru_cache
 from time import monotonic
-from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
 from textual import events
 from textual.geometry import Offset, Region
 from textual.message import Message
@@ -17,14 +18,14 @@ from tui.terminal import Look
 SETTLE_SECONDS = 0.35
 
 
-class KeyHint(NamedTuple):
+class KeyHint(Struct, frozen=True, cache_hash=True, gc=False):
     key: str
     label: str
     action: str  # Textual's name for what a click runs; "" if it only explains
     main: bool = False  # a move, or whatever else everyone is waiting for
 
 
-class KeyBarValue(NamedTuple):
+class KeyBarValue(Struct, frozen=True, cache_hash=True, gc=False):
     look: Look
     first: tuple[KeyHint, ...]  # the most useful first
     others: tuple[KeyHint, ...] = ()  # on further pages
@@ -81,7 +82,7 @@ def _pages(bar: KeyBarValue, width: int, height: int) -> tuple[Page, ...]:
 
 
 def _page(bar: KeyBarValue, width: int, height: int) -> Page:
-    pages = _pages(bar._replace(page=0), width, height)
+    pages = _pages(replace(bar, page=0), width, height)
     return pages[bar.page % len(pages)]
 
 

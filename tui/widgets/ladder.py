@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
@@ -17,7 +18,7 @@ from tui.terminal import Look
 _NARROWEST, _WIDEST = 3, 4  # columns for one value
 
 
-class LadderValue(NamedTuple):
+class LadderValue(Struct, frozen=True, cache_hash=True, gc=False):
     look: Look
     values: tuple[Value, ...] = ()  # none between games
     claim: Value | None = None

@@ -45,12 +45,17 @@ class SeatsValue(Struct, frozen=True, gc=False):
 
 
 def draw_seats(value: SeatsValue, width: int, height: int) -> Lines:
-    lines = Picture(value.look, width, height).lines()
+    lines = list(_blank(value.look, width, height))
     for place, card in value.cards:
         x, top, columns, rows = box_of(place, width, height)
         for y, line in enumerate(_seat(value.look, card, columns, rows).lines(), top):
             lines[y] = lines[y].overlaid(x, line)
     return lines
+
+
+@lru_cache(maxsize=32)
+def _blank(look: Look, width: int, height: int) -> Lines:
+    return Picture(look, width, height).lines()
 
 
 @lru_cache(maxsize=2048)

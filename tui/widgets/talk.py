@@ -1,8 +1,8 @@
 """The latest lines of play and of chat, and whatever advice there is for me."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from textual.geometry import Region
 
 from tui.art.palette import Colour
@@ -15,7 +15,7 @@ _SIDE_BY_SIDE = 70  # columns
 _TITLED = 5  # rows
 
 
-class TalkValue(NamedTuple):
+class TalkValue(Struct, frozen=True, cache_hash=True, gc=False):
     look: Look
     log: tuple[Paragraph, ...]
     chat: tuple[Paragraph, ...] | None  # None where there is nobody to talk to

@@ -5,14 +5,18 @@ from math import ceil
 from operator import attrgetter
 from typing import Literal
 
+from msgspec.structs import replace
+
 from engine.bots import LEVELS
 from engine.game.dice import value_of
+from engine.game.rules import Rules
 from engine.game.view import GameView
 from engine.table.views import TableView
 from tui import actions
 from tui.actions import Action
 from tui.arrival import Arrival
 from tui.screens.table.scene import Scene
+from tui.terminal import Look
 from tui.text import reading, status
 from tui.text.language import Words
 from tui.text.rulebook import RULES
@@ -31,13 +35,31 @@ _MAIN = {"start", "uncover", "answer", "way_back", *(move.name for move in actio
 
 
 def header(scene: Scene) -> HeaderValue:
-    _, view, game = scene.look.words, scene.view, scene.view.game
-    details = [_("round {round}", round=game.round)] if game and game.turn else []
-    if view.spectators and view.you:
-        details.append(_.plural("{n} watching", "{n} watching", len(view.spectators)))
-    if game and game.turn and game.rules.top_reverses:
-        details.append(_(RULES["direction"].values[game.direction][0]))
-    return HeaderValue(scene.look, game_name(_, view.rules), view.name, tuple(details), _corner(scene))
+    view, game = scene.view, scene.view.game
+    playing = (
+        (game.round, game.direction if game.rules.top_reverses else None) if game and game.turn else None
+    )
+    return _header(
+        scene.look, view.rules, view.name, playing, len(view.spectators) if view.you else 0, _corner(scene)
+    )
+
+
+@lru_cache(maxsize=256)
+def _header(
+    look: Look,
+    rules: Rules,
+    table: str,
+    playing: tuple[int, str | None] | None,
+    watching: int,
+    corner: tuple[str, ...],
+) -> HeaderValue:
+    _, (number, direction) = look.words, playing or (0, None)
+    details = [_("round {round}", round=number)] if playing else []
+    if watching:
+        details.append(_.plural("{n} watching", "{n} watching", watching))
+    if direction:
+        details.append(_(RULES["direction"].values[direction][0]))
+    return HeaderValue(look, game_name(_, rules), table, tuple(details), corner)
 
 
 def _corner(scene: Scene) -> tuple[str, ...]:
@@ -109,7 +131,7 @@ def status_line(scene: Scene, notice: str, held: str) -> StatusValue:
     left = _seconds_left(view, scene.now)
     if left is None or not _clock_ticks(view, left):
         return line
-    return line._replace(clock=_("{seconds} s", seconds=ceil(left)), hurry=left <= HURRY_SECONDS)
+    return replace(line, clock=_("{seconds} s", seconds=ceil(left)), hurry=left <= HURRY_SECONDS)
 
 
 def is_offered(action: Action, view: TableView, arrival: Arrival) -> bool:
@@ -164,17 +186,17 @@ def _worded(scene: Scene, hint: KeyHint) -> KeyHint:
         case "roll" if view.game and view.game.claim:
             # The status line asks in that word.
             short = not scene.wide
-            return hint._replace(label=_("believe") if short else _("roll (believe)"))
+            return replace(hint, label=_("believe") if short else _("roll (believe)"))
         case "uncover" if view.covered_for:
-            return hint._replace(label=_("I am {name}", name=view.covered_for))
+            return replace(hint, label=_("I am {name}", name=view.covered_for))
         case "start" if view.game:
-            return hint._replace(label=_("play again"))
+            return replace(hint, label=_("play again"))
         case "hide" if scene.hidden:
-            return hint._replace(label=_("show"))
+            return replace(hint, label=_("show"))
         case "people" if view.requests:
-            return hint._replace(label=_("say no"))
+            return replace(hint, label=_("say no"))
         case "deal_in":
-            return hint._replace(label=_("deal in {name}", name=latecomer(view)))
+            return replace(hint, label=_("deal in {name}", name=latecomer(view)))
     return hint
 
 

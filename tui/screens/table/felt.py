@@ -1,6 +1,7 @@
 """What the felt shows: the invitation before a game, then the claim, the cup and each verdict."""
 
 from functools import lru_cache
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -20,6 +21,7 @@ from tui.widgets.felt import ChainLink, Cup, RoundValue, Verdict
 from tui.widgets.felt_text import FeltText
 
 _LINKS_KEPT = 32  # equal claims can go round for ever
+_SIDE = attrgetter("side")
 
 
 def felt(scene: Scene) -> RoundValue | FeltText:
@@ -122,9 +124,8 @@ def _round(scene: Scene, game: GameView) -> RoundValue:
             if scene.coach and scene.view.my_turn
             else _("to beat") * bool(claim and not top)
         )
-        cup_words = [
-            Paragraph(text, colour) for text, colour in ((secret, Colour.WHITE), (odds, dim)) if text
-        ]
+        cup_words = [Paragraph(secret, Colour.WHITE)] if secret else []
+        cup_words += [Paragraph(odds, dim)] if odds else []
     band = _colour(scene.colours, game.turn)
     if claim or dice:
         cup = Cup(band, scene.places.get(game.turn or ""), shake=frame.shake)
@@ -134,7 +135,7 @@ def _round(scene: Scene, game: GameView) -> RoundValue:
         cup = Cup(band, shake=frame.shake)
     return RoundValue(
         scene.look,
-        ends="left" in [place.side for place in scene.places.values()],
+        ends="left" in map(_SIDE, scene.places.values()),
         claim=claim.value if claim else None,
         claim_words=claim_words,
         dice=dice,

@@ -72,7 +72,9 @@ def _log(
     _: Words, rules: Rules, log: tuple[TableEvent, ...], colours: Colours, count: int, rising: bool
 ) -> tuple[Paragraph, ...]:
     # A seat shows its player's call, so only those of watchers need a line.
-    told = [event for event in log if not (isinstance(event, Called) and event.by in colours)]
+    told: Sequence[TableEvent] = log
+    if Called in map(type, log):
+        told = [event for event in log if not (isinstance(event, Called) and event.by in colours)]
     lines = [_line(_, rules, event, colours, how) for event, how in islice(_told(told, rising=rising), count)]
     return tuple(reversed(lines))
 
@@ -119,17 +121,17 @@ def _tips(scene: Scene) -> list[Paragraph]:
         and (costs := reading.costs(_, game))
     ):
         return [Paragraph(" ".join(costs), Colour.ACCENT, "bold")]
-    for text, colour in (
-        (status.unsaved(_) if view.unsaved else "", Colour.BAD),
-        (scene.announcement, Colour.ACCENT),
-        (status.seat_request(_, view.requests[0]) if view.requests else "", Colour.ACCENT),
-        (way_back.newcomer_question(_) if "confirm_newcomer" in view.actions else "", Colour.ACCENT),
-        (status.namesake(_, view), Colour.ACCENT),
-        (status.save_my_link(_, view), Colour.ACCENT),
-        (status.missed(_, view), Colour.ACCENT),
+    if view.unsaved:
+        return [Paragraph(status.unsaved(_), Colour.BAD, "bold")]
+    if text := (
+        scene.announcement
+        or (view.requests and status.seat_request(_, view.requests[0]))
+        or ("confirm_newcomer" in view.actions and way_back.newcomer_question(_))
+        or status.namesake(_, view)
+        or status.save_my_link(_, view)
+        or status.missed(_, view)
     ):
-        if text:
-            return [Paragraph(text, colour, "bold")]
+        return [Paragraph(text, Colour.ACCENT, "bold")]
     text = "" if game is None or scene.lifting else _advice(scene)
     # Before a game the felt has the rules, unless it is too small.
     if scene.newcomer and not text and (game or scene.cramped) and not view.finale:

@@ -1,6 +1,7 @@
 """What moves on the table. It only changes what is drawn, so no key ever waits for it."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from time import monotonic
 from typing import Literal, NamedTuple
 
@@ -11,6 +12,7 @@ from engine.table.events import Reacted, TableEvent
 from engine.table.views import TableView
 
 REACTION_SECONDS = 4.0
+_NAME = attrgetter("name")
 
 Kind = Literal["still", "shake", "glide", "flash", "lift", "verdict"]
 
@@ -72,7 +74,7 @@ class Motion:
         for event in events:
             if isinstance(event, Reacted):
                 self._reactions[event.by] = event.reaction, now + REACTION_SECONDS
-        same_seats = [seat.name for seat in before.seats] == [seat.name for seat in view.seats]
+        same_seats = list(map(_NAME, before.seats)) == list(map(_NAME, view.seats))
         frames = self._frames_for(view, events, gliding=gliding)
         if not (moving and same_seats):
             self.stop()
@@ -88,7 +90,6 @@ class Motion:
     ) -> Sequence[Frame] | None:
         """For the latest move. None lets what is moving go on."""
         ending = _LAST_VERDICT if view.finale else ()
-        lifting = self.current()[0].kind == "lift" or any(isinstance(event, Uncovered) for event in events)
         for event in reversed(events):
             match event:
                 case Lifted() | Shown():
@@ -97,11 +98,14 @@ class Motion:
                     return ending
                 case Claimed() | Passed():
                     return _FLASH if event.value == TOP else _GLIDE * gliding
-                case Rolled() | Rerolled() if event.by == view.you or not lifting:
+                case Rolled() | Rerolled() if event.by == view.you or not self._is_lifting(events):
                     return _SHAKE  # a quick opener takes the lift from nobody else
                 case Opened(round=1):
                     return ()
         return None if view.game else ()
+
+    def _is_lifting(self, events: Sequence[TableEvent]) -> bool:
+        return self.current()[0].kind == "lift" or any(isinstance(event, Uncovered) for event in events)
 
     def anticipate(self) -> None:
         """The cup stirs while my move waits for its beat, unless it is busy showing a lift."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import attrgetter
 from typing import Literal
 
 from msgspec.structs import replace
@@ -19,6 +20,7 @@ from tui.widgets.places import Arrangement, Place, places
 
 SizeClass = Literal["huge", "large", "standard", "upright", "small", "tiny"]
 
+_NAME_AND_COLOUR = attrgetter("name", "colour")
 _SMALLEST: dict[SizeClass, tuple[int, int]] = {
     "huge": (170, 40),
     "large": (110, 34),
@@ -82,7 +84,7 @@ class Scene:
     places: dict[str, Place] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.colours = _colours(tuple([(seat.name, seat.colour) for seat in self.view.seats]))
+        self.colours = _colours(tuple(map(_NAME_AND_COLOUR, self.view.seats)))
         self.places = _places(self.colours, self.view.you, _ARRANGEMENTS[self.size])
 
     @property
