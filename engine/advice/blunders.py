@@ -28,8 +28,9 @@ Kind = Literal[
     "gave_up_for_nothing",  # a wrong lift would have cost no more
 ]
 
-MOST_BLUNDERS = 3
-_ROUNDS_EXAMINED = 12  # the last that were lost, so that a long game holds up no table
+# Every table waits for a review. Checking a move takes twice as long among more than two players.
+_MOST_BETWEEN_TWO, _MOST_AMONG_MORE = 3, 2
+_ROUNDS_EXAMINED = 8  # the last that were lost
 _PLAINLY_WORSE = 0.25  # more risk
 _EASY_TO_BEAT, _HARD_TO_BEAT = 14, 6  # rolls in 36
 
@@ -62,7 +63,8 @@ def blunders(played: Played, rounds: Sequence[Round]) -> tuple[Blunder, ...]:
     """The worst few, in the order of the game."""
     lost = [each for each in rounds if each.after[played.you] != each.start.player(played.you)]
     suspects = filter(None, (_worst_move(each, played.you) for each in lost[-_ROUNDS_EXAMINED:]))
-    worst = nlargest(MOST_BLUNDERS, suspects, key=itemgetter(0))
+    most = _MOST_BETWEEN_TWO if len(played.seats) == 2 else _MOST_AMONG_MORE
+    worst = nlargest(most, suspects, key=itemgetter(0))
     found = [blunder for _, suspect in worst if (blunder := _confirmed(played, suspect))]
     return tuple(sorted(found, key=lambda each: each.round))
 
