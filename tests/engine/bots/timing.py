@@ -1,20 +1,21 @@
 """The processor time that a bot's move takes: python -m tests.engine.bots.timing
 
 Every seat plays the level, and a shark's neighbours are `normal`, so that it has habits to learn. The times
-include reading the tables when they are first needed.
+include first uses, and the odds that are kept with a claim.
 """
 
 import gc
 from random import Random
 from time import thread_time
 
+from engine.advice.luck import claim_odds
 from engine.arena import seeded_roller
-from engine.bots import Memory, choose
+from engine.bots import Memory, choose, files
 from engine.game import play
 from engine.game.rules import PRESETS
 from engine.game.view import view
 
-MOVES = 2000  # for each preset and size
+MOVES = 1000  # for each preset and size
 
 
 def timed(times, work, *arguments):
@@ -22,6 +23,12 @@ def timed(times, work, *arguments):
     result = work(*arguments)
     times.append(1000 * (thread_time() - began))
     return result
+
+
+def move_with_odds(level, seen, rng, memory):
+    move = choose(level, seen, rng, memory)
+    claim_odds(level, seen, move, memory)
+    return move
 
 
 def measure(level, rules, seats, choosing, watching):
@@ -34,7 +41,7 @@ def measure(level, rules, seats, choosing, watching):
         if level == "shark" and game.turn != names[0]:
             move = choose("normal", seen, rng)
         else:
-            move = timed(choosing, choose, level, seen, rng, memory)
+            move = timed(choosing, move_with_odds, level, seen, rng, memory)
         game, events = play.apply(game, game.turn, move, roll)
         if level == "shark":
             timed(watching, memory.observe, before, events)
@@ -42,6 +49,7 @@ def measure(level, rules, seats, choosing, watching):
 
 def main():
     gc.disable()  # as in the server, which collects at quiet moments
+    files.read_all()
     rows = {"hard": [], "shark": [], "shark watching a move": []}
     for level in ("hard", "shark"):
         for rules in PRESETS.values():
