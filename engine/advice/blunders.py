@@ -55,6 +55,8 @@ class _Suspect(Struct, frozen=True):
         best = min((move for move in self.others if move in risks), key=risks.__getitem__, default=None)
         if best is None or self.made not in risks:
             return None
+        if self.kind == "hasty_lift" and risks[LIFT] <= 0.5:  # the claim was not probably true
+            return None
         gap = risks[self.made] - risks[best]
         return (gap, best) if gap > 0 and (gap >= _PLAINLY_WORSE or self.made == CONCEDE) else None
 

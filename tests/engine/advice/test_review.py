@@ -60,6 +60,17 @@ def test_a_move_that_can_be_defended_is_no_blunder(script, you):
     assert blunders(script, you=you) == []
 
 
+def test_no_lift_is_hasty_if_the_claim_was_probably_false():
+    told = [
+        blunder.made.risk
+        for value in ("42", "43", "51", "52", "53", "54")
+        for over in PRESETS["maya"].ladder[: PRESETS["maya"].rank(value)]
+        for script in [f"roll {over}, claim {over}, roll {value}, claim {value}, lift"]
+        for blunder in review(scripted(script, "maya", 3, you="c"), []).blunders
+    ]
+    assert min(told) > 0.5
+
+
 def test_only_the_three_worst_are_told_and_in_the_order_of_the_game():
     script = ", ".join(f"roll {value}, claim {value}, lift" for value in ("31", "53", "32", "31", "52"))
     assert [each.round for each in review(scripted(script, you="b"), []).blunders] == [1, 3, 4]
