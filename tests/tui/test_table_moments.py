@@ -9,6 +9,7 @@ from engine.table.commands import Play, SetOptions
 from tests.support.stage import Stage
 from tests.tui.table_scenes import DOZEN, motion_by_clock, staged, wait
 from tui.runtime import Alarm
+from tui.screens.table import felt
 
 
 @pytest.fixture
@@ -163,6 +164,19 @@ async def test_a_frame_of_motion_rebuilds_only_the_felt(moving):
     with patch.multiple("tui.screens.table.screen", people=None, log=None):
         await wait(moving, 0.1)
     assert ana.cells != before
+
+
+async def test_each_frame_of_a_shake_is_what_the_whole_scene_would_give(moving):
+    players = await moving.table("ana", "ben", "cem")
+    await moving.turn(players[0], "65", "54")
+    await players[1].type("r")
+    shakes = []
+    for _ in range(3):
+        await wait(moving, 0.081)
+        for table in (player.app.screen for player in players):
+            assert table._felt.value == felt.felt(table._new_scene())
+        shakes.append(table.frame.shake)
+    assert shakes == [-1, 1, 0]
 
 
 async def test_motion_ends_by_itself(monkeypatch):

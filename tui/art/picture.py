@@ -96,15 +96,17 @@ class Picture:
     def stamp(self, x: int, y: int, shape: Sprite) -> None:
         """`y` is in pixels. What falls outside the picture is lost."""
         rows, width = self._pixels, self.area.width
-        for index in range(max(0, -y), min(len(shape.rows), len(rows) - y)):
-            row = rows[y + index]
-            for offset, stretch in shape.rows[index]:
+        top, bottom = max(0, y), min(len(rows), y + len(shape.rows))
+        is_cut = x < 0 or x + shape.width > width
+        for index in range(top, bottom):
+            row = rows[index]
+            for offset, stretch in shape.rows[index - y]:
                 start = x + offset
-                if start < 0:
-                    start, stretch = 0, stretch[-start:]
-                row = (row[:start] + stretch + row[start + len(stretch) :])[:width]
-            rows[y + index] = row
-            self._stale.add((y + index) // 2)
+                if is_cut:
+                    start, stretch = max(0, start), stretch[max(0, -start) : max(0, width - start)]
+                row = row[:start] + stretch + row[start + len(stretch) :]
+            rows[index] = row
+        self._stale.update(range(top // 2, (bottom + 1) // 2) if top < bottom else ())
 
     def erase(self, box: Region) -> None:
         """Takes away each piece of text that touches `box`."""

@@ -55,7 +55,12 @@ def _strokes(y: int, old: Line | None, new: Line, encoding: Encoding) -> Sequenc
     strokes: list[Stroke] = []
     for ground, jump, line in _pieces(y, old, new, encoding[1]):
         for first, text, last in _spelled(line, encoding):
-            strokes.append((ground, jump, first, text, last))
+            if strokes and strokes[-1][0] == ground and (held := strokes[-1][4]):  # then the two are one
+                code, held = change(held, first, encoding[0], last is None)
+                _, start, pen, earlier, _ = strokes[-1]
+                strokes[-1] = ground, start, pen, f"{earlier}{jump}{code}{text}", last or held
+            else:
+                strokes.append((ground, jump, first, text, last))
             jump = ""
     return strokes
 
@@ -106,7 +111,13 @@ def _pieces(y: int, old: Line | None, new: Line, ascii_only: bool) -> Sequence[P
             pieces.pop()
         else:
             earlier, ground, first = ground, ground_name(pens[start]), start
-            jump = f"\x1b[{start - end}C" if ground == earlier else f"{row}{start + 1}H"
+            jump = (
+                f"\x1b[{start - end}C"
+                if ground == earlier
+                else f"{row}{start + 1}H"
+                if start
+                else f"\x1b[{y + 1}H"
+            )
         pieces.append((ground, jump, Line(cells[first:stop], pens[first:stop])))
         end = stop
     return pieces

@@ -89,8 +89,12 @@ def _seconds_left(view: TableView, now: float) -> float | None:
     return None if view.deadline is None else max(0.0, view.deadline - now)
 
 
+def awaits_stand_in(view: TableView) -> bool:
+    return any(map(_STAND_IN_AT, view.seats))
+
+
 def _clock_ticks(view: TableView, left: float) -> bool:
-    return view.my_turn or left <= HURRY_SECONDS or any(map(_STAND_IN_AT, view.seats))
+    return view.my_turn or left <= HURRY_SECONDS or awaits_stand_in(view)
 
 
 def countdown(view: TableView, now: float, *, sparing: bool) -> tuple[int | None, float | None]:

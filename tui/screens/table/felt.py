@@ -35,6 +35,19 @@ def felt(scene: Scene) -> RoundValue | FeltText:
     return _cover(scene, game, name) if (name := scene.view.covered_for) else _round(scene, game)
 
 
+def moved(shown: RoundValue | FeltText | None, scene: Scene) -> RoundValue | FeltText:
+    """The same as `felt`, if only the frame has changed since `shown`. Most frames are those of a shake."""
+    if (
+        isinstance(shown, RoundValue)
+        and shown.cup
+        and shown.cup.shake
+        and scene.frame.kind in ("shake", "still")
+    ):
+        shake = scene.frame.shake
+        return replace(shown, cup=replace(shown.cup, shake=shake), shake=shake if shown.dice else 0)
+    return felt(scene)
+
+
 def _cover(scene: Scene, game: GameView, name: str) -> FeltText:
     """On a shared device between two turns: who is next, and what they face."""
     _, claim = scene.look.words, game.claim

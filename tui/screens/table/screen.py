@@ -250,7 +250,7 @@ class TableScreen(TableKeys):
         stale, self._stale = self._stale, Part.NOTHING
         if only_time and stale == Part.TIME | Part.FELT and not self._scene.shows_finale:  # a frame of motion
             self._scene.frame = self.frame
-            self._felt.show(felt.felt(self._scene))
+            self._felt.show(felt.moved(self._felt.value, self._scene))
             return
         scene = self._scene = self._new_scene()
         if stale & Part.LAYOUT:
@@ -286,8 +286,10 @@ class TableScreen(TableKeys):
         if frame != self.frame:
             held_back = frame.kind != self.frame.kind and (frame.holds_back or self.frame.holds_back)
             self._stale |= Part.ALL if held_back else Part.FELT
-        if reactions != self._reactions or seconds_left != self._seconds_left:
-            self._stale |= Part.SEATS | Part.STATUS
+        if reactions != self._reactions:
+            self._stale |= Part.SEATS
+        if seconds_left != self._seconds_left:
+            self._stale |= Part.STATUS | Part.SEATS * bars.awaits_stand_in(self.conversation.table)
         self.frame, self._reactions, self._seconds_left = frame, reactions, seconds_left
         self._alarm.set(min(filter(None, (frame_ends, reaction_ends, tick)), default=None))
 
