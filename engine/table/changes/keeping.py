@@ -67,7 +67,7 @@ def lend_or_reclaim(table: TableState) -> None:
         if not (seating.owner and table.people.is_member(seating.owner.person)):
             seating.owner = table.seat_of(members[0].person) or seating.owner
     if not table.running:
-        table.borrowed = table.group.kept and not members
+        table.borrowed = table.group.kept and not members and (table.borrowed or bool(seating.viewers))
 
 
 def _strangers_seats(table: TableState) -> list[Seat]:
