@@ -114,7 +114,6 @@ def _with_targets(figures):
     limits = {
         "memory for a player": 0.5,
         "CPU while all are idle": 0,
-        "bytes for a claim on one screen": 726,  # 0.6 of what a table on Go's wish sends
         "moves never shown, and errors in the log": 0,
     }
     return [each.must_be("<=", limits[each.name]) if each.name in limits else each for each in figures]

@@ -19,6 +19,7 @@ from tui.runtime import diff, widgets
 
 TABLES = 5
 DIALOGS = 3
+CLAIM_BYTES = 726  # 0.6 of what Go's wish sends for a bare table with these names and claims
 
 
 @contextmanager
@@ -89,13 +90,14 @@ async def measure(_options):
                 await _play(results[name])
                 await asyncio.sleep(0)
     for name, samples in results.items():
+        size = Figure("bytes for a claim on one screen", round(median(samples["bytes"])))
         yield (
             f"runtime: {name}",
             [
                 Figure("processor time to start an app at a table", median(samples["start"]), "ms"),
                 Figure("processor time for a claim on six screens", median(samples["claim"]), "ms"),
                 Figure("processor time to open the preferences", median(samples["dialog"]), "ms"),
-                Figure("bytes for a claim on one screen", round(median(samples["bytes"]))),
+                size.must_be("<=", CLAIM_BYTES) if name == "as shipped" else size,
                 Figure(
                     "objects that a dialog leaves to a full collection", round(median(samples["garbage"]))
                 ),

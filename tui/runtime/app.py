@@ -225,7 +225,7 @@ class RemoteApp(App[None], inherit_bindings=False):
                 self.meter.give_way()
             messages = (event,) if admitted else self.admit(event)
             for message in messages:
-                self.post_message(message.set_sender(self))  # bubbling would end at any other sender
+                await self._deliver(message)
                 await self._settle()
             if not messages:
                 await self._settle()  # for whatever `admit` itself has changed
@@ -234,6 +234,19 @@ class RemoteApp(App[None], inherit_bindings=False):
             self.request_frame()
         if not self._input or monotonic() - self._drawn_at > LONGEST_WITHOUT_A_FRAME:
             self._draw()
+
+    async def _deliver(self, message: Message) -> None:
+        screen = self.screen
+        if isinstance(message, events.Key) and isinstance(screen, RemoteScreen):
+            try:
+                is_taken = await screen.take_key(message)
+            except Exception as error:
+                if not (is_taken := self.recover(error)):
+                    raise
+            if is_taken:
+                await asyncio.sleep(0)  # for the workers that it has woken, and for everybody else
+                return
+        self.post_message(message.set_sender(self))  # bubbling would end at any other sender
 
     async def _settle(self) -> None:
         while True:

@@ -17,6 +17,10 @@ class RemoteScreen(Screen[Result], inherit_bindings=False):
     def before_frame(self) -> None:
         """Called when the app has settled, while this screen can be seen. It may be called several times."""
 
+    async def take_key(self, event: events.Key) -> bool:
+        """Says whether it has dealt with the key, which is then not posted to the app and its widgets."""
+        return False
+
     def unbound_key(self, event: events.Key) -> None:
         """No widget took the key, and no binding for it is allowed now."""
 

@@ -172,11 +172,17 @@ class TableScreen(TableKeys):
 
     # Input
 
-    async def on_key(self, event: events.Key) -> None:
-        """The key's own action may open the submenus again. It runs here, without a message to the app."""
+    def on_key(self, event: events.Key) -> None:
+        """Before the key's own action, which may open them again."""
         self._close_submenus(more=event.key == "tab", digit=(event.character or " ") in DIGITS)
-        event.stop()
+
+    async def take_key(self, event: events.Key) -> bool:
+        """A move's keys go straight to the bindings. Textual would send three messages on the way."""
+        if self.focused or not (event.is_printable or event.key == "enter"):
+            return False
+        self.on_key(event)
         await self.remote.on_key(event)
+        return True
 
     async def on_key_bar_pressed(self, event: KeyBar.Pressed) -> None:
         self._close_submenus(more=event.action == "more", digit=event.action.startswith("digit"))
