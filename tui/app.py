@@ -159,7 +159,7 @@ class MiaApp(GatedApp):
         if update and self._departure is None:
             for screen in self.screen_stack:
                 if isinstance(screen, TableScreen):
-                    screen.news = update
+                    screen.follow(update)
                 else:
                     screen.post_message(TableChanged(update))
 

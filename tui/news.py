@@ -8,7 +8,7 @@ from engine.table.inbox import TableUpdate
 class TableChanged(Message, bubble=False):
     """Has the newest view, and every event since the last such message.
 
-    The table's own screen gets these in its reactive `news`, which saves a fifteenth of a claim.
+    The table's own screen gets these through its `follow`, because a message took a tenth of a claim.
     """
 
     def __init__(self, update: TableUpdate) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from rich.segment import Segment
@@ -22,6 +23,7 @@ _Text = tuple[int, int, str, int, int | None, Effect]  # from, to, text, colour,
 Rows = tuple[Look, tuple[bytes, ...], tuple[tuple[_Text, ...], ...]]
 
 _NO_LINE = terminal.Line("", "")
+_END = itemgetter(1)
 CLEAR = 255  # among pixels that are bytes
 _OPAQUE = re.compile(rb"[^\xff]+")
 
@@ -114,11 +116,10 @@ class Picture:
             self._write(y, box.x, box.right)
 
     def _write(self, y: int, left: int, right: int, *added: _Text) -> None:
-        kept = []
-        for text in self._texts[y]:
-            if text[1] <= left or text[0] >= right:
-                kept.append(text)
-        self._texts[y] = (*kept, *added)
+        kept = self._texts[y]
+        if kept and max(map(_END, kept)) > left:  # most text goes to the right of all that is there
+            kept = tuple([text for text in kept if text[1] <= left or text[0] >= right])
+        self._texts[y] = kept + added
         self._stale.add(y)
 
     def put(self, x: int, y: int, *runs: Run) -> int:

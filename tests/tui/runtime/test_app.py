@@ -87,7 +87,7 @@ async def test_keys_in_one_packet_keep_their_order_across_widgets_and_screens(se
 async def test_a_crash_stays_on_one_screen_keeps_the_seat_and_logs_no_dice(
     server, monkeypatch, caplog, capfd
 ):
-    key, original = new_key(), TableScreen.watch_news
+    key, original = new_key(), TableScreen.follow
 
     def fragile(screen, update):
         if update.view.me == "ana" and update.view.game and update.view.game.dice:
@@ -100,7 +100,7 @@ async def test_a_crash_stays_on_one_screen_keeps_the_seat_and_logs_no_dice(
     await ana.until("ben sits down")
     server.dice.load("21", "31", "64")
     with monkeypatch.context() as patch:
-        patch.setattr(TableScreen, "watch_news", fragile)
+        patch.setattr(TableScreen, "follow", fragile)
         ana.type("s\rr5")
         assert await ana.exit_status() == 1
     assert "Sorry, your screen has crashed" in ana.text

@@ -5,7 +5,6 @@ from contextlib import suppress
 from msgspec.structs import replace
 from textual import events, on
 from textual.app import ComposeResult
-from textual.reactive import var
 
 from engine.bots.company import Reaction
 from engine.refusal import Refused
@@ -57,7 +56,6 @@ class TableScreen(TableKeys):
 
     AUTO_FOCUS = ""
 
-    news: var[TableUpdate | None] = var(None, init=False, always_update=True)
     refusal = QuickVar("", init=False)
     held = QuickVar("", init=False)  # a key that waits for its beat
     announcement = QuickVar("", init=False)
@@ -101,7 +99,7 @@ class TableScreen(TableKeys):
 
     # News
 
-    def watch_news(self, news: TableUpdate) -> None:
+    def follow(self, news: TableUpdate) -> None:
         before, view = self._last_view, news.view
         self._last_view = view
         if view.step != before.step:
