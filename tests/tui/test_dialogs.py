@@ -82,6 +82,15 @@ async def test_only_what_the_table_would_allow_is_offered_about_a_person(stage):
     assert ("Mute" in about_ana, "Remove" in about_ana) == (True, False)
 
 
+async def test_a_member_is_shown_how_to_end_a_game_of_strangers(stage):
+    for player in await lose_a_game(stage):
+        await player.type("q")
+    sam = await stage.player("sam", "kitchen")
+    await sam.type("as")
+    ana = await stage.player("ana", "kitchen")
+    assert "You can end this game" in ana.text and "e end the game" in ana.text
+
+
 async def test_a_player_who_can_do_nothing_about_somebody_is_told_so(stage):
     ana, ben = await stage.table("ana", "ben", start=False)
     await ana.type("a")

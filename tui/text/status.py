@@ -61,6 +61,8 @@ def _their_turn(_: Words, view: TableView, name: str) -> str:
 def watching(_: Words, view: TableView) -> str:
     if view.you:
         return ""
+    if "end" in view.actions:
+        return _("This is your group's table. You can end this game.")
     if any(each.dealt_in and each.name == view.me for each in view.spectators):
         return _("You join at the next round.")
     if any(each.waiting and each.name == view.me for each in view.spectators):

@@ -136,6 +136,9 @@ def _new_person(table: TableState, info: ClientInfo) -> Person:
 def _appear(table: TableState, viewer: Viewer, person: Person) -> None:
     if not table.seat_of(person):
         table.give_name(person)
+        is_member = table.people.is_member(table.people.of(viewer.info) or person)
+        if table.group.kept and not (table.seating.viewers or is_member):
+            table.chat.clear()  # a stranger's copy of the table has none of the group's chat
     viewer.person, viewer.active_at, person.seen_at = person, table.now, table.now
     for each in table.people.path(person):
         each.kicked_at = None

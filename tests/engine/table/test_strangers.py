@@ -13,6 +13,7 @@ from engine.table.commands import (
     HandOver,
     Kick,
     Leave,
+    Say,
     SetLevel,
     SetOptions,
     Start,
@@ -200,3 +201,11 @@ def test_a_stranger_cannot_give_a_members_seat_away(room):
     room.wait(61)
     with refused(Code.NOT_ALLOWED, "Only a member"):
         room.eve.handle.do(HandOver("ben", "eva"))
+
+
+@pytest.mark.parametrize(("name", "lines"), [("ben", 1), ("eve", 0)])
+@pytest.mark.parametrize("way", ["join", "watch"])
+def test_only_a_member_finds_the_groups_chat_at_the_empty_table(room, name, lines, way):
+    room.found().ana.handle.do(Say("between us"))
+    room.everyone_goes()
+    assert len(getattr(room.enter(name), way)(TABLE).view.chat) == lines
