@@ -32,11 +32,13 @@ class Names:
         return named
 
     def lines(self, lines: tuple[Value, ...], earlier: tuple[Value, ...], named: tuple[Any, ...]) -> Any:
-        """`lines` with names. Most of them are among the `earlier` ones, which have been `named`."""
-        if lines == earlier:
-            return named
-        known = dict(zip(map(id, earlier), named, strict=True))
-        return tuple([known.get(id(line)) or self(line) for line in lines])
+        """`lines` with names. They mostly go on from the `earlier` ones, which have been `named`."""
+        kept = len(lines)
+        while kept and not (earlier and lines[kept - 1] is earlier[-1]):
+            kept -= 1
+        if not kept or lines[:kept] != earlier[-kept:]:
+            return self(lines)
+        return named[-kept:] + self(lines[kept:])
 
     def _in(self, value: Any, *, is_person: bool) -> Any:
         if isinstance(value, str):

@@ -90,7 +90,10 @@ class TableState:
     @property
     def on_turn(self) -> Seat | None:
         turn = self.match.game.turn if self.match else None
-        return next((seat for seat in self.seating.seats if seat.id == turn), None)
+        for seat in self.seating.seats:
+            if seat.id == turn:
+                return seat
+        return None
 
     @property
     def waited_for(self) -> Seat | None:

@@ -133,9 +133,9 @@ class Table(TableState):
         self.log.extend(event for event in events if not isinstance(event, Chat | Reacted))
         self.public = self._public_view()
         named = self._named(events)
-        for viewer in self.seating.viewers:
+        for viewer, ops in zip(self.seating.viewers, offered(self), strict=True):
             heard = self._named(projection.heard_by(self, viewer, events)) if viewer.person.muted else named
-            view = projection.own_view(self, self._named, self.public, viewer, offered(self, viewer))
+            view = projection.own_view(self, self._named, self.public, viewer, ops)
             if heard or viewer is sender or view != viewer.view:
                 viewer.view = view
                 viewer.inbox.put(TableUpdate(view, heard))

@@ -5,7 +5,7 @@ from engine.advice.review import Review, review
 from engine.game.view import view
 from engine.refusal import Code, Refused
 from engine.table.changes import game, sharing
-from engine.table.commands.base import NO_LESSON, RUNNING, SEATED, Command, need
+from engine.table.commands.base import NO_LESSON, RUNNING, SEATED, Command, need, table_need
 from engine.table.events import Noted
 from engine.table.seating import Viewer
 from engine.table.state import TableState
@@ -18,7 +18,7 @@ class AskCoach(Command[Advice], frozen=True, tag="coach"):
 
     spends, only_asks = None, True
     needs = (
-        need(
+        table_need(
             lambda table, _: table.settings.coach,
             Refused(Code.NOT_ALLOWED, "This table does not allow the coach."),
         ),
@@ -48,7 +48,7 @@ class AskCoach(Command[Advice], frozen=True, tag="coach"):
 class AskReview(Command[Review], frozen=True, tag="review"):
     only_asks = True
     needs = (
-        need(
+        table_need(
             lambda table, _: table.phase == "over",
             Refused(Code.NOT_ALLOWED, "The review comes when a game is over."),
         ),
@@ -56,7 +56,7 @@ class AskReview(Command[Review], frozen=True, tag="review"):
             lambda table, viewer: table.match and viewer.seat and viewer.seat.id in table.match.notes.seated,
             Refused(Code.NOT_SEATED, "You did not play in this game."),
         ),
-        need(
+        table_need(
             lambda table, _: not table.shared,
             Refused(Code.NOT_ALLOWED, "A review is private, so there is none at a shared device."),
         ),

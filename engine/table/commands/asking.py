@@ -4,7 +4,7 @@ from engine.game.view import recap
 from engine.refusal import Code, Refused
 from engine.table import projection
 from engine.table.changes import game, sharing
-from engine.table.commands.base import RUNNING, Command, need
+from engine.table.commands.base import RUNNING, Command, table_need
 from engine.table.naming import Names
 from engine.table.seating import Viewer
 from engine.table.state import TableState
@@ -29,7 +29,7 @@ def _recap(table: TableState, you: str | None, *, show_rolls: bool) -> Recap:
 class AskRecap(Command[Recap], frozen=True, tag="recap"):
     only_asks = True
     needs = (
-        need(
+        table_need(
             lambda table, _: table.phase == "over",
             Refused(Code.NOT_ALLOWED, "The recap comes when a game is over."),
         ),

@@ -20,11 +20,16 @@ Test = Callable[[TableState, Viewer], object]
 class Need(NamedTuple):
     is_met: Test
     refusal: Callable[[TableState, Viewer], Refused]
+    of_table: bool = False  # it is the same for every viewer
 
 
 def need(is_met: Test, refused: Refused) -> Need:
     """For a refusal that is always worded alike. Each use raises a new one, with its own traceback."""
     return Need(is_met, lambda *_: Refused(refused.code, refused.template))
+
+
+def table_need(is_met: Test, refused: Refused) -> Need:
+    return need(is_met, refused)._replace(of_table=True)
 
 
 class Command(Struct, Generic[Answer], frozen=True, tag_field="op", forbid_unknown_fields=True):
@@ -59,23 +64,35 @@ def all_commands() -> dict[str, type[Command[Any]]]:
 
 
 @cache
-def _listed() -> list[tuple[str, tuple[Test, ...]]]:
-    kinds = [(op, kind) for op, kind in all_commands().items() if kind.listed]
-    return [(op, (*(each.is_met for each in kind.needs), *kind.listed_if)) for op, kind in kinds]
+def _listed() -> list[tuple[str, list[Test], list[Test]]]:
+    """Each op with its tests of the table, and its tests of the viewer."""
+    return [
+        (
+            op,
+            [each.is_met for each in kind.needs if each.of_table],
+            [*(each.is_met for each in kind.needs if not each.of_table), *kind.listed_if],
+        )
+        for op, kind in all_commands().items()
+        if kind.listed
+    ]
 
 
-def offered(table: TableState, viewer: Viewer) -> set[str]:
-    """The ops that the viewer could send now. This runs for every view, so it makes each test only once."""
-    ops, results = set(), dict[Test, object]()
-    for op, tests in _listed():
-        for test in tests:
-            if test not in results:
-                results[test] = test(table, viewer)
-            if not results[test]:
-                break
-        else:
-            ops.add(op)
-    return ops
+def offered(table: TableState) -> list[set[str]]:
+    """The ops that each viewer could send now. This runs at every move, so it tests the table only once."""
+    viewers, offers = table.seating.viewers, [set[str]() for _ in table.seating.viewers]
+    for op, of_table, of_viewer in _listed() if viewers else ():
+        if _passes(of_table, table, viewers[0]):
+            for viewer, ops in zip(viewers, offers, strict=True):
+                if not of_viewer or _passes(of_viewer, table, viewer):
+                    ops.add(op)
+    return offers
+
+
+def _passes(tests: list[Test], table: TableState, viewer: Viewer) -> bool:
+    for test in tests:  # noqa: SIM110 (a generator would cost more than the tests)
+        if not test(table, viewer):
+            return False
+    return True
 
 
 def _not_owner(table: TableState, _viewer: Viewer) -> Refused:
@@ -106,8 +123,8 @@ FOUNDER = Need(
     ),
     _not_founder,
 )
-RUNNING = need(lambda table, _: table.running, no_game())
-NO_LESSON = need(lambda table, _: not table.in_lesson, Refused(Code.NOT_ALLOWED, "Not in the lesson."))
-BETWEEN_GAMES = need(
+RUNNING = table_need(lambda table, _: table.running, no_game())
+NO_LESSON = table_need(lambda table, _: not table.in_lesson, Refused(Code.NOT_ALLOWED, "Not in the lesson."))
+BETWEEN_GAMES = table_need(
     lambda table, _: not table.running, Refused(Code.GAME_RUNNING, "Not while a game is running.")
 )

@@ -5,7 +5,7 @@ from engine.options import one_of
 from engine.refusal import Code, Refused
 from engine.table import events
 from engine.table.changes import arrivals, game
-from engine.table.commands.base import RUNNING, Command, need
+from engine.table.commands.base import RUNNING, Command, need, table_need
 from engine.table.commands.playing import check_step
 from engine.table.seating import Viewer
 from engine.table.state import TableState
@@ -52,8 +52,10 @@ class CallClaim(Command[None], frozen=True, tag="call"):
     step: int | None = None
     needs = (
         RUNNING,
-        need(lambda table, _: not table.shared, Refused(Code.NOT_ALLOWED, "At one device, say it aloud.")),
-        need(
+        table_need(
+            lambda table, _: not table.shared, Refused(Code.NOT_ALLOWED, "At one device, say it aloud.")
+        ),
+        table_need(
             lambda table, _: table.match and table.match.game.claim and table.match.game.stage == "start",
             Refused(Code.NOT_ALLOWED, "There is no claim to call just now."),
         ),

@@ -2,7 +2,7 @@
 
 from engine.refusal import Code, Refused
 from engine.table.changes import arrivals, identity, seats
-from engine.table.commands.base import BETWEEN_GAMES, FOUNDER, Command, Need, need
+from engine.table.commands.base import BETWEEN_GAMES, FOUNDER, Command, Need, need, table_need
 from engine.table.events import Noted
 from engine.table.people import Person
 from engine.table.score import Score
@@ -20,6 +20,8 @@ __all__ = [
     "RemoveMember",
     "ResetStandings",
 ]
+
+_NO_NEWCOMER = Refused(Code.NOT_ALLOWED, "Nobody else has come here as you.")
 
 
 class AskOwner(Command[None], frozen=True, tag="ask_owner"):
@@ -63,7 +65,10 @@ def _not_asked(table: TableState, _viewer: Viewer) -> Refused:
 class AnswerRequest(Command[None], frozen=True, tag="answer"):
     name: str
     yes: bool
-    needs = (Need(identity.askers, _not_asked),)
+    needs = (
+        Need(lambda table, _: any(each.asks for each in table.people), _not_asked, of_table=True),
+        Need(identity.askers, _not_asked),
+    )
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         people = table.people
@@ -89,7 +94,10 @@ class ConfirmNewcomer(Command[None], frozen=True, tag="confirm_newcomer"):
 
     yes: bool
     in_api = False
-    needs = (need(identity.unconfirmed, Refused(Code.NOT_ALLOWED, "Nobody else has come here as you.")),)
+    needs = (
+        table_need(lambda table, _: any(each.same_as for each in table.people), _NO_NEWCOMER),
+        need(identity.unconfirmed, _NO_NEWCOMER),
+    )
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         for newcomer in identity.unconfirmed(table, viewer):

@@ -16,7 +16,7 @@ from engine.table.commands.base import (
     Command,
     Need,
     check,
-    need,
+    table_need,
 )
 from engine.table.events import HandedOver, Happened, Noted
 from engine.table.people import Person
@@ -53,11 +53,11 @@ def _check_may_remove(table: TableState, viewer: Viewer, person: Person) -> None
         raise Refused(Code.NOT_ALLOWED, "Only a member of this table can remove a member.")
 
 
-_SOMEONE_WAITING = need(
+_SOMEONE_WAITING = table_need(
     lambda table, _: any(not each.person.dealt_in for each in table.seating.waiting),
     Refused(Code.NO_SUCH_PLAYER, "Nobody is waiting for a seat."),
 )
-_FEW_CHANGES = need(
+_FEW_CHANGES = table_need(
     lambda table, _: (
         not (table.match and table.running) or len(table.match.notes.seated) < SEATED_IN_ONE_GAME
     ),
@@ -70,7 +70,7 @@ def _has_players(table: TableState, _viewer: Viewer) -> bool:
 
 
 class Start(Command[None], frozen=True, tag="start"):
-    needs = (OWNER, BETWEEN_GAMES, need(_has_players, too_few_players()))
+    needs = (OWNER, BETWEEN_GAMES, table_need(_has_players, too_few_players()))
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         if table.seating.bots:  # they did not count while nobody was here
@@ -117,7 +117,7 @@ class AddBot(Command[None], frozen=True, tag="add_bot"):
     needs = (
         OWNER,
         BETWEEN_GAMES,
-        Need(lambda table, _: table.seating.taken < table.settings.seats, _table_full),
+        Need(lambda table, _: table.seating.taken < table.settings.seats, _table_full, of_table=True),
     )
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
@@ -184,7 +184,7 @@ class HandOver(Command[None], frozen=True, tag="hand_over"):
     to: str
     needs = (
         OWNER,
-        need(lambda table, _: any(map(_can_be_handed_over, table.seating.seats)), _not_handed_over()),
+        table_need(lambda table, _: any(map(_can_be_handed_over, table.seating.seats)), _not_handed_over()),
         _SOMEONE_WAITING,
         _FEW_CHANGES,
     )
@@ -218,7 +218,7 @@ class DealIn(Command[None], frozen=True, tag="deal_in"):
         RUNNING,
         NO_LESSON,
         _SOMEONE_WAITING,
-        Need(lambda table, _: table.has_room_in_game, _table_full),
+        Need(lambda table, _: table.has_room_in_game, _table_full, of_table=True),
         _FEW_CHANGES,
     )
 

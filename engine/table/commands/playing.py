@@ -3,10 +3,11 @@
 from typing import get_args
 
 from engine.game.dice import parse_value
+from engine.game.events import Bluff
 from engine.game.moves import Move, MoveKind
 from engine.refusal import Code, Refused
 from engine.table.changes import arrivals, game, seats, sharing
-from engine.table.commands.base import RUNNING, SEATED, Command, need
+from engine.table.commands.base import RUNNING, SEATED, Command, need, table_need
 from engine.table.events import Happened
 from engine.table.seating import Viewer
 from engine.table.state import TableState
@@ -15,6 +16,9 @@ from engine.text import quoted
 __all__ = ["CallStandIn", "HideDice", "Leave", "Play", "ShowBluff", "TakeOver"]
 
 _KINDS: dict[str, MoveKind] = {kind: kind for kind in get_args(MoveKind)}
+_NOT_IDLE = Refused(Code.NOT_ALLOWED, "The stand-in can be called after a minute without a move.")
+_OWNER_NOT_IDLE = Refused(Code.NOT_ALLOWED, "You can take over once the owner has been idle for a minute.")
+_NO_BLUFF = Refused(Code.NOT_ALLOWED, "You have no bluff from a finished game to show.")
 
 
 def check_step(table: TableState, step: int | None) -> None:
@@ -76,10 +80,8 @@ class CallStandIn(Command[None], frozen=True, tag="call_stand_in"):
     needs = (
         SEATED,
         RUNNING,
-        need(
-            lambda table, viewer: table.turn_idle and table.on_turn is not viewer.seat and not table.shared,
-            Refused(Code.NOT_ALLOWED, "The stand-in can be called after a minute without a move."),
-        ),
+        table_need(lambda table, _: table.turn_idle and not table.shared, _NOT_IDLE),
+        need(lambda table, viewer: table.on_turn is not viewer.seat, _NOT_IDLE),
     )
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
@@ -91,10 +93,8 @@ class TakeOver(Command[None], frozen=True, tag="take_over"):
     spends = None
     needs = (
         SEATED,
-        need(
-            lambda table, viewer: viewer.seat is not table.seating.owner and table.owner_quiet,
-            Refused(Code.NOT_ALLOWED, "You can take over once the owner has been idle for a minute."),
-        ),
+        table_need(lambda table, _: table.owner_quiet, _OWNER_NOT_IDLE),
+        need(lambda table, viewer: viewer.seat is not table.seating.owner, _OWNER_NOT_IDLE),
     )
     # Screens give an owner who waits for friends longer than the minute that the API promises.
     listed_if = (lambda table, _: table.is_due(table.owner_idle_at),)
@@ -103,22 +103,20 @@ class TakeOver(Command[None], frozen=True, tag="take_over"):
         table.seating.owner = viewer.seat
 
 
+def _bluff_of(table: TableState, viewer: Viewer) -> Bluff | None:
+    seat = sharing.seat_in_hand(table, viewer)
+    return game.match_at(table).bluff_to_show(seat.id) if seat else None
+
+
 class ShowBluff(Command[None], frozen=True, tag="show_bluff"):
     needs = (
         SEATED,
-        need(
-            lambda table, viewer: (
-                table.match
-                and (seat := sharing.seat_in_hand(table, viewer))
-                and table.match.bluff_to_show(seat.id)
-            ),
-            Refused(Code.NOT_ALLOWED, "You have no bluff from a finished game to show."),
-        ),
+        table_need(lambda table, _: table.phase == "over", _NO_BLUFF),
+        need(_bluff_of, _NO_BLUFF),
     )
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        match = game.match_at(table)
-        bluff = match.bluff_to_show(viewer.seat.id) if viewer.seat else None
+        match, bluff = game.match_at(table), _bluff_of(table, viewer)
         assert bluff
         match.note(bluffs=(*match.notes.bluffs, bluff))
         table.tell(bluff)

@@ -137,7 +137,7 @@ async def test_damage_found_while_running_ends_all_writing_but_no_game(world, ca
 async def test_a_server_starts_on_a_database_that_is_locked_for_writing(stopped):
     with stopped.locked():
         stopped.open()
-        assert stopped.enter("ana").join("kitchen").view.unsaved
+        assert stopped.enter("cem").join("kitchen").view.unsaved
 
 
 async def test_an_upgrade_backs_up_first_and_then_runs_what_is_due(stopped):
