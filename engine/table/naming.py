@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ Value = TypeVar("Value")
 VALUES_REMEMBERED = 256
 # Chat may begin like an id, so only the fields that hold people are looked at.
 _PEOPLE = {"by", "claimant", "origin", "name", "to", "turn", "you", "first", "winners", "losers"}
+_HOLDERS = (Struct, tuple)
 
 
 @cache
@@ -28,8 +29,12 @@ class Names:
         self._named: dict[Struct, Struct] = {}  # most of a game is unchanged after a move
 
     def __call__(self, value: Value) -> Value:
-        named: Value = self._in(value, is_person=isinstance(value, str))
-        return named
+        """A string by itself is taken for a person."""
+        named: Any = self.name(value) if isinstance(value, str) else self._within(value)
+        return cast(Value, named)
+
+    def name(self, id_: str) -> str:
+        return self.by_id.get(id_) or (SOMEONE if id_.startswith(ID_MARK) else id_)
 
     def lines(self, lines: tuple[Value, ...], earlier: tuple[Value, ...], named: tuple[Any, ...]) -> Any:
         """`lines` with names. They mostly go on from the `earlier` ones, which have been `named`."""
@@ -40,18 +45,19 @@ class Names:
             return self(lines)
         return named[-kept:] + self(lines[kept:])
 
-    def _in(self, value: Any, *, is_person: bool) -> Any:
-        if isinstance(value, str):
-            return self.by_id.get(value, SOMEONE) if is_person and value.startswith(ID_MARK) else value
+    def _within(self, value: Any) -> Any:
         if isinstance(value, tuple):
-            return tuple([self._in(each, is_person=is_person) for each in value])
+            return tuple([self._named.get(each) or self._within(each) for each in value])
         if not isinstance(value, Struct):
             return value
         if (named := self._named.get(value)) is None:
-            fields = {
-                field: self._in(getattr(value, field), is_person=holds_people)
-                for field, holds_people in _fields(type(value))
-            }
+            fields = {}
+            for field, holds_people in _fields(type(value)):
+                part = getattr(value, field)
+                if holds_people and part:
+                    fields[field] = self.name(part) if isinstance(part, str) else tuple(map(self.name, part))
+                elif isinstance(part, _HOLDERS):
+                    fields[field] = self._within(part)
             if len(self._named) >= VALUES_REMEMBERED:
                 self._named.clear()
             named = self._named[value] = replace(value, **fields)

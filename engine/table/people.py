@@ -115,7 +115,10 @@ class People:
     def of(self, info: ClientInfo | str) -> Person | None:
         """A player who also watches from a second terminal is here twice. This finds the first."""
         player = info if isinstance(info, str) else info.id
-        return next((each for each in self.by_id.values() if each.player == player), None)
+        for each in self.by_id.values():
+            if each.player == player:
+                return each
+        return None
 
     def with_code(self, code: str) -> Person | None:
         hashed = credentials.hash_code(code)

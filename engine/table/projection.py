@@ -50,7 +50,7 @@ def public_view(table: TableState, named: Names) -> TableView:
         locked=table.password_hash is not None,
         guided=table.in_lesson,
         seats=tuple(
-            _seat_view(table, each, named(each.id), players.get(each.id, fresh), on_turn=each is seat)
+            _seat_view(table, each, named.name(each.id), players.get(each.id, fresh), on_turn=each is seat)
             for each in seating.seats
         ),
         spectators=tuple(
@@ -85,23 +85,21 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer,
         # By id, since two who were never meant to see each other's rolls may have one name.
         mine = view(match.game, in_hand.id)
         step = lesson.step(mine) if table.in_lesson and mine.choices.moves else None
-        game = replace(game, you=named(in_hand.id), dice=mine.dice, choices=(step or mine).choices)
+        game = replace(game, you=named.name(in_hand.id), dice=mine.dice, choices=(step or mine).choices)
     namesake, muted = identity.namesake(table, viewer), table.at_table if person.muted else ()
+    askers = identity.askers(table, viewer) if "answer" in ops else ()
     return replace(
         public,
-        me=named(person.id),
-        you=named(seat.id) if seat else None,
+        me=named.name(person.id),
+        you=named.name(seat.id) if seat else None,
         code=viewer.code,
         game=game,
         actions=frozenset(ops | {"enter_code"} if namesake else ops),  # a code is entered through the lobby
         chat=named(heard_by(table, viewer, tuple(table.chat))) if person.muted else public.chat,
         my_call=viewer.call,
-        my_bluff=named(match.bluff_to_show(in_hand.id)) if match and in_hand else None,
+        my_bluff=named(match.bluff_to_show(in_hand.id)) if match and in_hand and public.finale else None,
         namesake=namesake and Namesake(named(namesake.id), _is_guest(table, namesake), bool(person.asks)),
-        requests=tuple(
-            SeatRequest(named(each.person.id), named(each.person.asks or ""))
-            for each in identity.askers(table, viewer)
-        ),
+        requests=tuple(SeatRequest(named(each.person.id), named(each.person.asks or "")) for each in askers),
         missed=viewer.missed,
         needs_link=viewer.info.in_browser and _is_without_code(table, person),
         covered_for=named(awaited.id) if awaited else None,

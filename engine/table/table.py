@@ -133,7 +133,7 @@ class Table(TableState):
         self.log.extend(event for event in events if not isinstance(event, Chat | Reacted))
         self.public = self._public_view()
         named = self._named(events)
-        for viewer, ops in zip(self.seating.viewers, offered(self), strict=True):
+        for viewer, ops in offered(self).items():
             heard = self._named(projection.heard_by(self, viewer, events)) if viewer.person.muted else named
             view = projection.own_view(self, self._named, self.public, viewer, ops)
             if heard or viewer is sender or view != viewer.view:

@@ -77,22 +77,21 @@ def _listed() -> list[tuple[str, list[Test], list[Test]]]:
     ]
 
 
-def offered(table: TableState) -> list[set[str]]:
+def offered(table: TableState) -> dict[Viewer, set[str]]:
     """The ops that each viewer could send now. This runs at every move, so it tests the table only once."""
-    viewers, offers = table.seating.viewers, [set[str]() for _ in table.seating.viewers]
-    for op, of_table, of_viewer in _listed() if viewers else ():
-        if _passes(of_table, table, viewers[0]):
-            for viewer, ops in zip(viewers, offers, strict=True):
-                if not of_viewer or _passes(of_viewer, table, viewer):
-                    ops.add(op)
+    everyone = table.seating.viewers
+    offers = {viewer: set[str]() for viewer in everyone}
+    for op, of_table, of_viewer in _listed() if everyone else ():
+        for test in of_table:
+            if not test(table, everyone[0]):
+                break
+        else:
+            viewers = everyone
+            for test in of_viewer:
+                viewers = [viewer for viewer in viewers if test(table, viewer)]
+            for viewer in viewers:
+                offers[viewer].add(op)
     return offers
-
-
-def _passes(tests: list[Test], table: TableState, viewer: Viewer) -> bool:
-    for test in tests:  # noqa: SIM110 (a generator would cost more than the tests)
-        if not test(table, viewer):
-            return False
-    return True
 
 
 def _not_owner(table: TableState, _viewer: Viewer) -> Refused:

@@ -38,11 +38,15 @@ class React(Command[None], frozen=True, tag="react"):
 
 def _may_call(table: TableState, viewer: Viewer) -> bool:
     """A player's second terminal may not, since it could be their own cup."""
-    rolls, me = game.match_at(table).game.round_events, table.people.of(viewer.info) or viewer.person
-    roller = next((each.by for each in reversed(rolls) if isinstance(each, Rolled | Rerolled)), None)
-    if roller and any(table.people.are_one(table.people.by_id[roller], each) for each in (me, viewer.person)):
-        return False
-    return viewer.seat is not table.on_turn if viewer.seat else not table.seat_of(me)
+    people, running = table.people, game.match_at(table).game
+    me = people.of(viewer.info) or viewer.person
+    for event in reversed(running.round_events):
+        if isinstance(event, (Rolled, Rerolled)):
+            roller = people.earliest(people.by_id[event.by])
+            if roller is people.earliest(me) or roller is people.earliest(viewer.person):
+                return False
+            break
+    return viewer.seat.id != running.turn if viewer.seat else not table.seat_of(me)
 
 
 class CallClaim(Command[None], frozen=True, tag="call"):
