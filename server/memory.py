@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextvars import Context
 from time import monotonic
 
-QUIET_SESSIONS = 100
+QUIET_SESSIONS = 24  # a sweep takes 1 to 2.5 ms for each, and every table waits
 # Growth since the last sweep, in the allocator's blocks of about 100 bytes.
 SWEEP_WHEN_QUIET = 20_000
 SWEEP_ANYWAY = 2_000_000
