@@ -131,9 +131,14 @@ class MiaApp(GatedApp):
         with suppress(asyncio.CancelledError):
             while True:
                 await self.conversation.client.inbox.wait()
-                await self.take_turn()
-                self._read_inbox()
-                self.mark_changed()
+                if not self.quick_frame(self._take_news):
+                    await self.take_turn()
+                    self._read_inbox()
+                    self.mark_changed()
+
+    def _take_news(self) -> None:
+        self._read_inbox()
+        self.before_frame()
 
     def _read_inbox(self) -> None:
         """A screen that lags skips to the newest view, and still gets every event."""
@@ -202,6 +207,7 @@ class MiaApp(GatedApp):
         self._tell_screens(PreferencesChanged)
 
     def watch_my_turn(self, my_turn: bool) -> None:
+        self.request_frame()  # with a new title
         if my_turn and self.preferences.alerts and not self.conversation.table.shared:
             self.bell()
 

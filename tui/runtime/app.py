@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from time import monotonic, thread_time
 from typing import Any, ClassVar
 from weakref import WeakSet
@@ -159,26 +159,28 @@ class RemoteApp(App[None], inherit_bindings=False):
             self._wanted_at = monotonic()
             self._wanted.set()
 
-    def quick_frame(self, screen: RemoteScreen[Any]) -> None:
-        """For an alarm. If nothing else is going on, the screen is drawn at once, without a whole turn."""
+    def quick_frame(self, change: Callable[[], None]) -> bool:
+        """For an alarm or a worker: makes a change and draws it at once, without a whole turn.
+
+        If anything else is going on it does neither, and says so. The frame keeps the modes and the cursor
+        of the last one, unless the change calls `request_frame`.
+        """
         canvas, link = self._on_top, self.terminal.link
-        if (
-            not (canvas and canvas.screen is screen and self.is_settled)
-            or link.stalled
-            or link.budget.delay()
-        ):
-            self.mark_changed()
-            return
-        began, self._working = thread_time(), True
+        if not (canvas and self.is_settled) or link.stalled or link.budget.delay():
+            return False
+        began, self._working, self._lag = thread_time(), True, 0
         try:
-            screen.before_frame()
-            if self.activity.idle:  # or else a turn follows, once its messages have been handled
+            change()
+            if self.activity.idle and isinstance(canvas.screen, RemoteScreen):
+                canvas.screen.before_frame()
+            if self.is_settled:  # or else a turn follows
                 self.with_frame()
                 self.terminal.show_again(canvas.draw())
         except Exception as error:
             self._handle_exception(error)
         self._working = False
         self.meter.charge(thread_time() - began)
+        return True
 
     def mark_changed(self) -> None:
         """The frame that is under way, or else a new one, will show it."""

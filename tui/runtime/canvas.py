@@ -74,8 +74,9 @@ class Canvas:
         return rows
 
     def _widget_changed(self, widget: ValueWidget[Any]) -> None:
+        if not self._changed:  # or else a frame has been asked for
+            self._on_change()
         self._changed.setdefault(widget, widget.last_lines)
-        self._on_change()
 
     def _compose(self) -> None:
         """Paints the stale rows, from the back to the front."""

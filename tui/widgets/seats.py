@@ -48,7 +48,7 @@ def draw_seats(value: SeatsValue, width: int, height: int) -> Lines:
     lines = list(_blank(value.look, width, height))
     for place, card in value.cards:
         x, top, columns, rows = box_of(place, width, height)
-        for y, line in enumerate(_seat(value.look, card, columns, rows).lines(), top):
+        for y, line in enumerate(_seat(value.look, card, columns, rows), top):
             lines[y] = lines[y].overlaid(x, line)
     return lines
 
@@ -59,11 +59,11 @@ def _blank(look: Look, width: int, height: int) -> Lines:
 
 
 @lru_cache(maxsize=2048)
-def _seat(look: Look, card: Card, width: int, height: int) -> Picture:
+def _seat(look: Look, card: Card, width: int, height: int) -> Lines:
     """Most screens at a table show the same seat, though in different places."""
     picture = Picture(look, width, height)
     (_draw_chip if height < 2 else _draw_card)(picture, picture.area, card)
-    return picture
+    return picture.lines()
 
 
 def _draw_chip(picture: Picture, box: Region, card: Card) -> None:

@@ -301,8 +301,11 @@ class TableScreen(TableKeys):
         self._alarm.close()
 
     def tick(self) -> None:
-        self._stale |= Part.TIME
-        self.remote.quick_frame(self)
+        if not self.remote.quick_frame(self._note_time):
+            self._note_time()
+
+    def _note_time(self) -> None:
+        self._outdate(Part.TIME)
 
     def _new_scene(self) -> Scene:
         frame = self.frame
