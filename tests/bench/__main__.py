@@ -68,7 +68,7 @@ def _options():
         metavar="FOLDER",
         help="moves: also measure the build in this checkout, which needs its own .venv",
     )
-    number("--tables", 2, "moves: how many play three rounds, one after the other")
+    number("--tables", 6, "moves: how many play three rounds, one after the other")
     number("--terminals", [100, 500, 1000], "load: a run for each, rounded up to full tables")
     number("--load-seconds", [60, 15, 30], "load: how long each run plays; one number serves for all")
     number(

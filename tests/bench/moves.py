@@ -26,17 +26,17 @@ AGAINST_RELEASE = {"claim to six screens": 0.6, "CPU for a move": 0.55}
 
 async def measure(options):
     kinds = [Mia, *([other_build(options.beside)] if options.beside else []), Bare]
-    sessions = (CROWD_TABLES + 1 + options.tables) * script.SEATS
+    sessions = (CROWD_TABLES + 1) * script.SEATS
     async with AsyncExitStack() as stack:
         servers = [await stack.enter_async_context(running(kind, sessions)) for kind in kinds]
-        played = [await _play(servers, "warm", WARM_UP_MOVES)] + [
-            await _play(servers, f"t{number}", script.MOVES_IN_THREE_ROUNDS)
-            for number in range(options.tables)
-        ]
-        crowds = await _seat_crowd(servers)
-        for table, _cpu in (each for by_server in played for each in by_server.values()):
-            for player in table.players:
-                await player.leave()  # or its turn clock would still be drawn each second
+        played = [await _play(servers, "warm", WARM_UP_MOVES)]
+        for number in range(options.tables):
+            await _leave(played[-1])
+            played.append(await _play(servers, f"t{number}", script.MOVES_IN_THREE_ROUNDS))
+        crowds = await _seat_crowd(
+            servers
+        )  # first, or it would fit into the memory that the last table frees
+        await _leave(played[-1])
         idle = await _idle_shares(servers)
         results = [
             _figures([each[server] for each in played[1:]], *crowds[server], idle[server], server.errors)
@@ -68,6 +68,13 @@ async def _play(servers, name, moves):
         table.server: (table, table.server.cpu_seconds - before)
         for table, before in zip(tables, began, strict=True)
     }
+
+
+async def _leave(played):
+    """Or their turn clock would still be drawn each second."""
+    for table, _cpu in played.values():
+        for player in table.players:
+            await player.leave()
 
 
 async def _seat_crowd(servers):
