@@ -39,7 +39,6 @@ class MiaApp(GatedApp):
     ]
 
     preferences = QuickVar(Preferences(), init=False)
-    my_turn = QuickVar(False, init=False)
     announcement = QuickVar("", init=False)
 
     def __init__(self, conversation: Conversation, terminal: Terminal) -> None:
@@ -48,6 +47,7 @@ class MiaApp(GatedApp):
         self.set_reactive(MiaApp.preferences, conversation.client.preferences)
         self._departure: str | None = None  # why the table was lost, until its screens have gone
         self._announcement_ends: Timer | None = None
+        self._my_turn = False
         conversation.client.browsing = True
 
     def get_default_screen(self) -> Screen[None]:
@@ -149,11 +149,11 @@ class MiaApp(GatedApp):
                     earlier: tuple[Any, ...] = update.events if update else ()
                     update = inbox.TableUpdate(view, (earlier + item.events)[-inbox.EVENTS_KEPT :])
                     conversation.note_view(view)
-                    self.my_turn = view.my_turn
+                    self._note_turn(view.my_turn)
                 case inbox.Departed():
                     text = conversation.note_departure(item)
                     self._departure = "" if item.reason == "left" else text
-                    update, self.my_turn = None, False
+                    update, self._my_turn = None, False
                     if way_back := conversation.way_back():
                         self.call_next(self._announce, way_back)
                 case inbox.Announcement():
@@ -206,10 +206,12 @@ class MiaApp(GatedApp):
         self.theme = theme_name(self.conversation.look)
         self._tell_screens(PreferencesChanged)
 
-    def watch_my_turn(self, my_turn: bool) -> None:
-        self.request_frame()  # with a new title
-        if my_turn and self.preferences.alerts and not self.conversation.table.shared:
-            self.bell()
+    def _note_turn(self, my_turn: bool) -> None:
+        if my_turn != self._my_turn:
+            self._my_turn = my_turn
+            self.request_frame()  # with a new title
+            if my_turn and self.preferences.alerts and not self.conversation.table.shared:
+                self.bell()
 
     def _announce(self, text: str) -> None:
         self.announcement = text

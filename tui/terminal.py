@@ -1,7 +1,9 @@
 """What a client's terminal can show. Nothing is read from the host's environment, and nothing is asked."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
+
+from msgspec import Struct
 
 from engine.table.client_info import Colours, Preferences
 from tui.arrival import Arrival
@@ -14,7 +16,7 @@ _TRUECOLOR = re.compile(r"direct|truecolor|kitty|ghostty|alacritty|wezterm|^foot
 _MONOCHROME = re.compile(r"^vt\d+|-mono$|-m$")
 
 
-class Look(NamedTuple):
+class Look(Struct, frozen=True, cache_hash=True, gc=False):
     words: Words
     ascii_only: bool
     theme: str
@@ -29,7 +31,13 @@ def look_for(arrival: Arrival, preferences: Preferences) -> Look:
     colours = colours_of(arrival) if preferences.colours == "auto" else preferences.colours
     words = Words(language, ascii_only=ascii_only, zone=zone_of(arrival.env))
     mouse = preferences.mouse or arrival.browser
-    return Look(words, ascii_only, preferences.theme, colours, mouse, arrival.touch)
+    return _shared(Look(words, ascii_only, preferences.theme, colours, mouse, arrival.touch))
+
+
+@lru_cache(maxsize=256)
+def _shared(look: Look) -> Look:
+    """A look is in the key of every cached drawing, and one object compares faster than two equal ones."""
+    return look
 
 
 def colours_of(arrival: Arrival) -> Colours:
