@@ -20,6 +20,7 @@ LIFT_SECONDS = 0.5  # more, until the cup is up
 WARM_UP_MOVES = 9
 KEY_SECONDS = 0.04
 IDLE_SECONDS = 5
+NO_KEEPALIVES = {"MIA_KEEPALIVE_SECONDS": "3600"}  # on a slow machine, the first fall into the idle seconds
 RELEASE = "f659b4d"
 AGAINST_RELEASE = {"claim to six screens": 0.6, "CPU for a move": 0.55}
 
@@ -28,7 +29,7 @@ async def measure(options):
     kinds = [Mia, *([other_build(options.beside)] if options.beside else []), Bare]
     sessions = (CROWD_TABLES + 1) * script.SEATS
     async with AsyncExitStack() as stack:
-        servers = [await stack.enter_async_context(running(kind, sessions)) for kind in kinds]
+        servers = [await stack.enter_async_context(running(kind, sessions, NO_KEEPALIVES)) for kind in kinds]
         played = [await _play(servers, "warm", WARM_UP_MOVES)]
         for number in range(options.tables):
             await _leave(played[-1])
