@@ -16,6 +16,7 @@ test: $(VENV)/.test
 # Needs firefox-esr, webkit2gtk-driver, xvfb, chromium and npm.
 test-browsers: $(VENV)/.test build/axe
 	$(BIN)/pytest tests/web/other_browsers.py $(ARGS)
+	ALL_TAPS=1 $(BIN)/pytest -n 3 --dist worksteal tests/web/test_unmeant_taps.py -k two_taps_on_any
 
 build/axe:
 	npm install --silent --no-save --no-audit --ignore-scripts --prefix $@ axe-core@4.14.1

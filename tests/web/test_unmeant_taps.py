@@ -1,8 +1,9 @@
 """Double taps and cut links, in Chromium."""
 
 import asyncio
+import os
 import time
-from itertools import count, product
+from itertools import count, cycle, product
 
 import pytest
 from playwright.async_api import expect
@@ -158,12 +159,13 @@ async def thumb_and_duel(open_duel):
 @pytest.mark.parametrize("groups", [DOCK, SHEET], ids=["dock", "sheet"])
 @pytest.mark.parametrize("state", STATES)
 async def test_two_taps_on_any_button_are_one_press(thumb_and_duel, state, groups):
+    """The gaps take turns. `make test-browsers` tries each on every button, which is five times the work."""
     thumb, duel = thumb_and_duel
     await duel.set_up(state)
     buttons = duel.tab.page.locator(f":is({groups}) button:enabled")
     names = await buttons.evaluate_all("(all) => all.map((each) => each.name)")
     assert len(names) > 1
-    for name, gap in product(names, GAPS):
+    for name, gap in product(names, GAPS) if os.environ.get("ALL_TAPS") else zip(names, cycle(GAPS[::-1])):
         await duel.set_up(state)
         step = duel.view.step
         presses = await thumb.tap_twice(f':is({groups}) [name="{name}"]', gap)
