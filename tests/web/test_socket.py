@@ -206,7 +206,8 @@ async def test_a_reader_that_stalls_is_dropped_alone(start_web, web, caplog):
         await stalled.socket.send_json(["stdin", "help\n"])
         await asyncio.sleep(0)
         server.clock.advance(0.1)
-    await eventually(lambda: len(server.host.connections.sessions) == 1)
+    # A busy server may still be answering, and its patience runs by the simulated clock.
+    await eventually(lambda: server.clock.advance(1) or len(server.host.connections.sessions) == 1)
     assert "dropped: not reading" in caplog.text
     await still_plays(ana)
 

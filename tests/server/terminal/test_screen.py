@@ -152,6 +152,7 @@ async def test_the_bell_and_title_mark_my_turn_and_can_be_switched_off(server):
     ana.type("r\r")
     await ben.until("Your turn")
     assert b"\x07" not in ben.output[quiet_from:]
+    await eventually(lambda: ana.screen.title == "Mia: kitchen")
 
 
 async def test_the_mouse_is_off_until_it_is_chosen_and_again_at_the_end(server):

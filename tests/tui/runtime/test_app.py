@@ -9,7 +9,7 @@ import pytest
 from textual._styles_cache import StylesCache
 from textual.css import stylesheet
 
-from engine.table.commands import AddBot, Kick
+from engine.table.commands import AddBot, Kick, Say
 from server.terminal.screen import ScreenFrontEnd
 from tests.support.servers import new_key
 from tests.support.stage import Player
@@ -257,6 +257,18 @@ async def test_the_work_of_every_widget_is_charged(stage, monkeypatch):
     monkeypatch.setattr("tui.screens.lobby.LobbyScreen.action_watch", costly)
     await (await stage.player("ana")).type("w")
     assert sum(charged) == spent[0] == 2
+
+
+async def test_news_for_an_idle_screen_is_charged_and_sent_in_one_frame(stage, monkeypatch):
+    ana, spent, charged, writes = await stage.player("ana", "kitchen"), [0], [], []
+    monkeypatch.setattr("tui.runtime.app.thread_time", lambda: spent[0])
+    note_view = ana.app.conversation.note_view
+    monkeypatch.setattr(ana.app.conversation, "note_view", lambda view: spent.insert(0, 7) or note_view(view))
+    ana.write, ana.app.meter.charge = writes.append, charged.append
+    ana.client.handle.do(Say("hello"))
+    await stage.settle()
+    assert (charged, len(writes)) == ([7], 1)
+    assert b"hello" in writes[0]
 
 
 async def test_ctrl_c_ends_a_session_whose_keys_are_waiting(stage, monkeypatch):
