@@ -141,7 +141,10 @@ class PatchedConnection(asyncssh.SSHServerConnection):
     def send_packet(self, pkttype: int, *args: bytes, handler: Any = None) -> None:
         # It sends an empty packet before each real one. That protects CBC ciphers, and we offer none.
         if pkttype != MSG_IGNORE:
-            super().send_packet(pkttype, *args, handler=handler)
+            super().send_packet(pkttype, *args)
+
+    def log_sent_packet(self, *_: Any, **__: Any) -> None:
+        """It would word a line for each frame, although its log is off."""
 
     def _send(self, data: bytes) -> None:
         if data == VERSION_LINE:  # the listener has sent it, before it knew who was behind a proxy
