@@ -7,7 +7,7 @@ from textual.message import Message
 from tests.support.clock import FakeClock
 from tests.tui.openers import OPENERS
 from tui.input.gate import Dropped, Focus, Gate, Word
-from tui.input.pauses import Pauses
+from tui.input.pauses import Pause, Pauses
 from tui.runtime import Keyboard
 
 TABLE, CHAT = Focus("table", 1, "kitchen"), Focus("text", 1, "kitchen")
@@ -187,3 +187,12 @@ async def test_a_button_between_two_keys_keeps_them_from_being_a_word():
     typist = Typist().type("?")
     typist.arrive(Message())
     assert (typist.type("?").pressed, typist.draft) == ("??", "")
+
+
+@pytest.mark.parametrize("focus", [TABLE, LOBBY, QUESTION, DIALOG])
+@pytest.mark.parametrize("keys", ["l", "r54", "y", "hey", "thanks", "tok", "5", "\r", "o"])
+def test_a_burst_is_empty_exactly_when_its_pause_would_hand_nothing_on(focus, keys):
+    asked, paused = Typist(focus).type(keys), Typist(focus).type(keys)
+    is_empty = not paused.gate.take(Pause(), paused.focus)
+    assert asked.gate.end_burst_if_empty() == is_empty
+    assert not is_empty or vars(asked.gate) == vars(paused.gate)

@@ -22,7 +22,10 @@ class GatedApp(RemoteApp):
         raise NotImplementedError
 
     def feed(self, event: Message, *, admitted: bool = False) -> None:
-        if not (admitted or isinstance(event, Pause)):
+        if isinstance(event, Pause):
+            if self.is_settled and self.gate.end_burst_if_empty():
+                return  # most pauses need no turn and no frame
+        elif not admitted:
             self.pauses.note(event)
         super().feed(event, admitted=admitted)
 

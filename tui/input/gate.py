@@ -79,6 +79,12 @@ class Gate:
         """The key that is going to be pressed at the table, unless a word follows."""
         return _printed(self._held[0]).lower() if self._held and self._typed and not self._unseen else ""
 
+    def end_burst_if_empty(self) -> bool:
+        """Does what a `Pause` would, unless that has something to hand on. Says whether it did."""
+        if is_empty := not (self._held or words.needs_its_t(self._typed, "")):
+            self._end_burst()
+        return is_empty
+
     def expect_blind_input(self) -> None:
         """The player has only just connected, and may be in the middle of a sentence."""
         self._end_burst()
