@@ -208,8 +208,7 @@ class MiaApp(GatedApp):
 
     def _note_turn(self, my_turn: bool) -> None:
         if my_turn != self._my_turn:
-            self._my_turn = my_turn
-            self.request_frame()  # with a new title
+            self._my_turn, self.modes_changed = my_turn, True  # the title says so
             if my_turn and self.preferences.alerts and not self.conversation.table.shared:
                 self.bell()
 

@@ -62,6 +62,7 @@ class RemoteApp(App[None], inherit_bindings=False):
         self.set_reactive(RemoteApp.theme, theme)  # setting it would restyle the app after its first frame
         self.terminal = terminal
         self.crash: Exception | None = None
+        self.modes_changed = False
         self.activity = Activity(self.mark_changed)
         self.meter = Meter(terminal.link.budget.charge)
         self.stylesheet = SharedStylesheet(self.get_css_variables())
@@ -162,8 +163,8 @@ class RemoteApp(App[None], inherit_bindings=False):
     def quick_frame(self, change: Callable[[], None]) -> bool:
         """For an alarm or a worker: makes a change and draws it at once, without a whole turn.
 
-        If anything else is going on it does neither, and says so. The frame keeps the modes and the cursor
-        of the last one, unless the change calls `request_frame`.
+        If anything else is going on it does neither, and says so. The frame keeps the cursor of the
+        last one, and its modes unless the change sets `modes_changed`.
         """
         canvas, link = self._on_top, self.terminal.link
         if not (canvas and self.is_settled) or link.stalled or link.budget.delay():
@@ -175,7 +176,8 @@ class RemoteApp(App[None], inherit_bindings=False):
                 canvas.screen.before_frame()
             if self.is_settled:  # or else a turn follows
                 self.with_frame()
-                self.terminal.show_again(canvas.draw())
+                self.terminal.show_again(canvas.draw(), self.modes() if self.modes_changed else None)
+                self.modes_changed = False
         except Exception as error:
             self._handle_exception(error)
         self._working = False

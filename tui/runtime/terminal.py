@@ -82,9 +82,9 @@ class Terminal:
         self.write(text + self._switch(modes) + "\a" * self._bell)
         self._entered, self._bell, self._cursor = True, False, cursor
 
-    def show_again(self, rows: Sequence[Line]) -> None:
-        """With the same modes and cursor as the last frame."""
-        self.show(rows, self._modes, self._cursor)
+    def show_again(self, rows: Sequence[Line], modes: TerminalModes | None) -> None:
+        """With the cursor of the last frame, and by default with its modes."""
+        self.show(rows, modes or self._modes, self._cursor)
 
     def restore(self) -> None:
         if self._entered:

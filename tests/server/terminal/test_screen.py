@@ -155,6 +155,17 @@ async def test_the_bell_and_title_mark_my_turn_and_can_be_switched_off(server):
     await eventually(lambda: ana.screen.title == "Mia: kitchen")
 
 
+async def test_the_title_of_an_idle_screen_follows_the_turn(server):
+    ana, ben = await seated(server, "ana", "ben")
+    server.dice.load("31")
+    ana.type("s")
+    await ana.until("Your turn")
+    assert ben.screen.title == "Mia: kitchen"
+    ana.type("r\r")
+    await ben.until("Your turn")
+    await eventually(lambda: ben.screen.title == "Your turn! Mia: kitchen")
+
+
 async def test_the_mouse_is_off_until_it_is_chosen_and_again_at_the_end(server):
     (ana,) = await seated(server, "ana")
     assert b"?1000h" not in ana.output

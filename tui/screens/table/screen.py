@@ -84,7 +84,7 @@ class TableScreen(TableKeys):
     @property
     def _size_class(self) -> SizeClass:
         """A page has the keys and the chat outside the terminal, so each layout needs fewer rows."""
-        width, height = self.app.size
+        width, height = self.remote.size
         if self.conversation.arrival.page:
             upright = size_class(width, height + _ROWS_SPARED_UPRIGHT) == "upright"
             height += _ROWS_SPARED_UPRIGHT if upright else _ROWS_SPARED
@@ -330,7 +330,7 @@ class TableScreen(TableKeys):
 
     def _arrange(self, scene: Scene) -> None:
         """A new layout costs more than all the drawing, so a move needs none."""
-        (width, height), game, seats = self.app.size, scene.view.game, len(scene.view.seats)
+        (width, height), game, seats = self.remote.size, scene.view.game, len(scene.view.seats)
         states = {
             "-waiting": game is None,
             "-finale": scene.shows_finale,
