@@ -191,7 +191,7 @@ async def test_a_button_between_two_keys_keeps_them_from_being_a_word():
 
 @pytest.mark.parametrize("focus", [TABLE, LOBBY, QUESTION, DIALOG])
 @pytest.mark.parametrize("keys", ["l", "r54", "y", "hey", "thanks", "tok", "5", "\r", "o"])
-def test_a_burst_is_empty_exactly_when_its_pause_would_hand_nothing_on(focus, keys):
+async def test_a_burst_is_empty_exactly_when_its_pause_would_hand_nothing_on(focus, keys):
     asked, paused = Typist(focus).type(keys), Typist(focus).type(keys)
     is_empty = not paused.gate.take(Pause(), paused.focus)
     assert asked.gate.end_burst_if_empty() == is_empty

@@ -157,9 +157,10 @@ async def test_the_bell_and_title_mark_my_turn_and_can_be_switched_off(server):
 
 async def test_the_title_of_an_idle_screen_follows_the_turn(server):
     ana, ben = await seated(server, "ana", "ben")
-    server.dice.load("31")
+    server.dice.load("66", "31", "41")
     ana.type("s")
     await ana.until("Your turn")
+    await ben.until("ana's turn")
     assert ben.screen.title == "Mia: kitchen"
     ana.type("r\r")
     await ben.until("Your turn")
