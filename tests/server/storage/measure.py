@@ -30,9 +30,9 @@ def fill(world):
         record, rolls = connection.execute("SELECT record, rolls FROM games, plays").fetchone()
         for number in range(3, PLAYERS_KEPT + 1):
             connection.execute(
-                """INSERT INTO players (key, folded_name, name, ranked_games, ranked_wins)
-                VALUES (?, '', '', 9, ?)""",
-                (secrets.token_urlsafe(37), number % 9),
+                """INSERT INTO players (uid, key, folded_name, name, ranked_games, ranked_wins)
+                VALUES (?, ?, '', '', 9, ?)""",
+                (secrets.token_hex(8), secrets.token_urlsafe(37), number % 9),
             )
         for number in range(2, GAMES_KEPT + 1):
             game = number, secrets.token_hex(8), time.time(), record
