@@ -49,7 +49,9 @@ async def play_to_the_end(terminals):
                 )
             continue
         me.type("r")
-        value = re.search(r"Enter claim (\d\d)", await me.until("Enter claim"))[1]
+        await me.until("only you see")
+        offer = re.compile(r"Enter claim (\d\d)")
+        value = offer.search(await me.until(offer.search))[1]
         for other in terminals.values():
             await other.until(lambda text: latest_play(text) == f"{name} rolls")
             assert ("only you see" in other.text) == (other is me)
@@ -81,7 +83,8 @@ async def test_three_openssh_clients_play_a_whole_game_and_start_another(server,
     table = server.host.lobby.find("kitchen")
     assert (table.rules.preset, length_of(table.rules)) == (preset, "short")
     for winner in map(table.people.names().get, table.match.game.winners):
-        assert re.search(f" 1 {winner} .* 1-0", terminals["cem"].text)
+        # A pseudo-terminal hands a long frame over in pieces, and "Game over" may be in the first.
+        await terminals["cem"].until(re.compile(f" 1 {winner} .* 1-0").search)
     ana.type("s")
     await terminals["cem"].until("round 1")
     for each in terminals.values():
