@@ -56,7 +56,7 @@ class Host:
         self.unsaved = 0  # what the last save could not store
         self._read_settings = read_settings or (lambda: settings)
         self._roll = roll
-        self._rng = rng
+        self._rng = rng or random.SystemRandom()
         self._web: WebListener | None = None
         self._running = AsyncExitStack()
 

@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 from engine.crashes import describe_crash
-from engine.lobby.limits import Rate
+from engine.table.limits import Rate
 from engine.table.protocols import Clock
 from engine.text import printable
 

@@ -11,7 +11,7 @@ import idna
 from pydantic import BeforeValidator, Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from engine.lobby.limits import Limits
+from engine.table.limits import Limits
 from engine.text import printable
 from server.home import resolve_home
 from tui.arrival import PublicAddress

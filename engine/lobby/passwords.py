@@ -8,10 +8,10 @@ from time import thread_time
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from engine.lobby.limits import Limits, Rate
 from engine.table import credentials
 from engine.table.client_info import ClientInfo
 from engine.table.credentials import Password
+from engine.table.limits import Limits, Rate
 from engine.table.protocols import Clock
 
 HASHES_PER_MINUTE = 240  # for one address, right or wrong

@@ -9,7 +9,7 @@ from engine.game.public import Player
 from engine.game.rules import Rules
 from engine.game.stakes import standing
 from engine.game.state import Entry, Game
-from engine.table.standings import tally
+from engine.table.score import tally
 from engine.table.stored import MatchNotes
 from engine.table.views import Award, AwardKind, Finale, FinaleRow
 

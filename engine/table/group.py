@@ -1,12 +1,13 @@
 """What lasts under a table's name, besides its people. Strangers never write to it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.bots import Level
 from engine.game.rules import Rules
+from engine.table.people import Person
 from engine.table.score import Score
 from engine.table.settings import TableSettings
 
@@ -27,6 +28,10 @@ class StoredEvening(Struct, frozen=True, kw_only=True):
     ended_at: float
     games: int = 0
     scores: dict[str, Score] = {}  # by id
+
+    def score_of(self, persons: Iterable[Person]) -> Score | None:
+        own = [self.scores[each.id] for each in persons if each.id in self.scores]
+        return sum(own[1:], own[0]) if own else None
 
 
 class Group(Struct, kw_only=True):

@@ -1,14 +1,10 @@
 """The handle with which one viewer acts at one table."""
 
-from typing import TypeVar
-
 from engine.refusal import Code, Refused
-from engine.table.commands import Command
-from engine.table.seating import Viewer
+from engine.table.commands import Answer, Command
+from engine.table.state import Viewer
 from engine.table.table import Table
 from engine.table.views import TableView
-
-Answer = TypeVar("Answer")
 
 
 class TableHandle:
@@ -49,7 +45,7 @@ class TableHandle:
         self._table.drop(self._present())
 
     def _present(self) -> Viewer:
-        if self._viewer not in self._table.seating.viewers:
+        if self._viewer not in self._table.viewers:
             raise not_at_table()
         return self._viewer
 

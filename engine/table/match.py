@@ -2,11 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec.structs import replace
 
+from engine.game import play
 from engine.game.events import Bluff, Opened, Rerolled, Rolled
-from engine.game.play import Result
 from engine.game.state import Entry, Game
 from engine.game.view import Chain, best_bluff, chain_of
 from engine.table.events import Called
@@ -30,7 +31,6 @@ class Match:
         self.coached: object = None  # the last turn in which the table was told that the coach was asked
         # Worked out once the game is over:
         self.recaps: dict[str | None, tuple[object, Recap]] = {}  # by seat, with what each was made from
-        self._finale: Finale | None = None
         self._bluffs: dict[str, Bluff | None] = {}
 
     @property
@@ -40,7 +40,7 @@ class Match:
     def note(self, **changes: object) -> None:
         self.notes = replace(self.notes, **changes)
 
-    def record(self, result: Result, *, by_stand_in: bool = False, odds: bytes = b"") -> None:
+    def record(self, result: play.Result, *, by_stand_in: bool = False, odds: bytes = b"") -> None:
         before, (self.game, events) = self.game, result
         if self.game.outcome is not before.outcome:
             self.last_chain, self.last_calls = chain_of((*before.round_events, *events)), ()
@@ -48,6 +48,20 @@ class Match:
             roll = self.game.cup if isinstance(event, Rolled | Rerolled) else None
             self.history.append(Entry(self.length + 1, event, roll, by_stand_in, odds))
             odds = b""  # they are of the move itself, which comes first
+
+    def hand_over(self, old: str, new: str) -> None:
+        self.game = play.hand_over(self.game, old, new)
+        successors = {each: new if now == old else now for each, now in self.notes.successors.items()}
+        dealt_in = {new if each == old else each: first for each, first in self.notes.dealt_in.items()}
+        self._note_seat(new, successors | {old: new}, dealt_in)
+
+    def deal_in(self, seat: str, place: int) -> None:
+        self.game = play.deal_in(self.game, seat, place)
+        self._note_seat(seat, self.notes.successors, self.notes.dealt_in | {seat: self.game.round})
+
+    def _note_seat(self, seat: str, successors: dict[str, str], dealt_in: dict[str, int]) -> None:
+        seated = tuple(dict.fromkeys((*self.notes.seated, seat)))
+        self.note(seated=seated, successors=successors | {seat: seat}, dealt_in=dealt_in)
 
     def since_round_of(self, number: int) -> list[Entry]:
         """The history from the start of the round that has this entry."""
@@ -75,10 +89,9 @@ class Match:
 
     # Once the game is over
 
+    @cached_property
     def finale(self) -> Finale:
-        if self._finale is None:
-            self._finale = finale(self.game, self.history, self.notes)
-        return self._finale
+        return finale(self.game, self.history, self.notes)
 
     def bluff_to_show(self, seat: str) -> Bluff | None:
         if self.game.turn or seat not in self.notes.seated:

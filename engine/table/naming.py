@@ -36,15 +36,6 @@ class Names:
     def name(self, id_: str) -> str:
         return self.by_id.get(id_) or (SOMEONE if id_.startswith(ID_MARK) else id_)
 
-    def lines(self, lines: tuple[Value, ...], earlier: tuple[Value, ...], named: tuple[Any, ...]) -> Any:
-        """`lines` with names. They mostly go on from the `earlier` ones, which have been `named`."""
-        kept = len(lines)
-        while kept and not (earlier and lines[kept - 1] is earlier[-1]):
-            kept -= 1
-        if not kept or lines[:kept] != earlier[-kept:]:
-            return self(lines)
-        return named[-kept:] + self(lines[kept:])
-
     def _within(self, value: Any) -> Any:
         if isinstance(value, tuple):
             return tuple([self._named.get(each) or self._within(each) for each in value])

@@ -6,7 +6,7 @@ one member: they have one name, one seat and one row in the standings, all found
 """
 
 import secrets
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Literal
 
@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from engine.bots import Level
 from engine.table import credentials
-from engine.table.client_info import ClientInfo, Profile, is_guest
+from engine.table.client_info import Profile, is_guest
 from engine.table.score import Score
 from engine.text import PLAYER_NAME_LENGTH, fold
 
@@ -73,6 +73,13 @@ class Person(Struct, kw_only=True, omit_defaults=True):
         """Whom to mute, so that a player does not escape it by coming again."""
         return self.keyed_player or self.id
 
+    def take_name(self, player: str | None, name: str = "") -> None:
+        """That of `player`, which is looked up and not stored, or else `name`."""
+        self.named_after, self.name = player, "" if player else name
+
+    def stop_waiting(self) -> None:
+        self.dealt_in, self.asks = False, None
+
     def add_code(self, admission: int | None) -> str:
         code = credentials.new_code()
         self.codes = (*self.codes, credentials.hash_code(code))[-CODES_KEPT:]
@@ -95,8 +102,7 @@ class People:
 
     def add(self, player: str | None, profile: Profile, bot: Level | None = None) -> Person:
         person = Person(id=ID_MARK + secrets.token_hex(6), player=player, bot=bot, renames=profile.renames)
-        person.named_after = person.keyed_player
-        person.name = "" if person.named_after else profile.name
+        person.take_name(person.keyed_player, profile.name)
         if player:
             self.profiles[player] = profile
         self.by_id[person.id] = person
@@ -112,9 +118,8 @@ class People:
         needed = {player for each in self for player in (each.player, each.named_after)}
         self.profiles = {player: each for player, each in self.profiles.items() if player in needed}
 
-    def of(self, info: ClientInfo | str) -> Person | None:
+    def of(self, player: str) -> Person | None:
         """A player who also watches from a second terminal is here twice. This finds the first."""
-        player = info if isinstance(info, str) else info.id
         for each in self.by_id.values():
             if each.player == player:
                 return each
@@ -139,8 +144,15 @@ class People:
         bound = [each for each in self.by_id.values() if each.same_as and self.earliest(each) is earliest]
         return [earliest, *bound]
 
-    def are_one(self, person: Person, other: Person) -> bool:
-        return self.earliest(person) is self.earliest(other)
+    def are_one(self, person: Person, other: Person | None) -> bool:
+        return other is not None and self.earliest(person) is self.earliest(other)
+
+    def but(self, person: Person, among: Iterable[Person]) -> list[Person]:
+        return [each for each in among if not self.are_one(each, person)]
+
+    def keyed_player(self, person: Person) -> str | None:
+        """The first with a key or a browser."""
+        return next((each.keyed_player for each in self.bound_with(person) if each.keyed_player), None)
 
     def seat_id(self, person: Person) -> str:
         """Rolls belong to this id. A code opens its owner's rolls, and somebody else's word does not."""
@@ -150,6 +162,9 @@ class People:
         """When they were let in on another's word, unless an earlier key has confirmed it."""
         times = (each.unconfirmed_since for each in self.path(person) if each.proof == "word")
         return max((time for time in times if time is not None), default=None)
+
+    def is_guest(self, person: Person) -> bool:
+        return all(each.guest for each in self.bound_with(person))
 
     def is_member(self, person: Person) -> bool:
         return person.member or any(each.member for each in self.bound_with(person))
@@ -175,8 +190,8 @@ class People:
         folded = fold(name)
         return next((each for each in among if fold(self.name(each)) == folded), None)
 
-    def renumber(self, person: Person, others: Collection[Person]) -> None:
+    def renumber(self, person: Person, among: Iterable[Person]) -> None:
         """Gives the person the first name that none of the others has."""
-        taken, name = {fold(self.name(each)) for each in others}, self.own_name(person)
+        taken, name = {fold(self.name(each)) for each in self.but(person, among)}, self.own_name(person)
         free = (number for number in count() if number != 1 and fold(numbered(name, number)) not in taken)
         self.earliest(person).number = next(free)

@@ -1,69 +1,52 @@
 """Builds the views of a table, with names in place of ids. A game gets into one only through the filter."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from engine.advice import lesson
 from engine.game.public import Player
-from engine.game.rules import Rules
+from engine.game.state import Game
 from engine.game.story import story
 from engine.game.view import RecapLine, view
+from engine.table import pace
 from engine.table.changes import identity, sharing
-from engine.table.events import Chat, Events, Reacted
-from engine.table.group import StoredEvening
+from engine.table.events import Chat, Events, Reacted, TableEvent
 from engine.table.match import Match
 from engine.table.naming import Names
 from engine.table.people import Person
-from engine.table.score import Score
-from engine.table.seating import Seat, Viewer
-from engine.table.state import TableState
-from engine.table.views import (
-    Caller,
-    Evening,
-    EveningScore,
-    Finale,
-    Namesake,
-    Recap,
-    SeatRequest,
-    SeatView,
-    Spectator,
-    Standings,
-    StandingsRow,
-    TableView,
-)
+from engine.table.state import NEVER, TableState, Viewer
+from engine.table.stored import FinishedGame, phase_of
+from engine.table.views import Caller, Finale, Namesake, Recap, SeatRequest, SeatView, Spectator, TableView
+
+Line = TypeVar("Line", bound=TableEvent)
 
 
-def public_view(table: TableState, named: Names) -> TableView:
-    """What is the same for every viewer, but for the log and the chat."""
-    seating, group, match, seat = table.seating, table.group, table.match, table.waited_for
-    players = {player.name: player for player in match.game.players} if match else {}
-    fresh = Player("", table.rules.lives)
+def public_view(table: TableState, named: Names, log: Events, chat: tuple[Chat, ...]) -> TableView:
+    """What is the same for every viewer. The log and the chat have their names already."""
+    group, match, deadline = table.group, table.match, pace.deadline(table)
     return TableView(
         name=table.name,
-        phase=table.phase,
+        phase=phase_of(match.game if match else None),
         step=table.step,
         games=table.games,
-        owner=named(seating.owner.id) if seating.owner else None,
+        owner=named(table.owner.id) if table.owner else None,
         rules=table.rules,
         settings=named(table.settings),
         locked=table.password_hash is not None,
         guided=table.in_lesson,
-        seats=tuple(
-            _seat_view(table, each, named.name(each.id), players.get(each.id, fresh), on_turn=each is seat)
-            for each in seating.seats
-        ),
+        seats=tuple(_seat_views(table, named, deadline)),
         spectators=tuple(
-            Spectator(named(each.person.id), each.waiting, each.person.dealt_in)
-            for each in seating.spectators
+            Spectator(named(each.person.id), each.waiting, each.person.dealt_in) for each in table.spectators
         ),
-        log=(),
-        chat=(),
-        paused=table.running and seat is None,
-        deadline=table.pace.deadline(seat, table.settings) if seat else None,
-        turn_idle=table.turn_idle,
-        owner_quiet=table.owner_quiet,
-        unsaved=table.retry_save_at is not None,
+        log=log,
+        chat=chat,
+        paused=table.running and table.paused,
+        deadline=deadline,
+        turn_idle=table.is_due(pace.turn_idle_at(table)),
+        owner_quiet=table.is_due(pace.owner_quiet_at(table)),
+        unsaved=table.retry_save_at != NEVER,
         last_chain=named(match.last_chain) if match else (),
         calls=named(match.last_calls) if match else (),
         callers=named(_callers(match)) if match else (),
@@ -95,10 +78,11 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer,
         code=viewer.code,
         game=game,
         actions=frozenset(ops | {"enter_code"} if namesake else ops),  # a code is entered through the lobby
-        chat=named(heard_by(table, viewer, tuple(table.chat))) if person.muted else public.chat,
+        chat=named(heard_by(table, viewer, table.chat)) if person.muted else public.chat,
         my_call=viewer.call,
         my_bluff=named(match.bluff_to_show(in_hand.id)) if match and in_hand and public.finale else None,
-        namesake=namesake and Namesake(named(namesake.id), _is_guest(table, namesake), bool(person.asks)),
+        namesake=namesake
+        and Namesake(named(namesake.id), table.people.is_guest(namesake), bool(person.asks)),
         requests=tuple(SeatRequest(named(each.person.id), named(each.person.asks or "")) for each in askers),
         missed=viewer.missed,
         needs_link=viewer.info.in_browser and _is_without_code(table, person),
@@ -108,7 +92,7 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer,
     )
 
 
-def heard_by(table: TableState, viewer: Viewer, events: Events) -> Events:
+def heard_by(table: TableState, viewer: Viewer, events: tuple[Line, ...]) -> tuple[Line, ...]:
     """Without the chat and the reactions of those whom the viewer has muted."""
     people = (*table.people, *table.people.former.values())
     muted = {each.id for each in people if each.speaker in viewer.person.muted}
@@ -116,38 +100,28 @@ def heard_by(table: TableState, viewer: Viewer, events: Events) -> Events:
 
 
 def _is_without_code(table: TableState, person: Person) -> bool:
-    persons = table.people.bound_with(person)
-    return (
-        table.group.kept and any(each.member for each in persons) and not any(each.codes for each in persons)
-    )
+    return table.in_group(person) and not any(each.codes for each in table.people.bound_with(person))
 
 
-def _is_guest(table: TableState, person: Person) -> bool:
-    return all(each.guest for each in table.people.bound_with(person))
-
-
-def _tonight(table: TableState, person: Person) -> Score:
-    scores = evening.scores if (evening := table.group.tonight(table.now)) else {}
-    own = [scores[each.id] for each in table.people.bound_with(person) if each.id in scores]
-    return sum(own[1:], own[0]) if own else Score()
-
-
-def _seat_view(table: TableState, seat: Seat, name: str, player: Player, *, on_turn: bool) -> SeatView:
-    return SeatView(
-        name=name,
-        lives=player.lives,
-        glasses=player.glasses,
-        out=player.out,
-        bot=seat.person.bot,
-        guest=seat.person.guest,
-        away=seat.away,
-        stand_in=seat.stand_in,
-        left=seat.left,
-        colour=seat.person.colour,
-        record=table.people.total(seat.person),
-        tonight=_tonight(table, seat.person),
-        stand_in_at=table.pace.deadline(seat, table.settings) if on_turn and seat.away else None,
-    )
+def _seat_views(table: TableState, named: Names, deadline: float | None) -> Iterator[SeatView]:
+    players = {player.name: player for player in table.match.game.players} if table.match else {}
+    for seat in table.seats:
+        player = players.get(seat.id) or Player(seat.id, table.rules.lives)
+        yield SeatView(
+            name=named.name(seat.id),
+            lives=player.lives,
+            glasses=player.glasses,
+            out=player.out,
+            bot=seat.person.bot,
+            guest=seat.person.guest,
+            away=seat.away,
+            stand_in=seat.stand_in,
+            left=seat.left,
+            colour=seat.person.colour,
+            record=table.people.total(seat.person),
+            tonight=table.tonight(seat.person),
+            stand_in_at=deadline if seat.away and seat is table.on_turn else None,
+        )
 
 
 def _callers(match: Match) -> tuple[Caller, ...]:
@@ -157,57 +131,15 @@ def _callers(match: Match) -> tuple[Caller, ...]:
 
 def _finale(table: TableState, match: Match) -> Finale:
     rows = tuple(
-        replace(row, tonight=_tonight(table, person), total=table.people.total(person))
-        for row in match.finale().rows
+        replace(row, tonight=table.tonight(person), total=table.people.total(person))
+        for row in match.finale.rows
         for person in [table.people.by_id[row.name]]
     )
-    return replace(match.finale(), rows=rows, bluffs=match.notes.bluffs)
+    return replace(match.finale, rows=rows, bluffs=match.notes.bluffs)
 
 
 def recap_of(
-    table: str,
-    rules: Rules,
-    winners: Iterable[str],
-    lines: tuple[RecapLine, ...],
-    named: Names,
-    you: str | None,
+    table: str, game: Game | FinishedGame, lines: tuple[RecapLine, ...], named: Names, you: str | None
 ) -> Recap:
-    lines, winners = named(lines), tuple(map(named, winners))
-    return Recap(
-        table=table, rules=rules, you=named(you), winners=winners, lines=lines, rounds=story(lines, rules)
-    )
-
-
-def standings(table: TableState, viewer: Viewer) -> Standings:
-    people, me = table.people, viewer.person if viewer.seat else table.people.of(viewer.info) or viewer.person
-    rows = (
-        StandingsRow(
-            name=people.name(person),
-            tonight=_tonight(table, person),
-            total=people.total(person),
-            bot=person.bot is not None,
-            guest=_is_guest(table, person),
-            present=person.bot is not None
-            or bool((here := table.viewer_of(person)) and (here.seat or here.waiting)),
-            member=people.is_member(person),
-            founder=table.is_founder(person),
-            mine=people.are_one(person, me),
-        )
-        for person in table.in_standings
-    )
-    return Standings(table.name, tuple(sorted(rows, key=lambda row: row.total.order)))
-
-
-def evenings(table: TableState, stored: Iterable[StoredEvening]) -> tuple[Evening, ...]:
-    people = table.people
-    rows = {each.id: [bound.id for bound in people.bound_with(each)] for each in table.in_standings}
-
-    def scores(evening: StoredEvening) -> tuple[EveningScore, ...]:
-        played = [
-            EveningScore(people.name(people.by_id[id_]), sum(own, Score()))
-            for id_, ids in rows.items()
-            if (own := [evening.scores[each] for each in ids if each in evening.scores])
-        ]
-        return tuple(sorted(played, key=lambda row: row.score.order))
-
-    return tuple(Evening(each.began_at, each.games, scores(each)) for each in stored if each.games)
+    lines, winners = named(lines), tuple(map(named, game.winners))
+    return Recap(table, game.rules, named(you), winners, lines, story(lines, game.rules))

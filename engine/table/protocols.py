@@ -1,18 +1,13 @@
 """What a table needs from outside. The server implements the clock, the journal and the players."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from random import Random
-from typing import Literal, Protocol
+from typing import Protocol
 
 from engine.advice.review import Notes
-from engine.game.dice import Roller
 from engine.game.state import Entry
-from engine.table.client_info import ClientInfo, Profile
+from engine.table.client_info import Profile
 from engine.table.group import StoredEvening
 from engine.table.stored import FinishedGame, StoredTable
-
-Spent = Literal["chat", "change"]
 
 
 class Timer(Protocol):
@@ -76,27 +71,3 @@ class Players(Protocol):
 
     def forget_guest(self, guest: str) -> None:
         """Takes the name that goes with a person's or a guest's id out of past games."""
-
-
-class Allowance(Protocol):
-    """The lobby's limits, as far as they apply at a table. Each method refuses what goes past one."""
-
-    def spend(self, what: Spent, info: ClientInfo) -> None: ...
-
-    def check_spectators(self, present: int) -> None: ...
-
-    def check_bots(self, info: ClientInfo, opened_by: str, wanted: int) -> None: ...
-
-    def check_keeping(self, kept_by: str, opened_from: str | None, *, passing: bool = False) -> None: ...
-
-
-@dataclass(frozen=True, kw_only=True)
-class Surroundings:
-    clock: Clock
-    journal: Journal
-    players: Players
-    allowance: Allowance
-    roll: Roller
-    rng: Random
-    on_shown: Callable[[str], None]  # both take the table's name
-    on_gone: Callable[[str, bool], None]  # and whether it is still in the journal

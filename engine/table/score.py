@@ -1,9 +1,14 @@
-"""One person's figures at one table. They are counted from public events alone."""
+"""One person's figures, counted from public events alone, for standings, awards and records alike."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from operator import add
 
 from msgspec import Struct
 from msgspec.structs import astuple
+
+from engine.game.events import Claimed, Lifted, Passed, Uncovered
+from engine.game.state import Entry
 
 
 class Score(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -29,3 +34,21 @@ class Score(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def __add__(self, other: "Score") -> "Score":
         return Score(*map(add, astuple(self), astuple(other)))
+
+
+Scores = defaultdict[str, Score]  # by id
+
+
+def tally(entries: Iterable[Entry]) -> Scores:
+    """What uncovered dice have shown about each player. A stand-in's moves count for nobody."""
+    scores: Scores = defaultdict(Score)
+    own_claim = True
+    for entry in entries:
+        event = entry.event
+        if isinstance(event, Claimed | Passed):
+            own_claim = not entry.by_stand_in
+        if isinstance(event, Uncovered) and own_claim:
+            scores[event.claimant] += Score(truths=1) if event.truthful else Score(lies=1)
+        if isinstance(event, Lifted) and not entry.by_stand_in:
+            scores[event.by] += Score(bad_lifts=1) if event.truthful else Score(good_lifts=1)
+    return scores

@@ -11,9 +11,7 @@ These hold after each one:
 """
 
 import logging
-from collections.abc import Callable, Iterable
-from functools import partial
-from typing import Concatenate, ParamSpec, TypeVar
+from collections.abc import Callable, Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -21,21 +19,19 @@ from engine.game.state import Entry
 from engine.table import pace, projection
 from engine.table.changes import arrivals, game, identity, keeping, seats
 from engine.table.changes.settling import settle
-from engine.table.commands import Command, offered
-from engine.table.events import Chat, Events, Happened, Reacted
+from engine.table.client_info import Profile
+from engine.table.commands import Answer, Command, offered
+from engine.table.events import Chat, Happened, Reacted
 from engine.table.inbox import Departure, TableUpdate
 from engine.table.naming import Names
-from engine.table.protocols import Surroundings, Timer
-from engine.table.seating import Seat, Viewer
-from engine.table.state import TableState
+from engine.table.protocols import Timer
+from engine.table.state import NEVER, Seat, Surroundings, TableState, Viewer
 from engine.table.stored import StoredTable
-from engine.table.views import TableView
 
 log = logging.getLogger("mia.table")
 
-Answer = TypeVar("Answer")
-Arguments = ParamSpec("Arguments")
-Task = Callable[[], object]
+LOG_KEPT = 100
+CHAT_KEPT = 200
 
 
 class Table(TableState):
@@ -43,31 +39,28 @@ class Table(TableState):
         """Nothing knows of it until it is published."""
         super().__init__(name, around)
         self._named = Names({})
-        self._shown: tuple[Events, Events] = (), ()  # the log and the chat of `public`, with ids
-        self.public = projection.public_view(self, self._named)
+        self._shown = self.log, self.chat  # those of `public`, with ids
+        self.public = projection.public_view(self, self._named, (), ())
         self.saved = self.stored()  # as last handed to the journal
-        self._owner: Seat | None = None  # as last announced
+        self._announced_owner: Seat | None = None
         self._timer: Timer | None = None
         self._unload_at = self.now + pace.UNVISITED_IN_MEMORY_SECONDS
-        self._watched = False
 
-    def resume(self, stored: StoredTable, history: Iterable[Entry], *, started_at: float) -> None:
+    def resume(self, stored: StoredTable, history: Iterable[Entry]) -> None:
         """Takes up a stored table, paused until a player is back."""
-        self.load(stored, history, started_at=started_at)
-        self.saved = stored
-        players = {
-            player for each in self.people for player in (each.keyed_player, each.named_after) if player
-        }
-        identity.follow(self, self.around.players.look_up(players))
-        keeping.begin_evening(self)
-        self._owner = self.seating.owner
+        self.load(stored, history)
+        self.log, self.saved = self.log[-LOG_KEPT:], stored
+        players = {id_ for each in self.people for id_ in (each.keyed_player, each.named_after) if id_}
+        identity.follow(self, self.around.profiles.look_up(players))
+        keeping.begin_evening(self, stored.expires_at(self.around.started_at))
+        self._announced_owner = self.owner
         self.publish()
 
     def do(self, viewer: Viewer, command: Command[Answer]) -> Answer:
         """The one way in for whatever a viewer asks. A refused command has changed nothing."""
         command.check(self, viewer)
         if command.spends:
-            self.around.allowance.spend(command.spends, viewer.info)
+            self.around.quotas.spend_change(viewer.info)
         answer = command.apply(self, viewer)
         if self.closing:
             self.close("closed")
@@ -76,23 +69,21 @@ class Table(TableState):
             self.touch(viewer)
         elif self.news:
             self.publish()
-        last = None if viewer in self.seating.viewers else viewer.view
+        last = None if viewer in self.viewers else viewer.view
         if last and last.code and (self.closing or not self.people.with_code(last.code)):
             viewer.view = replace(last, code=None)  # so that no farewell offers a dead code
         return answer
 
-    def change(
-        self,
-        change: Callable[Concatenate[TableState, Arguments], None],
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
-    ) -> None:
-        """For what no viewer asks of the table: an arrival, a timer, or the host."""
-        change(self, *args, **kwargs)
+    def drop(self, viewer: Viewer, reason: Departure = "left") -> None:
+        """The connection is gone. A player keeps their seat, and is shown as away."""
+        if not (viewer.seat and viewer.away):
+            self.tell(Happened(viewer.person.id, "away" if viewer.seat else "left"))
+        seats.send_away(self, viewer, reason)
         self.publish()
 
-    def drop(self, viewer: Viewer, reason: Departure = "left") -> None:
-        self.change(arrivals.drop, viewer, reason)
+    def follow(self, profiles: Mapping[str, Profile | None]) -> None:
+        identity.follow(self, profiles)
+        self.publish()
 
     def touch(self, viewer: Viewer) -> None:
         """A sign of life ends being idle, and sends the stand-in home."""
@@ -100,10 +91,10 @@ class Table(TableState):
         if seat and seat.stand_in:
             seats.catch_up(self, seat)
             if seat is self.on_turn:
-                self.pace.moved(self.now, new_turn=True)
+                pace.begin_turn(self)
             self.tell(Happened(seat.id, "back"))
             self.publish()
-        elif seat and seat is self.seating.owner and self.public.owner_quiet:
+        elif seat and seat is self.owner and self.public.owner_quiet:
             self.publish()
 
     # Getting a change out
@@ -111,27 +102,26 @@ class Table(TableState):
     def publish(self, sender: Viewer | None = None) -> None:
         """The sender of a request always gets a view, since that is their answer."""
         settle(self)
-        owner = self.seating.owner
-        if owner and self._owner and owner is not self._owner:
-            self.tell(Happened(owner.id, "owner"))
-            if owner.viewer:
-                owner.viewer.active_at = self.now  # idling counts only while in the role
-        self._owner = owner or self._owner
+        if self.owner and self._announced_owner not in (None, self.owner):
+            self.tell(Happened(self.owner.id, "owner"))
+            if self.owner.viewer:
+                self.owner.viewer.active_at = self.now  # idling counts only while in the role
+        self._announced_owner = self.owner or self._announced_owner
         self._save()
         self._show(sender)
+        self.around.on_shown(self.name)
+        self._set_timer()
 
     def _save(self) -> None:
         stored = self.stored()
         if stored != self.saved or self.is_due(self.retry_save_at):
             finished, self.finished, self.saved = self.finished, [], stored
             saved = self.around.journal.save(stored, self.match.history if self.match else (), finished)
-            self.retry_save_at = None if saved else self.now + pace.SAVE_RETRY_SECONDS
+            self.retry_save_at = NEVER if saved else self.now + pace.SAVE_RETRY_SECONDS
 
     def _show(self, sender: Viewer | None) -> None:
-        events, self.news = tuple(self.news), []
-        self.chat.extend(event for event in events if isinstance(event, Chat))
-        self.log.extend(event for event in events if not isinstance(event, Chat | Reacted))
-        self.public = self._public_view()
+        self._update_public()
+        events, self.news = self.news, ()
         named = self._named(events)
         for viewer, ops in offered(self).items():
             heard = self._named(projection.heard_by(self, viewer, events)) if viewer.person.muted else named
@@ -139,74 +129,70 @@ class Table(TableState):
             if heard or viewer is sender or view != viewer.view:
                 viewer.view = view
                 viewer.inbox.put(TableUpdate(view, heard))
-        if self._watched:
-            self._unload_at = self.now + pace.IN_MEMORY_SECONDS
-        self._watched = bool(self.seating.viewers)
-        self.around.on_shown(self.name)
-        self._set_timer()
 
-    def _public_view(self) -> TableView:
+    def _update_public(self) -> None:
         """Parts that have not changed stay the same objects, so that screens see that at a glance."""
-        old, names, lines = self.public, self.people.names(), (tuple(self.log), tuple(self.chat))
-        if names != self._named.by_id:
-            self._named, self._shown = Names(names), ((), ())
-            old = replace(old, log=(), chat=())
-        new = projection.public_view(self, self._named)
-        log = self._named.lines(lines[0], self._shown[0], old.log)
-        chat = self._named.lines(lines[1], self._shown[1], old.chat)
-        self._shown = lines
-        return replace(new, log=log, chat=chat, seats=old.seats if new.seats == old.seats else new.seats)
+        old, lines, chat = self.public, self.public.log, self.public.chat
+        if (names := self.people.names()) != self._named.by_id or (self.log, self.chat) != self._shown:
+            self._named = Names(names)
+            lines, chat = self._named(self.log), self._named(self.chat)
+        said = tuple(each for each in self.news if isinstance(each, Chat))
+        done = tuple(each for each in self.news if not isinstance(each, Chat | Reacted))
+        self._shown = self.log, self.chat = (self.log + done)[-LOG_KEPT:], (self.chat + said)[-CHAT_KEPT:]
+        lines, chat = (lines + self._named(done))[-LOG_KEPT:], (chat + self._named(said))[-CHAT_KEPT:]
+        new = projection.public_view(self, self._named, lines, chat)
+        self.public = replace(new, seats=old.seats) if new.seats == old.seats else new
 
     # What it does by itself
 
-    def _tasks(self) -> list[tuple[float, Task]]:
+    def _tasks(self) -> list[tuple[float, Callable[["Table"], None]]]:
         """The most urgent kind first, for when several are due at once."""
-        seating, seat, timing, settings = self.seating, self.waited_for, self.pace, self.settings
-        since, is_saved = timing.empty_since, self.retry_save_at is None
-        # Without a player there is no owner to end the game, or to free a seat for those who wait.
-        blocked = since is not None and seating.waiting and not (self.running and seating.held_seats)
-        expiry = self.unload if self.group.kept else partial(self.close, "expired")
-        tasks: list[tuple[float | None, Task]] = [
-            ((since or 0) + pace.PATIENCE if blocked else None, partial(self.change, arrivals.make_way)),
-            (pace.expires_at(since, ever_started=self.games > 0) if is_saved else None, expiry),
-            (self._unload_at if is_saved and not seating.viewers else None, self.unload),
-            (pace.owner_replaced_at(seating), self.publish),
-            (self.retry_save_at, self.publish),
+        may_go = self.paused and self.retry_save_at == NEVER
+        return [
+            (pace.makes_way_at(self), arrivals.make_way),
+            (self.saved.expires_at(self.around.started_at) if may_go else NEVER, Table._expire),
+            (self._unload_at if may_go else NEVER, Table.unload),
+            (pace.given_up_at(self), game.call_stand_in),
+            (pace.clock_ends_at(self), game.time_out),
+            (pace.bot_moves_at(self), game.move_by_bot),
         ]
-        if seat:
-            tasks[3:3] = [
-                (timing.given_up_at(seat, settings), partial(self.change, game.call_stand_in, seat)),
-                (timing.clock_ends_at(seat, settings), partial(self.change, game.time_out, seat)),
-                (timing.bot_moves_at(seat, settings), partial(self.change, game.move_for, seat)),
-            ]
-        # These change only what the views say, so they matter once.
-        notices = (
-            timing.turn_idle_at(seat) if seat else None,
-            pace.owner_quiet_at(seating),
-            self.owner_idle_at,
-        )
-        tasks += [(time, self.publish) for time in notices if not self.is_due(time)]
-        return [(time, task) for time, task in tasks if time is not None]
 
     def _set_timer(self) -> None:
-        self._stop_timer()
-        if times := [time for time, _ in self._tasks()]:
-            self._timer = self.around.clock.call_later(max(0, min(times) - self.now), self._wake)
-
-    def _stop_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = None
+        if self.viewers:
+            self._unload_at = NEVER
+        elif self._unload_at == NEVER:
+            self._unload_at = self.now + pace.IN_MEMORY_SECONDS
+        times = [*(time for time, _ in self._tasks()), pace.owner_replaced_at(self), self.retry_save_at]
+        # These change only what the views say, so they matter once.
+        notices = pace.turn_idle_at(self), pace.owner_quiet_at(self), pace.owner_idle_at(self)
+        soonest = min(*times, *(time for time in notices if not self.is_due(time)))
+        if soonest != NEVER:
+            self._timer = self.around.clock.call_later(max(0, soonest - self.now), self._wake)
 
     def _wake(self) -> None:
-        next((task for time, task in self._tasks() if self.is_due(time)), self.publish)()
+        if task := next((task for time, task in self._tasks() if self.is_due(time)), None):
+            task(self)
+        if not self.closing:
+            self.publish()
 
     # The end
 
-    def _empty(self, reason: Departure) -> None:
-        for viewer in list(self.seating.viewers):
-            seats.send_away(self, viewer, reason)
-        self._stop_timer()
+    def _expire(self) -> None:
+        if self.group.kept:
+            self.unload()
+        else:
+            self.close("expired")
+
+    @property
+    def is_spare(self) -> bool:
+        """Nothing would be lost if it left memory."""
+        return not self.viewers and self.retry_save_at == NEVER
+
+    def unload_if_spare(self) -> None:
+        if self.is_spare:
+            self.unload()
 
     def unload(self) -> None:
         """From here on it lives in the journal alone. No player is there."""
@@ -219,3 +205,10 @@ class Table(TableState):
         self.around.journal.delete(self.name)
         self.around.on_gone(self.name, False)
         log.info("table closed table=%s reason=%s", self.name, reason)
+
+    def _empty(self, reason: Departure) -> None:
+        self.closing = True
+        for viewer in list(self.viewers):
+            seats.send_away(self, viewer, reason)
+        if self._timer:
+            self._timer.cancel()

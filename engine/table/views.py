@@ -177,7 +177,7 @@ class Listing(Struct, frozen=True, kw_only=True):
     present: tuple[str, ...] = ()  # who is there now, at my own tables
 
 
-class Recap(Struct, frozen=True, kw_only=True):
+class Recap(Struct, frozen=True):
     table: str
     rules: Rules
     you: str | None

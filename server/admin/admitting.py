@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from engine.refusal import Refused
 from engine.table.people import People
-from engine.table.state import TableState
 from engine.table.stored import StoredTable
 from engine.text import fold, quoted
 from server.admin.messages import AdminError, Answer
@@ -62,15 +61,11 @@ async def admit(server: Server, names: Sequence[str], *, everyone: bool) -> Answ
         raise AdminError(error) from None
     for person, admission in zip(chosen, admissions, strict=True):
         for name, id_ in person.places:
-            if table := server.lobby.find(name):
-                table.change(_let_codes_in, id_, admission)
+            if (table := server.lobby.find(name)) and id_ in table.people.by_id:
+                table.people.by_id[id_].admission = admission
+                table.publish()
     log.info("admitted by the host people=%d", len(chosen))
     return f"Admitted {_names(chosen)}."
-
-
-def _let_codes_in(table: TableState, id_: str, admission: int) -> None:
-    if person := table.people.by_id.get(id_):
-        person.admission = admission
 
 
 def _names(people: list[LeftOut]) -> str:

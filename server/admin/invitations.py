@@ -146,7 +146,7 @@ def _shut_out(server: Server, admissions: Collection[int]) -> str:
     at_tables = {
         viewer.info.connection
         for table in server.lobby.tables.values()
-        for viewer in table.seating.viewers
+        for viewer in table.viewers
         if not viewer.info.key and viewer.person.admission in admissions
     }
     theirs = [

@@ -27,7 +27,7 @@ def _places(server: Server) -> dict[str, tuple[Table, str]]:
     return {
         viewer.info.connection: (table, table.people.name(viewer.person))
         for table in server.lobby.tables.values()
-        for viewer in table.seating.viewers
+        for viewer in table.viewers
     }
 
 
@@ -78,8 +78,13 @@ def kick(server: Server, who: str) -> str:
     return f"Disconnected {counted(len(found), 'connection')}."
 
 
+def _remove(table: Table, name: str) -> None:
+    arrivals.kick(table, arrivals.here_named(table, name), HOST_NAME)
+    table.publish()
+
+
 def kick_from(table: Table, name: str) -> str:
-    table.change(arrivals.kick, arrivals.here_named(table, name), HOST_NAME)
+    _remove(table, name)
     log.info("kicked by the host who=%s table=%s", printable(name), table.name)
     return f"Removed {printable(name)} from {table.name}."
 
@@ -89,8 +94,7 @@ def disconnect(server: Server, connections: Iterable[Connection], reason: Refuse
     places = _places(server)
     for connection in connections:
         if connection.info and (place := places.get(connection.info.connection)):
-            table, name = place
-            table.change(arrivals.kick, arrivals.here_named(table, name), HOST_NAME)
+            _remove(*place)
         connection.drop(reason)
 
 

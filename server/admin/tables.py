@@ -47,7 +47,7 @@ def _names(server: Server, table: StoredTable) -> dict[str, str]:
 
 
 def _row(table: StoredTable, names: dict[str, str], live: TableView | None) -> Row:
-    phase = "waiting" if table.game is None else "playing" if table.game.turn else "over"
+    phase = table.listing.phase
     present = {seat.name for seat in live.seats if not (seat.away or seat.bot)} if live else set()
     bots = {each.id for each in table.people if each.bot}
     return {

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from engine.lobby.limits import Rate
 from engine.lobby.lobby import Lobby
 from engine.lobby.passwords import Turns
 from engine.refusal import Code, Refused
+from engine.table.limits import Rate
 from server.peer import Peer
 from server.settings import Settings
 from server.storage import Store

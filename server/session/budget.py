@@ -7,7 +7,7 @@ they cannot all spend the same credit.
 from time import monotonic as _now
 from weakref import WeakValueDictionary
 
-from engine.lobby.limits import Rate
+from engine.table.limits import Rate
 from server.link import UNLIMITED, Budget
 from server.peer import Peer
 

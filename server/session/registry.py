@@ -11,9 +11,9 @@ from contextlib import suppress
 from typing import Protocol
 
 from engine.game.play import MAX_PLAYERS
-from engine.lobby.limits import Rate
 from engine.refusal import Code, Refused
 from engine.table.client_info import ClientInfo
+from engine.table.limits import Rate
 from engine.table.protocols import Clock, Timer
 from server.logs import RationedLog
 from server.peer import Peer

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from time import monotonic as _now
 from typing import NamedTuple, Protocol
 
-from engine.lobby.limits import Rate
+from engine.table.limits import Rate
 from server.link import Budget
 
 _SHORTEST_WAIT = 0.002  # loops round their timers, and a wait of nothing would spin

@@ -11,8 +11,8 @@ import asyncssh
 from asyncssh.auth import KbdIntChallenge, KbdIntResponse
 from asyncssh.constants import DISC_BY_APPLICATION, DISC_NO_MORE_AUTH_METHODS_AVAILABLE
 
-from engine.lobby.limits import Rate
 from engine.refusal import Code, Refused
+from engine.table.limits import Rate
 from engine.text import quoted
 from server.peer import Peer
 from server.session.access import Login

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from engine.lobby.limits import Rate
+from engine.table.limits import Rate
 from server.link import UNLIMITED, Budget
 from server.peer import Peer
 from server.session.output import BUFFERS_AT_MOST

@@ -18,8 +18,7 @@ from engine.game.state import Roll
 from engine.lobby.records import PastGame, PastPlay
 from engine.table.client_info import is_guest
 from engine.table.people import SOMEONE
-from engine.table.score import Score
-from engine.table.standings import results, tally
+from engine.table.score import Score, tally
 from engine.table.stored import FinishedGame, Participant
 from engine.text import unused_name
 from server.storage import players
@@ -123,7 +122,7 @@ def _is_keyed(participant: Participant) -> bool:
 def _count(connection: sqlite3.Connection, game: FinishedGame) -> dict[str, str]:
     """Adds the game to the totals of its players who are stored, and returns those by seat."""
     finishers = [each for each in game.participants if each.id in game.seats]
-    result, lifts, bluffs, keyed = results(game), tally(game.history), bluffing(game), {}
+    result, lifts, bluffs, keyed = game.results(), tally(game.history), bluffing(game), {}
     # Wins against bots alone can be had by the thousand, so the leaderboard leaves them out.
     is_ranked = bool(result) and sum(each.bot is None for each in finishers) > 1
     for each in filter(_is_keyed, finishers):
@@ -159,7 +158,7 @@ def _split(game: FinishedGame) -> tuple[FinishedGame, defaultdict[str, Rolls]]:
 
 
 def _keep(connection: sqlite3.Connection, game: FinishedGame, keyed: dict[str, str]) -> None:
-    (public, rolls), result = _split(game), results(game)
+    (public, rolls), result = _split(game), game.results()
     number = connection.execute(
         "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)",
         (game.id, game.table, game.ended_at, game.rules.preset, len(game.seats), _packed(public)),

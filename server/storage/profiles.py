@@ -24,7 +24,7 @@ LEADERBOARD_LENGTH = 20
 
 
 class SqliteProfiles:
-    """Implements `engine.lobby.protocols.Profiles`."""
+    """Implements `engine.lobby.records.Profiles`."""
 
     def __init__(self, database: Database, backlog: Backlog) -> None:
         self._database = database

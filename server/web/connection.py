@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
-from engine.lobby.limits import Rate
 from engine.refusal import Refused
+from engine.table.limits import Rate
 from engine.table.protocols import Timer
 from server.link import charged_to
 from server.peer import Peer, is_among

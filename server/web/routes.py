@@ -7,8 +7,8 @@ from typing import cast
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from engine.lobby.limits import Rate
 from engine.refusal import Refused
+from engine.table.limits import Rate
 from engine.text import table_name
 from server.link import charged_to
 from server.session.context import INSTANCE_HEADER, ServerContext

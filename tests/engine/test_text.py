@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from engine.lobby.table_names import new_table_name
+from engine.lobby.client import new_table_name
 from engine.refusal import Code, Refused
 from engine.text import (
     clean_chat,

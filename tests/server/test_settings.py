@@ -3,7 +3,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from engine.lobby.limits import Limits
+from engine.table.limits import Limits
 from server.home import HostError, resolve_home
 from server.settings import RELOADABLE, Settings, parse_public_address
 from server.settings_sources import load_settings

@@ -23,6 +23,7 @@ PACKAGES = ("engine", "tui", "server")
 ONLY_IN_ENGLISH = ("engine/arena.py", "server/api", "server/commands/arena.py", "server/ssh/connection.py")
 # Which arguments of each call are messages.
 KEYWORDS = {"_": (0,), "N_": (0,), "words": (0,), "plural": (0, 1), "Refused": (1,)}
+KEYWORDS |= {"Need": (1,), "TableNeed": (1,)}
 
 HEADER = """\
 # Mia in {language}. The translations are model-written.

@@ -51,7 +51,7 @@ async def test_real_keys_still_work_on_a_touch_screen_after_its_keyboard_has_bee
     await tablet.keyboard(up=False)
     await tablet.until("ana sits down")
     await tablet.page.keyboard.type("a")
-    await eventually(lambda: len(server.host.lobby.find("kitchen").seating.seats) == 2)
+    await eventually(lambda: len(server.host.lobby.find("kitchen").seats) == 2)
 
 
 async def test_a_socket_that_has_died_in_silence_is_replaced(server, open_tab):

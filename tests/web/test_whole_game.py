@@ -83,7 +83,7 @@ async def test_a_whole_game(start_web, open_tab, tmp_path, https):
 
         await phone.press("lift")
         table = server.host.lobby.find("kitchen")
-        await eventually(lambda: table.phase == "over")
+        await eventually(lambda: table.over)
         await everyone_sees("cem loses")
         await step("8-lifted")
         await phone.until("Game over")

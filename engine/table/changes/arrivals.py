@@ -7,10 +7,8 @@ from engine.table.changes import game, identity, keeping, seats
 from engine.table.client_info import ClientInfo
 from engine.table.credentials import Password
 from engine.table.events import Happened, Kicked, Noted
-from engine.table.inbox import Departure
 from engine.table.people import Person
-from engine.table.seating import Viewer
-from engine.table.state import TableState
+from engine.table.state import TableState, Viewer
 from engine.text import fold, quoted
 
 # Who may come
@@ -39,17 +37,13 @@ def check_entry(
         return
     if table.shared:
         raise Refused(Code.NOT_ALLOWED, "That table is played at one device. Nobody else can join it.")
-    known_as = [
-        *(people.path(person) if person else ()),
-        *(each for each in people if each.player == info.id),
-    ]
-    if any(is_barred(table, each) for each in known_as) and not (
-        person and has_founders_powers(table, person)
-    ):
+    known_as = [each for each in people if each.player == info.id] + (people.path(person) if person else [])
+    is_barred = any(table.is_within(pace.BARRED_SECONDS, each.kicked_at) for each in known_as)
+    if is_barred and not (person and identity.has_founders_powers(table, person)):
         raise Refused(
             Code.KICKED, "You were removed from that table. Ask its owner, and try again in a few minutes."
         )
-    is_here = any(each.info.connection == info.connection for each in table.seating.viewers)
+    is_here = any(each.info.connection == info.connection for each in table.viewers)
     if not is_here and needs_password(table, person, by_code=by_code):
         if password is None:
             raise Refused(Code.PASSWORD_NEEDED, "That table has a password. Ask somebody who plays there.")
@@ -61,27 +55,18 @@ def check_room(table: TableState, person: Person | None, *, to_sit: bool) -> Non
     """For a newcomer who would have to watch. Strangers cannot crowd a member out."""
     reclaims = table.borrowed and person and table.people.is_member(person)
     if not (to_sit and (table.seat_of(person) or reclaims or _has_room(table, 0))):
-        table.around.allowance.check_spectators(len(table.seating.spectators))
-
-
-def is_barred(table: TableState, person: Person) -> bool:
-    return person.kicked_at is not None and not table.is_due(person.kicked_at + pace.BARRED_SECONDS)
-
-
-def has_founders_powers(table: TableState, person: Person) -> bool:
-    return table.is_founder(person) and (person is table.founder or identity.is_trusted(table, person))
+        table.around.quotas.check_spectators(len(table.spectators))
 
 
 def _has_room(table: TableState, own_place_in_queue: int) -> bool:
-    ahead = len(table.seating.waiting) - own_place_in_queue
-    return not table.running and table.seating.taken + ahead < table.settings.seats
+    return not table.running and table.free_seats > len(table.waiting) - own_place_in_queue
 
 
 # Coming
 
 
 def watch(table: TableState, viewer: Viewer) -> None:
-    person = table.people.of(viewer.info)
+    person = table.people.of(viewer.info.id)
     in_use = person and (table.seat_of(person) or table.viewer_of(person))
     _appear(table, viewer, person if person and not in_use else _new_person(table, viewer.info))
     table.tell(Happened(viewer.person.id, "watching"))
@@ -89,12 +74,12 @@ def watch(table: TableState, viewer: Viewer) -> None:
 
 def join(table: TableState, viewer: Viewer, code: str | None) -> None:
     """Returns to a seat, sits down, or waits. The viewer may be at the table already."""
-    person = table.people.of(viewer.info)
+    person = table.people.of(viewer.info.id)
     if code and (opened := table.people.with_code(code)):
         person = _present_code(table, viewer, person, opened, code)
     person = person or _new_person(table, viewer.info)
-    for other in [each for each in table.seating.viewers if table.people.are_one(each.person, person)]:
-        if other is not viewer and (other.seat or other.waiting):
+    for other in [each for each in table.viewers if table.people.are_one(each.person, person)]:
+        if other is not viewer and other.plays:
             seats.send_away(table, other, "replaced")
         elif other is not viewer:
             _appear(table, other, _new_person(table, other.info))  # a second terminal goes on watching
@@ -136,14 +121,14 @@ def _new_person(table: TableState, info: ClientInfo) -> Person:
 def _appear(table: TableState, viewer: Viewer, person: Person) -> None:
     if not table.seat_of(person):
         table.give_name(person)
-        is_member = table.people.is_member(table.people.of(viewer.info) or person)
-        if table.group.kept and not (table.seating.viewers or is_member):
-            table.chat.clear()  # a stranger's copy of the table has none of the group's chat
+        is_member = table.people.is_member(table.people.of(viewer.info.id) or person)
+        if table.group.kept and not (table.viewers or is_member):
+            table.chat = ()  # a stranger's copy of the table has none of the group's chat
     viewer.person, viewer.active_at, person.seen_at = person, table.now, table.now
     for each in table.people.path(person):
         each.kicked_at = None
-    if viewer not in table.seating.viewers:
-        table.seating.viewers.append(viewer)
+    if viewer not in table.viewers:
+        table.viewers.append(viewer)
 
 
 def take_place(table: TableState, viewer: Viewer) -> None:
@@ -165,10 +150,6 @@ def take_place(table: TableState, viewer: Viewer) -> None:
         table.tell(Happened(person.id, "watching"))
 
 
-def stop_waiting(_table: TableState, viewer: Viewer) -> None:
-    viewer.waiting, viewer.person.dealt_in, viewer.person.asks = False, False, None
-
-
 def set_away(table: TableState, viewer: Viewer, away: bool) -> None:
     """The viewer stays, but their seat counts as away."""
     viewer.away, viewer.active_at, viewer.held_by = away, table.now, None
@@ -176,40 +157,20 @@ def set_away(table: TableState, viewer: Viewer, away: bool) -> None:
         viewer.seat.away_since = table.now
         seats.look_away(table, viewer.seat)
         table.tell(Happened(viewer.seat.id, "away"))
-    elif not away and (viewer.seat or viewer.waiting):
+    elif not away and viewer.plays:
         take_place(table, viewer)
 
 
 # Going
 
 
-def leave(table: TableState, viewer: Viewer) -> None:
-    """On purpose."""
-    seating, seat = table.seating, viewer.seat
-    alone = seating.viewers == [viewer] and all(each.person.bot or each is seat for each in seating.seats)
-    table.closing = (table.solo and alone) or (table.shared and seat is not None)
-    seats.send_away(table, viewer, "left")
-    viewer.person.dealt_in, viewer.person.asks = False, None
-    if seat:
-        seats.vacate(table, seat)
-    table.tell(Happened(viewer.person.id, "left"))
-
-
-def drop(table: TableState, viewer: Viewer, reason: Departure) -> None:
-    """The connection is gone. A player keeps their seat, and is shown as away."""
-    if not (viewer.seat and viewer.away):
-        table.tell(Happened(viewer.person.id, "away" if viewer.seat else "left"))
-    seats.send_away(table, viewer, reason)
-
-
 def make_way(table: TableState) -> None:
     """For those who wait at a table that no player is left at."""
-    seating = table.seating
     if table.running:
-        game.end(table, seating.waiting[0].person.id)
+        game.end(table, table.waiting[0].person.id)
     else:
-        seat = min(seating.held_seats or seating.seats, key=lambda each: each.away_since)
-        seating.remove(seat)
+        seat = min(table.held_seats or table.seats, key=lambda each: each.away_since)
+        seats.remove(table, seat)
         table.tell(Happened(seat.id, "left"))
 
 
@@ -225,14 +186,14 @@ def kick(table: TableState, person: Person, by: str) -> None:
     table.tell(Kicked(by, person.id))
     if viewer:
         seats.send_away(table, viewer, "kicked")
-    person.dealt_in, person.asks = False, None
+    person.stop_waiting()
     if not person.bot:
         people.by_id[people.seat_id(person)].kicked_at = table.now
         if not (table.group.kept and (table.borrowed or people.is_member(person))):
             identity.dismiss(table, person)
     identity.drop_chat(table, person)
     if seat:
-        table.seating.remove(seat)
+        seats.remove(table, seat)
         if table.running:
             before = game.match_at(table).game
             after, events = play.withdraw(before, seat.id)

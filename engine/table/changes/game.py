@@ -16,13 +16,12 @@ from engine.game.events import Lifted, Opened, Uncovered
 from engine.game.moves import Move
 from engine.game.view import view
 from engine.refusal import Code, Refused
+from engine.table import pace
 from engine.table.changes import seats
 from engine.table.events import Called, Happened, Reacted, Remarked
 from engine.table.match import Match
-from engine.table.score import Score
-from engine.table.seating import Seat, Viewer
-from engine.table.standings import results, tally
-from engine.table.state import TableState
+from engine.table.score import Score, tally
+from engine.table.state import Seat, TableState, Viewer
 from engine.table.stored import FinishedGame, MatchNotes, Participant
 
 log = logging.getLogger("mia.table")
@@ -35,23 +34,29 @@ def match_at(table: TableState) -> Match:
     return table.match
 
 
+def seat_on_turn(table: TableState) -> Seat:
+    seat = table.on_turn
+    assert seat
+    return seat
+
+
 def played_by(table: TableState, seat: Seat) -> Played:
     match = match_at(table)
     ids = [player.name for player in match.game.players]
-    return Played.of(match.game.rules, ids, table.seating.bots, match.history, seat.id)
+    return Played.of(match.game.rules, ids, table.bots, match.history, seat.id)
 
 
 def start(table: TableState, by: str, *, is_lesson: bool = False) -> None:
     """Frees the seats of those who are away, and gives them to those who wait."""
-    seating, people, settings = table.seating, table.people, table.settings
-    missed = [(seat.person, seating.seats.index(seat)) for seat in seating.held_seats]
+    people, settings = table.people, table.settings
+    missed = [(seat.person, table.seats.index(seat)) for seat in table.held_seats]
     clear(table)
-    seating.remove(*seating.held_seats)
+    seats.remove(table, *table.held_seats)
     for person, place in () if table.borrowed else missed:
         person.missed_place = place
-    for viewer in seating.waiting[: settings.seats - len(seating.seats)]:
+    for viewer in table.waiting[: settings.seats - len(table.seats)]:
         seats.sit(table, viewer)
-    ids, wanted = [seat.id for seat in seating.seats], people.by_id.get(settings.first or "")
+    ids, wanted = [seat.id for seat in table.seats], people.by_id.get(settings.first or "")
     first = people.named(people.name(wanted) if wanted else settings.first or "", table.at_table)
     result = play.start(table.rules, ids, people.seat_id(first) if first else None, table.around.roll)
     notes = MatchNotes(
@@ -61,7 +66,7 @@ def start(table: TableState, by: str, *, is_lesson: bool = False) -> None:
     table.match.record(result)
     table.step += 1
     table.games += 1
-    table.pace.moved(table.now, new_turn=True)
+    pace.begin_turn(table)
     log.info("game started table=%s preset=%s players=%d", table.name, table.rules.preset, len(ids))
     table.tell(Happened(by, "started"), *result[1])
 
@@ -69,10 +74,10 @@ def start(table: TableState, by: str, *, is_lesson: bool = False) -> None:
 def clear(table: TableState) -> None:
     """Takes the last game off the table."""
     table.match = None
-    table.seating.remove_leavers()
-    for seat in table.seating.seats:
+    seats.remove_leavers(table)
+    for seat in table.seats:
         seat.stand_in, seat.seen_up_to = False, None
-    for viewer in table.seating.viewers:
+    for viewer in table.viewers:
         viewer.call = viewer.missed = None
     for person in table.people:
         person.missed_place, person.dealt_in = None, False
@@ -89,9 +94,9 @@ def attempt(table: TableState, seat: Seat, move: Move) -> play.Result:
     return play.apply(game, seat.id, move, lambda: step.dice or table.around.roll())
 
 
-def move_for(table: TableState, seat: Seat) -> None:
-    """The move of a bot or a stand-in."""
-    game, around = match_at(table).game, table.around
+def move_by_bot(table: TableState) -> None:
+    """For the seat on turn, as its own bot or as the stand-in."""
+    game, seat, around = match_at(table).game, seat_on_turn(table), table.around
     seen, level, odds = view(game, seat.id), seat.person.bot or STAND_IN, b""
     try:
         if table.in_lesson and (step := lesson.step(seen)):
@@ -107,24 +112,25 @@ def move_for(table: TableState, seat: Seat) -> None:
     moved(table, result, by_stand_in=not seat.person.bot, odds=odds)
 
 
-def call_stand_in(table: TableState, seat: Seat) -> None:
+def call_stand_in(table: TableState) -> None:
     """Moves for the player on turn now, and from now on until they are back."""
+    seat = seat_on_turn(table)
     seat.stand_in = True
     seats.look_away(table, seat)
     table.tell(Happened(seat.id, "stand_in"))
-    move_for(table, seat)
+    move_by_bot(table)
 
 
-def time_out(table: TableState, seat: Seat) -> None:
+def time_out(table: TableState) -> None:
     """The stand-in finishes this one turn."""
-    table.pace.timed_out = True
-    table.tell(Happened(seat.id, "timed_out"))
-    move_for(table, seat)
+    table.timed_out = True
+    table.tell(Happened(seat_on_turn(table).id, "timed_out"))
+    move_by_bot(table)
 
 
 def moved(table: TableState, result: play.Result, *, by_stand_in: bool = False, odds: bytes = b"") -> None:
     table.step += 1
-    seated_bots = table.seating.bots
+    seated_bots = table.bots
     if not by_stand_in and "shark" in seated_bots.values():
         table.bot_memory.observe(view(match_at(table).game, None), result[1])
     advance(table, result, by_stand_in=by_stand_in, odds=odds)
@@ -154,7 +160,10 @@ def advance(
     before, length = match.game, match.length
     match.record(result, by_stand_in=by_stand_in, odds=odds)
     new_round = game.round != before.round
-    table.pace.moved(table.now, new_turn=new_round or game.turn != before.turn, new_round=new_round)
+    if new_round or game.turn != before.turn:
+        pace.begin_turn(table, new_round=new_round)
+    else:
+        pace.go_on_with_turn(table)
     table.tell(*(event for event in events if not isinstance(event, Opened)))
     if any(isinstance(event, Uncovered) for event in events):
         match.lifted_at = table.now
@@ -162,7 +171,7 @@ def advance(
     if lift := next((event for event in events if isinstance(event, Lifted)), None):
         _score_calls(table, lift)
     if events or game.turn is None:
-        for viewer in table.seating.viewers:
+        for viewer in table.viewers:
             viewer.call = None
     if game.turn is None:
         _finish(table, early=early)
@@ -181,7 +190,7 @@ def _count(table: TableState, scores: Mapping[str, Score], *, games: int = 0) ->
 def _score_calls(table: TableState, lift: Lifted) -> None:
     calls = tuple(
         Called(table.people.seat_id(each.person), each.call, (each.call == "true") == lift.truthful)
-        for each in table.seating.viewers
+        for each in table.viewers
         if each.call
     )
     match_at(table).score_calls(calls)
@@ -192,25 +201,19 @@ def _score_calls(table: TableState, lift: Lifted) -> None:
 def _begin_round(table: TableState) -> None:
     for person in table.people:
         person.missed_place = None
-    for viewer in [each for each in table.seating.waiting if each.person.dealt_in]:
-        join_game(table, viewer, len(table.seating.seats))
+    for viewer in [each for each in table.waiting if each.person.dealt_in]:
+        join_game(table, viewer, len(table.seats))
 
 
 def join_game(table: TableState, viewer: Viewer, place: int) -> None:
-    match, seat = match_at(table), seats.sit(table, viewer, place)
-    notes, match.game = match.notes, play.deal_in(match.game, seat.id, place)
-    match.note(
-        seated=tuple(dict.fromkeys((*notes.seated, seat.id))),
-        dealt_in={**notes.dealt_in, seat.id: match.game.round},
-        successors={**notes.successors, seat.id: seat.id},
-    )
+    match_at(table).deal_in(seats.sit(table, viewer, place).id, place)
     for person in table.people.bound_with(viewer.person):
         person.missed_place, person.dealt_in = None, False
 
 
 def _finish(table: TableState, *, early: bool) -> None:
     match, people = match_at(table), table.people
-    game, sitting = match.game, {seat.id: seat.person for seat in table.seating.seats}
+    game, sitting = match.game, {seat.id: seat.person for seat in table.seats}
     match.note(ended_early=early)
     persons = {id_: sitting.get(id_) or people.by_id[id_] for id_ in match.notes.seated}
     finished = FinishedGame(
@@ -229,19 +232,18 @@ def _finish(table: TableState, *, early: bool) -> None:
         losers=game.losers,
         history=tuple(match.history),
     )
+    if scores := finished.results():
+        _count(table, scores, games=1)
     if not (table.in_lesson or table.shared):  # those count for nobody's records
         table.finished.append(finished)
-    if scores := results(finished):
-        _count(table, scores, games=1)
-    for seat in table.seating.seats:
+        for seat in table.seats:
+            if seat.viewer and not seat.viewer.info.player:
+                seat.viewer.played.appendleft((finished.id, Notes(tells.count(played_by(table, seat)))))
+            # A false start founds a group, but joins nobody to one.
+            if seat.person.player and not table.borrowed and (scores or not table.group.kept):
+                people.by_id[seat.id].member = True
+    for seat in table.seats:
         seat.stand_in, seat.person.seen_at = False, table.now
-        if table.in_lesson or table.shared:
-            continue
-        if seat.viewer and not seat.viewer.info.player:
-            seat.viewer.played.appendleft((finished.id, Notes(tells.count(played_by(table, seat)))))
-        # A false start founds a group, but joins nobody to one.
-        if seat.person.player and not table.borrowed and (scores or not table.group.kept):
-            people.by_id[seat.id].member = True
     for person in people:
         person.dealt_in = False
     log.info("game over table=%s rounds=%d", table.name, game.round)

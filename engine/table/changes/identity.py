@@ -1,18 +1,16 @@
 """Who is who at a table: the one way back to a member's place, and following renames and "forget me"."""
 
-from collections import deque
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from engine.table import pace
-from engine.table.changes import seats
-from engine.table.client_info import Profile, is_guest
+from engine.table.changes import keeping, seats
+from engine.table.client_info import Profile
 from engine.table.events import Happened
 from engine.table.people import SOMEONE, Person, Proof
 from engine.table.score import Score
-from engine.table.seating import Viewer
-from engine.table.state import TableState
+from engine.table.state import TableState, Viewer
 from engine.text import fold
 
 # The way back
@@ -26,9 +24,9 @@ def can_bind(table: TableState, newcomer: Person, person: Person) -> bool:
 
 def bind(table: TableState, newcomer: Person, person: Person, proof: Proof) -> None:
     """`newcomer` has turned out to be `person`: by a code, by a member's word, or by linking a device."""
-    people, seating = table.people, table.seating
+    people = table.people
     own_seat, their_seat, earlier = table.seat_of(newcomer), table.seat_of(person), people.bound_with(person)
-    player = next((each.keyed_player for each in earlier if each.keyed_player), None)
+    player = people.keyed_player(person)
     newcomer.same_as, newcomer.proof, newcomer.asks = person.id, proof, None
     rank = 1 + max(each.rank for each in earlier)
     for each in people.bound_with(person):
@@ -36,13 +34,13 @@ def bind(table: TableState, newcomer: Person, person: Person, proof: Proof) -> N
     if proof == "word" or (proof == "code" and player):
         newcomer.unconfirmed_since = table.now
     if newcomer.keyed_player and player and proof != "link":
-        table.around.players.merge(newcomer.keyed_player, player)
+        table.around.profiles.merge(newcomer.keyed_player, player)
     if newcomer.keyed_player and fold(people.profiles[newcomer.keyed_player].name) == fold(earlier[0].name):
-        earlier[0].named_after, earlier[0].name = newcomer.keyed_player, ""  # so that it can be forgotten
+        earlier[0].take_name(newcomer.keyed_player)  # so that it can be forgotten
     if own_seat and their_seat:
-        was_owner = own_seat is seating.owner
-        seating.remove(own_seat)
-        seating.owner = their_seat if was_owner else seating.owner
+        was_owner = own_seat is table.owner
+        seats.remove(table, own_seat)
+        table.owner = their_seat if was_owner else table.owner
     elif own_seat:
         seats.change_hands(table, own_seat, own_seat.person)
         newcomer.dealt_in = False
@@ -53,16 +51,16 @@ def unbind(table: TableState, newcomer: Person) -> None:
     people, name = table.people, table.people.own_name(newcomer)
     earliest, seat, viewer = people.earliest(newcomer), table.seat_of(newcomer), table.viewer_of(newcomer)
     if newcomer.keyed_player and newcomer.proof != "link":
-        table.around.players.merge(newcomer.keyed_player, None)
+        table.around.profiles.merge(newcomer.keyed_player, None)
     newcomer.same_as = newcomer.proof = newcomer.unconfirmed_since = None
     if viewer and people.are_one(viewer.person, newcomer):
         seats.send_away(table, viewer, "replaced")
     if seat and people.are_one(seat.person, newcomer):
         seats.change_hands(table, seat, earliest)
     if earliest.named_after not in [None, *(each.player for each in people.bound_with(earliest))]:
-        earliest.named_after, earliest.name = None, earliest.name or name
+        earliest.take_name(None, earliest.name or name)
     if earliest.keyed_player and earliest.named_after is None:
-        earliest.named_after, earliest.name = earliest.keyed_player, ""
+        earliest.take_name(earliest.keyed_player)
     table.give_name(earliest)
     table.give_name(newcomer)
 
@@ -76,18 +74,18 @@ def unconfirmed(table: TableState, viewer: Viewer) -> list[Person]:
 
 def is_trusted(table: TableState, person: Person) -> bool:
     """Somebody who was let in on another's word is, once the earlier key has had a day to object."""
-    since = table.people.on_word_since(person)
-    return since is None or table.is_due(since + pace.ON_WORD_SECONDS)
+    return not table.is_within(pace.ON_WORD_SECONDS, table.people.on_word_since(person))
+
+
+def has_founders_powers(table: TableState, person: Person) -> bool:
+    return table.is_founder(person) and (person is table.founder or is_trusted(table, person))
 
 
 def could_be(table: TableState, viewer: Viewer) -> list[Person]:
     """The absent people as whom the viewer could be let in."""
-    me = viewer.person
-    if me.same_as or not (viewer.seat or viewer.waiting):
+    people, me = table.people, viewer.person
+    if me.same_as or not viewer.plays or table.is_within(pace.BARRED_SECONDS, me.turned_down_at):
         return []
-    if me.turned_down_at is not None and not table.is_due(me.turned_down_at + pace.BARRED_SECONDS):
-        return []
-    people = table.people
     known = (each for each in table.in_standings if any(b.player for b in people.bound_with(each)))
     return [each for each in known if not table.viewer_of(each)]
 
@@ -102,20 +100,17 @@ def namesake(table: TableState, viewer: Viewer) -> Person | None:
 
 def answerer(table: TableState, asker: Viewer) -> Viewer | None:
     """Who can vouch for `asker`: the owner, or else another who is there. At a kept table, only a member."""
-    seating = table.seating
-    present = [seat.viewer for seat in sorted(seating.seats, key=lambda seat: seat is not seating.owner)]
-    others = (each for each in [*present, *seating.waiting] if each and each is not asker and not each.away)
-    may_vouch = (
-        each for each in others if (table.people.is_member(each.person) if table.group.kept else each.seat)
-    )
-    return next(may_vouch, None)
+    seated = [seat.viewer for seat in sorted(table.seats, key=lambda seat: seat is not table.owner)]
+    may_vouch = keeping.members_here(table) if table.group.kept else seated
+    others = (each for each in [*seated, *table.waiting] if each and each is not asker and not each.away)
+    return next((each for each in others if each in may_vouch), None)
 
 
 def askers(table: TableState, viewer: Viewer) -> list[Viewer]:
     """Those whose request this viewer can answer now."""
     return [
         each
-        for each in table.seating.viewers
+        for each in table.viewers
         if each.person.asks and (wanted := namesake(table, each)) and can_bind(table, each.person, wanted)
         if answerer(table, each) is viewer
     ]
@@ -137,9 +132,7 @@ def follow(table: TableState, profiles: Mapping[str, Profile | None]) -> None:
         elif profile.renames != person.renames:
             person.renames = profile.renames
             for each in person, people.earliest(person):
-                each.named_after, each.name = (
-                    (None, profile.name) if is_guest(person.player) else (person.player, "")
-                )
+                each.take_name(person.keyed_player, profile.name)
             table.give_name(person)
         elif person.proof == "link" and not profile.linked_to:
             unbind(table, person)
@@ -176,7 +169,7 @@ def drop_chat(table: TableState, person: Person) -> None:
     people = table.people
     earlier_visits = (each for each in people.former.values() if each.player and each.player == person.player)
     ids = {each.id for each in (*people.bound_with(person), *earlier_visits)}
-    table.chat = deque((line for line in table.chat if line.by not in ids), table.chat.maxlen)
+    table.chat = tuple(line for line in table.chat if line.by not in ids)
 
 
 def forget(table: TableState, person: Person) -> None:
@@ -196,7 +189,7 @@ def forget(table: TableState, person: Person) -> None:
     for each in persons:
         each.player = each.named_after = each.admission = None
         each.name = ""
-        table.around.players.forget_guest(each.id)
+        table.around.profiles.forget_guest(each.id)
         if table.match:
             table.match.erase_rolls(each.id)
     table.give_name(person)

@@ -3,25 +3,23 @@
 from engine.game.play import MAX_PLAYERS
 from engine.options import Changes, out_of_range
 from engine.refusal import Refused
-from engine.table import pace
 from engine.table.changes import game, seats
 from engine.table.events import Noted
 from engine.table.group import EVENING_GAP_SECONDS, Setup
-from engine.table.seating import Seat, Viewer
 from engine.table.settings import password_hash
-from engine.table.state import TableState
+from engine.table.state import Seat, TableState, Viewer
 
 
 def configure(table: TableState, rules: Changes, settings: Changes, *, trusted: bool) -> None:
     new_rules, new_settings = table.rules.changed(rules), table.settings.changed(settings, trusted=trusted)
     hashed = password_hash(settings["password"]) if "password" in settings else table.password_hash
-    if new_settings.seats < table.seating.taken:
-        raise out_of_range("seats", f"{table.seating.taken}-{MAX_PLAYERS}")
+    if new_settings.seats < (taken := table.settings.seats - table.free_seats):
+        raise out_of_range("seats", f"{taken}-{MAX_PLAYERS}")
     if new_rules != table.rules:
         game.clear(table)
     table.rules, table.settings, table.password_hash = new_rules, new_settings, hashed
-    if len(table.seating.seats) > new_settings.seats:
-        table.seating.remove_leavers()
+    if len(table.seats) > new_settings.seats:
+        seats.remove_leavers(table)
 
 
 def begin_keeping(table: TableState) -> None:
@@ -32,7 +30,7 @@ def begin_keeping(table: TableState) -> None:
     founder = table.founder if table.founder and table.people.is_member(table.founder) else members[0]
     group.founder = founder.id
     try:
-        table.around.allowance.check_keeping(table.account_of(founder), table.opened_from)
+        table.around.quotas.check_keeping(table.account_of(founder), table.opened_from)
     except Refused:
         if not table.keep_refused:
             table.tell(Noted(founder.id, "not_kept"))
@@ -43,70 +41,63 @@ def begin_keeping(table: TableState) -> None:
 
 
 def setup_of(table: TableState) -> Setup:
-    return Setup(table.rules, table.settings, table.seating.bots)
+    return Setup(table.rules, table.settings, table.bots)
 
 
 def members_here(table: TableState) -> list[Viewer]:
-    """Those who sit, or want to."""
-    playing = (each for each in table.seating.viewers if (each.seat or each.waiting) and not each.away)
-    return [each for each in playing if table.people.is_member(each.person)]
+    return [each for each in table.viewers if each.plays and not each.away and table.in_group(each.person)]
 
 
 def lend_or_reclaim(table: TableState) -> None:
     """A kept table is its group's while a member is there, and to the end of a game that they began."""
     if table.running and not table.borrowed:
         return
-    members, seating = members_here(table) if table.group.kept else [], table.seating
-    if table.borrowed and members and not (table.running and seating.anyone_playing):
+    members = members_here(table)
+    if table.borrowed and members and not (table.running and table.anyone_playing):
         restore(table, by=members[0].person.id)
         for viewer in [each for each in members if not table.seat_of(each.person)]:
-            if seating.taken >= table.settings.seats:
-                seating.remove(*_strangers_seats(table)[:1])
-            if seating.taken < table.settings.seats:
+            if table.free_seats <= 0:
+                seats.remove(table, *_strangers_seats(table)[:1])
+            if table.free_seats > 0:
                 seats.sit(table, viewer)
-        if not (seating.owner and table.people.is_member(seating.owner.person)):
-            seating.owner = table.seat_of(members[0].person) or seating.owner
+        if not (table.owner and table.people.is_member(table.owner.person)):
+            table.owner = table.seat_of(members[0].person) or table.owner
     if not table.running:
-        table.borrowed = table.group.kept and not members and (table.borrowed or bool(seating.viewers))
+        table.borrowed = table.group.kept and not members and (table.borrowed or bool(table.viewers))
 
 
 def _strangers_seats(table: TableState) -> list[Seat]:
     """In the order in which they make room."""
-    people = (seat for seat in reversed(table.seating.seats) if not (seat.person.bot or seat.left))
-    return sorted(
-        (each for each in people if not table.people.is_member(each.person)), key=lambda each: each.present
-    )
+    taken = (seat for seat in reversed(table.seats) if not (seat.person.bot or seat.left))
+    return sorted((seat for seat in taken if not table.in_group(seat.person)), key=lambda seat: seat.present)
 
 
 def restore(table: TableState, by: str | None = None) -> None:
     """Brings back the group's rules, settings and bots. A game that strangers are in is dropped."""
-    setup, seating = table.group.setup, table.seating
+    setup = table.group.setup
     if table.running or (setup and setup.rules != table.rules):
         game.clear(table)
     if setup is None or setup == setup_of(table):
         return
     table.rules, table.settings = setup.rules, setup.settings
-    seating.remove(*(seat for seat in seating.seats if seat.person.bot and seat.id not in setup.bots))
+    seats.remove(table, *(seat for seat in table.seats if seat.person.bot and seat.id not in setup.bots))
     for bot in (table.people.by_id[id_] for id_ in setup.bots):
         bot.bot = setup.bots[bot.id]
         if not table.seat_of(bot):
             seats.add_seat(table, bot)
-    while len(seating.seats) > setup.settings.seats:
-        leavers = [each for each in seating.seats if each.left]
-        people = [each for each in seating.seats if not each.person.bot]
-        seating.remove([*leavers, *_strangers_seats(table), *people][0])
+    while len(table.seats) > setup.settings.seats:
+        leavers = [each for each in table.seats if each.left]
+        people = [each for each in table.seats if not each.person.bot]
+        seats.remove(table, [*leavers, *_strangers_seats(table), *people][0])
     if by:
         table.tell(Noted(by, "restored"))
 
 
-def begin_evening(table: TableState) -> None:
+def begin_evening(table: TableState, expires_at: float) -> None:
     """Clears a kept table whose last evening is over."""
-    if table.running:
-        over = table.is_due(pace.expires_at(table.pace.empty_since, ever_started=True))
-    else:
-        over = table.now - table.visited_at > EVENING_GAP_SECONDS
+    over = table.is_due(expires_at) if table.running else table.now - table.visited_at > EVENING_GAP_SECONDS
     if table.group.kept and over:
         game.clear(table)
-        table.log.clear()
-        table.seating.remove(*table.seating.held_seats)
+        table.log = ()
+        seats.remove(table, *table.held_seats)
         restore(table)

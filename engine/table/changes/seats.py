@@ -3,14 +3,13 @@
 from msgspec.structs import replace
 
 from engine.bots import Level
-from engine.game import play
 from engine.game.events import Claimed, Conceded, Lifted, Lost, Passed, RoundEnd
+from engine.table import pace
 from engine.table.client_info import Profile
 from engine.table.events import Happened, Noted
 from engine.table.inbox import Departed, Departure
 from engine.table.people import Person
-from engine.table.seating import Seat, Viewer
-from engine.table.state import TableState
+from engine.table.state import Seat, TableState, Viewer
 from engine.table.views import Missed
 
 BOT_NAMES = ("Ada", "Bo", "Cleo", "Dag", "Elsa", "Finn", "Gus", "Hedy", "Ivo", "Juno", "Kai")
@@ -18,19 +17,18 @@ _TURN_ENDS = Claimed | Passed | Lifted | Conceded
 
 
 def add_seat(table: TableState, person: Person, place: int | None = None) -> Seat:
-    seating = table.seating
     if not table.running:
-        seating.remove_leavers()
-    used = {seat.person.colour for seat in seating.seats}
+        remove_leavers(table)
+    used = {seat.person.colour for seat in table.seats}
     wanted = [table.people.earliest(person).colour] if table.people.is_member(person) else []
     person.colour = next(colour for colour in [*wanted, *range(len(used) + 1)] if colour not in used)
-    seat = Seat(id=table.people.seat_id(person), person=person)
-    seating.seats.insert(len(seating.seats) if place is None else place, seat)
+    seat = Seat(table.people.seat_id(person), person)
+    table.seats.insert(len(table.seats) if place is None else place, seat)
     return seat
 
 
 def add_bot(table: TableState, level: Level) -> None:
-    table.seating.remove_leavers()
+    remove_leavers(table)
     free = (name for name in BOT_NAMES if not table.people.named(name, table.people))
     bot = table.people.add(None, Profile(next(free, BOT_NAMES[0])), level)
     table.give_name(bot)
@@ -39,7 +37,7 @@ def add_bot(table: TableState, level: Level) -> None:
 
 def sit(table: TableState, viewer: Viewer, place: int | None = None) -> Seat:
     seat, was_dealt_in = add_seat(table, viewer.person, place), viewer.person.dealt_in
-    table.seating.last_sat_at = table.now
+    table.last_sat_at = table.now
     occupy(table, seat, viewer)
     table.tell(Noted(seat.id, "dealt_in") if was_dealt_in else Happened(seat.id, "joined"))
     return seat
@@ -52,7 +50,7 @@ def give_guest_a_code(viewer: Viewer) -> None:
 
 def occupy(table: TableState, seat: Seat, viewer: Viewer) -> None:
     if seat.awaited and seat is table.on_turn:
-        table.pace.moved(table.now, new_turn=True)  # the clock has waited since the restart
+        pace.begin_turn(table)  # the clock has waited since the restart
     change_hands(table, seat, viewer.person)
     give_guest_a_code(viewer)
     seat.viewer, viewer.seat, viewer.call = viewer, seat, None
@@ -62,16 +60,10 @@ def occupy(table: TableState, seat: Seat, viewer: Viewer) -> None:
 
 def change_hands(table: TableState, seat: Seat, person: Person) -> None:
     """Under another id, the seat keeps its lives and its claim, but shows no earlier roll."""
-    old, new, match = seat.id, table.people.seat_id(person), table.match
-    seat.id, seat.person, person.colour = new, person, seat.person.colour
-    if match and table.running and new != old:
-        notes, match.game = match.notes, play.hand_over(match.game, old, new)
-        successors = {each: new if now == old else now for each, now in notes.successors.items()}
-        match.note(
-            seated=tuple(dict.fromkeys((*notes.seated, new))),
-            successors=successors | {old: new, new: new},
-            dealt_in={new if each == old else each: first for each, first in notes.dealt_in.items()},
-        )
+    old, seat.id = seat.id, table.people.seat_id(person)
+    seat.person, person.colour = person, seat.person.colour
+    if table.match and table.running and seat.id != old:
+        table.match.hand_over(old, seat.id)
 
 
 def look_away(table: TableState, seat: Seat) -> None:
@@ -99,7 +91,7 @@ def catch_up(table: TableState, seat: Seat) -> None:
 
 def send_away(table: TableState, viewer: Viewer, reason: Departure) -> None:
     """Their seat stays."""
-    table.seating.viewers.remove(viewer)
+    table.viewers.remove(viewer)
     viewer.person.seen_at = table.now
     if seat := viewer.seat:
         look_away(table, seat)
@@ -111,9 +103,24 @@ def send_away(table: TableState, viewer: Viewer, reason: Departure) -> None:
     viewer.inbox.put(Departed(table.name, reason))
 
 
+def remove(table: TableState, *seats: Seat) -> None:
+    """Whoever is still in one of them waits for another."""
+    for seat in seats:
+        if seat is table.owner:
+            table.owner = table.heir
+        if seat.viewer:
+            seat.viewer.seat, seat.viewer.waiting = None, True
+        table.seats.remove(seat)
+
+
+def remove_leavers(table: TableState) -> None:
+    """Between games only."""
+    remove(table, *(each for each in table.seats if each.left))
+
+
 def vacate(table: TableState, seat: Seat) -> None:
     """For a player who has gone on purpose. In a running game the stand-in takes over at once."""
     if table.running:
         seat.left = seat.stand_in = True
     else:
-        table.seating.remove(seat)
+        remove(table, seat)

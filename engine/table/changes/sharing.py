@@ -12,8 +12,7 @@ from engine.refusal import Code, Refused
 from engine.table.changes import arrivals, seats
 from engine.table.client_info import Profile
 from engine.table.events import Happened
-from engine.table.seating import Seat, Viewer
-from engine.table.state import TableState
+from engine.table.state import Seat, TableState, Viewer
 from engine.text import fold, typed_name
 
 
@@ -33,7 +32,7 @@ def seat_everyone(table: TableState, viewer: Viewer, names: Sequence[str]) -> No
     """At a table that has just been opened."""
     table.shared = True
     arrivals.join(table, viewer, None)
-    viewer.person.named_after, viewer.person.name = None, names[0]
+    viewer.person.take_name(None, names[0])
     for name in names[1:]:
         seat = seats.add_seat(table, table.people.add(None, Profile(name)))
         seat.host = viewer.seat
@@ -46,6 +45,11 @@ def seat_in_hand(table: TableState, viewer: Viewer) -> Seat | None:
         return viewer.seat
     seat = table.on_turn
     return seat if seat and seat.id == viewer.held_by else None
+
+
+def has_turn(table: TableState, viewer: Viewer) -> bool:
+    """In a running game."""
+    return seat_in_hand(table, viewer) is table.on_turn
 
 
 def awaited_player(table: TableState, viewer: Viewer) -> Seat | None:

@@ -4,13 +4,9 @@ A new request is a new class in one of these modules. The API finds it by its ta
 among their `actions` whenever its needs are met.
 """
 
-from engine.table.commands.advice import *  # noqa: F403
 from engine.table.commands.asking import *  # noqa: F403
-from engine.table.commands.base import Command as Command
-from engine.table.commands.base import all_commands as all_commands
-from engine.table.commands.base import offered as offered
+from engine.table.commands.base import *  # noqa: F403
 from engine.table.commands.company import *  # noqa: F403
 from engine.table.commands.members import *  # noqa: F403
 from engine.table.commands.owning import *  # noqa: F403
 from engine.table.commands.playing import *  # noqa: F403
-from engine.table.commands.sharing import *  # noqa: F403

@@ -5,47 +5,46 @@ from engine.options import one_of
 from engine.refusal import Code, Refused
 from engine.table import events
 from engine.table.changes import arrivals, game
-from engine.table.commands.base import RUNNING, Command, need, table_need
+from engine.table.commands.base import RUNNING, Command, Need, TableNeed
 from engine.table.commands.playing import check_step
-from engine.table.seating import Viewer
-from engine.table.state import TableState
+from engine.table.state import TableState, Viewer
 from engine.text import clean_chat
-
-__all__ = ["CallClaim", "Mute", "React", "Say", "TakeSeat"]
 
 MUTED_KEPT = 64
 
 
 class Say(Command[None], frozen=True, tag="chat"):
     text: str
-    spends = None
+    spends = False
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         text = clean_chat(self.text)
-        table.around.allowance.spend("chat", viewer.info)
+        table.around.quotas.spend_chat(viewer.info)
         table.tell(events.Chat(viewer.person.id, text))
 
 
 class React(Command[None], frozen=True, tag="react"):
     reaction: str
-    spends = None
+    spends = False
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         reaction = one_of(events.REACTIONS, self.reaction, "reaction")
-        table.around.allowance.spend("chat", viewer.info)
+        table.around.quotas.spend_chat(viewer.info)
         table.tell(events.Reacted(viewer.person.id, reaction))
+
+
+def _has_claim(table: TableState, _viewer: Viewer) -> object:
+    return table.match and table.match.game.claim and table.match.game.stage == "start"
 
 
 def _may_call(table: TableState, viewer: Viewer) -> bool:
     """A player's second terminal may not, since it could be their own cup."""
     people, running = table.people, game.match_at(table).game
-    me = people.of(viewer.info) or viewer.person
-    for event in reversed(running.round_events):
-        if isinstance(event, (Rolled, Rerolled)):
-            roller = people.earliest(people.by_id[event.by])
-            if roller is people.earliest(me) or roller is people.earliest(viewer.person):
-                return False
-            break
+    me = people.of(viewer.info.id) or viewer.person
+    rollers = [event.by for event in running.round_events if isinstance(event, (Rolled, Rerolled))]
+    roller = people.by_id[rollers[-1]] if rollers else None
+    if people.are_one(me, roller) or people.are_one(viewer.person, roller):
+        return False
     return viewer.seat.id != running.turn if viewer.seat else not table.seat_of(me)
 
 
@@ -56,16 +55,9 @@ class CallClaim(Command[None], frozen=True, tag="call"):
     step: int | None = None
     needs = (
         RUNNING,
-        table_need(
-            lambda table, _: not table.shared, Refused(Code.NOT_ALLOWED, "At one device, say it aloud.")
-        ),
-        table_need(
-            lambda table, _: table.match and table.match.game.claim and table.match.game.stage == "start",
-            Refused(Code.NOT_ALLOWED, "There is no claim to call just now."),
-        ),
-        need(
-            _may_call, Refused(Code.NOT_ALLOWED, "You cannot call on your turn, or on dice that you rolled.")
-        ),
+        TableNeed(lambda table, _: not table.shared, "At one device, say it aloud."),
+        TableNeed(_has_claim, "There is no claim to call just now."),
+        Need(_may_call, "You cannot call on your turn, or on dice that you rolled."),
     )
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
@@ -92,13 +84,8 @@ class Mute(Command[None], frozen=True, tag="mute"):
 
 class TakeSeat(Command[None], frozen=True, tag="take_seat"):
     in_api = False  # where `join` does it
-    needs = (
-        need(
-            lambda _, viewer: not (viewer.seat or viewer.waiting),
-            Refused(Code.NOT_ALLOWED, "You have a seat already, or are waiting for one."),
-        ),
-    )
+    needs = (Need(lambda _, viewer: not viewer.plays, "You have a seat already, or are waiting for one."),)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        arrivals.check_entry(table, viewer.info, table.people.of(viewer.info), None, by_code=False)
+        arrivals.check_entry(table, viewer.info, table.people.of(viewer.info.id), None, by_code=False)
         arrivals.join(table, viewer, viewer.code)

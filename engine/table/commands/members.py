@@ -2,33 +2,19 @@
 
 from engine.refusal import Code, Refused
 from engine.table.changes import arrivals, identity, seats
-from engine.table.commands.base import BETWEEN_GAMES, FOUNDER, Command, Need, need, table_need
+from engine.table.commands.base import BETWEEN_GAMES, FOUNDER, Command, Need, TableNeed
 from engine.table.events import Noted
 from engine.table.people import Person
 from engine.table.score import Score
-from engine.table.seating import Viewer
-from engine.table.state import TableState
+from engine.table.state import TableState, Viewer
 from engine.text import quoted
-
-__all__ = [
-    "AnswerRequest",
-    "AskOwner",
-    "ConfirmNewcomer",
-    "DeleteTable",
-    "NewCode",
-    "PassTable",
-    "RemoveMember",
-    "ResetStandings",
-]
-
-_NO_NEWCOMER = Refused(Code.NOT_ALLOWED, "Nobody else has come here as you.")
 
 
 class AskOwner(Command[None], frozen=True, tag="ask_owner"):
     """Asks to be let in as the absent member of that name, or else as the one whose name I came with."""
 
     name: str | None = None
-    spends = None
+    spends = False
     listed_if = (identity.namesake, lambda table, me: not _objection(table, me, identity.namesake(table, me)))
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
@@ -37,7 +23,7 @@ class AskOwner(Command[None], frozen=True, tag="ask_owner"):
         if refused := _objection(table, viewer, wanted):
             raise refused
         assert wanted
-        table.around.allowance.spend("chat", viewer.info)
+        table.around.quotas.spend_chat(viewer.info)
         viewer.person.asks = wanted.id
         table.tell(Noted(viewer.person.id, "asked", wanted.id))
 
@@ -48,33 +34,32 @@ def _objection(table: TableState, viewer: Viewer, wanted: Person | None) -> Refu
     if viewer.person.asks == wanted.id:
         return Refused(Code.NOT_ALLOWED, "You have asked already.")
     if not identity.can_bind(table, viewer.person, wanted):
-        return BETWEEN_GAMES.refusal(table, viewer)
+        return Refused(BETWEEN_GAMES.code, BETWEEN_GAMES.text)
     if not identity.answerer(table, viewer):
         return Refused(Code.NOT_ALLOWED, "Nobody who knows you is here to ask yet.")
     return None
 
 
-def _not_asked(table: TableState, _viewer: Viewer) -> Refused:
-    for other in table.seating.viewers:
-        if identity.askers(table, other):
-            name = table.people.name(other.person)
-            return Refused(Code.NOT_ALLOWED, "Only {name} can answer that request.", name=name)
-    return Refused(Code.NOT_ALLOWED, "Nobody is asking you for a seat.")
+def _asked(table: TableState) -> Viewer | None:
+    """The first who has a request to answer."""
+    viewers = table.viewers if any(each.person.asks for each in table.viewers) else []
+    return next((each for each in viewers if identity.askers(table, each)), None)
 
 
 class AnswerRequest(Command[None], frozen=True, tag="answer"):
     name: str
     yes: bool
     needs = (
-        Need(lambda table, _: any(each.asks for each in table.people), _not_asked, of_table=True),
-        Need(identity.askers, _not_asked),
+        TableNeed(lambda table, _: _asked(table), "Nobody is asking you for a seat."),
+        Need(
+            identity.askers,
+            "Only {name} can answer that request.",
+            details=lambda table: {"name": (asked := _asked(table)) and table.people.name(asked.person)},
+        ),
     )
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        people = table.people
-        asker = next(
-            (each for each in identity.askers(table, viewer) if people.named(self.name, [each.person])), None
-        )
+        people, asker = table.people, table.viewer_named(self.name, identity.askers(table, viewer))
         if asker is None:
             raise Refused(Code.NO_SUCH_PLAYER, "{name} is not asking you for a seat.", name=quoted(self.name))
         me, wanted = asker.person, people.by_id[asker.person.asks or ""]
@@ -89,15 +74,17 @@ class AnswerRequest(Command[None], frozen=True, tag="answer"):
             table.tell(Noted(viewer.person.id, "turned_down", me.id))
 
 
+_ANYONE_BOUND = TableNeed(
+    lambda table, _: any(each.same_as for each in table.people), "Nobody else has come here as you."
+)
+
+
 class ConfirmNewcomer(Command[None], frozen=True, tag="confirm_newcomer"):
     """Says whether those who came as me with another key or browser were me. A no shuts them out again."""
 
     yes: bool
     in_api = False
-    needs = (
-        table_need(lambda table, _: any(each.same_as for each in table.people), _NO_NEWCOMER),
-        need(identity.unconfirmed, _NO_NEWCOMER),
-    )
+    needs = (_ANYONE_BOUND, Need(identity.unconfirmed, _ANYONE_BOUND.text))
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         for newcomer in identity.unconfirmed(table, viewer):
@@ -117,11 +104,9 @@ class NewCode(Command[str], frozen=True, tag="new_code"):
 
     in_api = False
     needs = (
-        need(
-            lambda table, viewer: table.group.kept and table.people.is_member(viewer.person),
-            Refused(
-                Code.NOT_ALLOWED, "You get a personal link once you have finished a game at a kept table."
-            ),
+        Need(
+            lambda table, viewer: table.in_group(viewer.person),
+            "You get a personal link once you have finished a game at a kept table.",
         ),
     )
 
@@ -131,9 +116,7 @@ class NewCode(Command[str], frozen=True, tag="new_code"):
 
 
 def _other_member(table: TableState, viewer: Viewer, name: str) -> Person:
-    others = (
-        each for each in table.in_standings if not (each.bot or table.people.are_one(each, viewer.person))
-    )
+    others = [each for each in table.people.but(viewer.person, table.in_standings) if not each.bot]
     if person := table.people.named(name, others):
         return person
     raise Refused(Code.NO_SUCH_PLAYER, "No other member is called {name}.", name=quoted(name))
@@ -141,7 +124,7 @@ def _other_member(table: TableState, viewer: Viewer, name: str) -> Person:
 
 class PassTable(Command[None], frozen=True, tag="pass_table"):
     name: str
-    needs = (FOUNDER,)
+    needs = FOUNDER
 
     def target(self, table: TableState, viewer: Viewer) -> Person:
         heir = _other_member(table, viewer, self.name)
@@ -153,14 +136,14 @@ class PassTable(Command[None], frozen=True, tag="pass_table"):
     def apply(self, table: TableState, viewer: Viewer) -> None:
         heir = self.target(table, viewer)
         if table.account_of(heir) != table.account_of(table.founder):
-            table.around.allowance.check_keeping(table.account_of(heir), table.opened_from, passing=True)
+            table.around.quotas.check_keeping(table.account_of(heir), table.opened_from, passing=True)
         table.group.founder, table.founder_returned = heir.id, True
         table.tell(Noted(viewer.person.id, "passed_table", heir.id))
 
 
 class RemoveMember(Command[None], frozen=True, tag="remove_member"):
     name: str
-    needs = (FOUNDER, BETWEEN_GAMES)
+    needs = (*FOUNDER, BETWEEN_GAMES)
 
     def target(self, table: TableState, viewer: Viewer) -> Person:
         return _other_member(table, viewer, self.name)
@@ -170,13 +153,13 @@ class RemoveMember(Command[None], frozen=True, tag="remove_member"):
         if present := table.viewer_of(person):
             seats.send_away(table, present, "kicked")
         if seat := table.seat_of(person):
-            table.seating.remove(seat)
+            seats.remove(table, seat)
         identity.dismiss(table, person)
         table.tell(Noted(viewer.person.id, "member_removed", person.id))
 
 
 class ResetStandings(Command[None], frozen=True, tag="reset_standings"):
-    needs = (FOUNDER, BETWEEN_GAMES)
+    needs = (*FOUNDER, BETWEEN_GAMES)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         for person in table.people:
@@ -186,7 +169,7 @@ class ResetStandings(Command[None], frozen=True, tag="reset_standings"):
 
 
 class DeleteTable(Command[None], frozen=True, tag="delete_table"):
-    needs = (FOUNDER, BETWEEN_GAMES)
+    needs = (*FOUNDER, BETWEEN_GAMES)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         table.closing = True

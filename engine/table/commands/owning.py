@@ -6,6 +6,7 @@ from engine.bots import LEVELS
 from engine.game.play import MIN_PLAYERS, too_few_players
 from engine.options import one_of
 from engine.refusal import Code, Refused
+from engine.table import pace
 from engine.table.changes import arrivals, game, identity, keeping, seats
 from engine.table.commands.base import (
     BETWEEN_GAMES,
@@ -14,27 +15,15 @@ from engine.table.commands.base import (
     OWNER,
     RUNNING,
     Command,
-    Need,
+    TableNeed,
     check,
-    table_need,
 )
 from engine.table.events import HandedOver, Happened, Noted
 from engine.table.people import Person
-from engine.table.seating import Seat, Viewer
-from engine.table.state import TableState
+from engine.table.state import Seat, TableState, Viewer
 from engine.text import fold, quoted
 
-__all__ = ["AddBot", "DealIn", "End", "HandOver", "Kick", "Reorder", "SetLevel", "SetOptions", "Start"]
-
 SEATED_IN_ONE_GAME = 76
-
-
-def _table_full(table: TableState, _viewer: Viewer) -> Refused:
-    return Refused(Code.TABLE_FULL, "All {seats} seats are taken.", seats=table.settings.seats)
-
-
-def _not_handed_over() -> Refused:
-    return Refused(Code.NOT_ALLOWED, "Only the seat of a guest who is away can be handed over.")
 
 
 def _can_be_handed_over(seat: Seat) -> bool:
@@ -42,39 +31,48 @@ def _can_be_handed_over(seat: Seat) -> bool:
 
 
 def _waiting_named(table: TableState, name: str) -> Viewer:
-    for viewer in table.seating.waiting:
-        if table.people.named(name, [viewer.person]):
-            return viewer
+    if viewer := table.viewer_named(name, table.waiting):
+        return viewer
     raise Refused(Code.NO_SUCH_PLAYER, "{name} is not waiting for a seat.", name=quoted(name))
 
 
 def _check_may_remove(table: TableState, viewer: Viewer, person: Person) -> None:
-    if table.group.kept and table.people.is_member(person) and not table.people.is_member(viewer.person):
+    if table.in_group(person) and not table.people.is_member(viewer.person):
         raise Refused(Code.NOT_ALLOWED, "Only a member of this table can remove a member.")
 
 
-_SOMEONE_WAITING = table_need(
-    lambda table, _: any(not each.person.dealt_in for each in table.seating.waiting),
-    Refused(Code.NO_SUCH_PLAYER, "Nobody is waiting for a seat."),
+_FREE_SEAT = TableNeed(
+    lambda table, _: table.has_room_in_game if table.running else table.free_seats > 0,
+    "All {seats} seats are taken.",
+    Code.TABLE_FULL,
+    lambda table: {"seats": table.settings.seats},
 )
-_FEW_CHANGES = table_need(
-    lambda table, _: (
-        not (table.match and table.running) or len(table.match.notes.seated) < SEATED_IN_ONE_GAME
-    ),
-    Refused(Code.LIMIT_REACHED, "Too many seats have changed hands. Start a new game."),
+_GUEST_AWAY = TableNeed(
+    lambda table, _: any(map(_can_be_handed_over, table.seats)),
+    "Only the seat of a guest who is away can be handed over.",
+)
+_SOMEONE_WAITING = TableNeed(
+    lambda table, _: any(not each.person.dealt_in for each in table.waiting),
+    "Nobody is waiting for a seat.",
+    Code.NO_SUCH_PLAYER,
+)
+_FEW_CHANGES = TableNeed(
+    lambda table, _: not table.running or len(table.in_match) < SEATED_IN_ONE_GAME,
+    "Too many seats have changed hands. Start a new game.",
+    Code.LIMIT_REACHED,
 )
 
 
 def _has_players(table: TableState, _viewer: Viewer) -> bool:
-    return sum(not seat.away for seat in table.seating.seats) + len(table.seating.waiting) >= MIN_PLAYERS
+    return sum(not seat.away for seat in table.seats) + len(table.waiting) >= MIN_PLAYERS
 
 
 class Start(Command[None], frozen=True, tag="start"):
-    needs = (OWNER, BETWEEN_GAMES, table_need(_has_players, too_few_players()))
+    needs = (OWNER, BETWEEN_GAMES, TableNeed(_has_players, too_few_players().template, Code.TOO_FEW_PLAYERS))
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        if table.seating.bots:  # they did not count while nobody was here
-            table.around.allowance.check_bots(viewer.info, table.opened_by, 0)
+        if table.bots:  # they did not count while nobody was here
+            table.around.quotas.check_bots(viewer.info, table.opened_by, 0)
         game.start(table, viewer.person.id)
 
 
@@ -84,7 +82,7 @@ def _may_end(table: TableState, viewer: Viewer) -> object:
 
 
 class End(Command[None], frozen=True, tag="end"):
-    needs = (Need(_may_end, OWNER.refusal), RUNNING)
+    needs = (OWNER._replace(is_met=_may_end), RUNNING)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         game.end(table, viewer.person.id)
@@ -101,9 +99,9 @@ class SetOptions(Command[None], frozen=True, tag="options"):
         group, settings = table.group, self.settings or {}
         keep = settings.get("keep")
         if group.kept and (keep is False or "password" in settings):
-            check(table, viewer, FOUNDER)
+            check(table, viewer, *FOUNDER)
         if keep is True and not group.kept:
-            table.around.allowance.check_keeping(table.account_of(table.founder), table.opened_from)
+            table.around.quotas.check_keeping(table.account_of(table.founder), table.opened_from)
         keeping.configure(table, self.rules or {}, settings, trusted=viewer.info.trusted)
         table.tell(Happened(viewer.person.id, "options"))
         if not table.settings.keep:
@@ -114,15 +112,11 @@ class SetOptions(Command[None], frozen=True, tag="options"):
 
 class AddBot(Command[None], frozen=True, tag="add_bot"):
     level: str = "normal"
-    needs = (
-        OWNER,
-        BETWEEN_GAMES,
-        Need(lambda table, _: table.seating.taken < table.settings.seats, _table_full, of_table=True),
-    )
+    needs = (OWNER, BETWEEN_GAMES, _FREE_SEAT)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         level = one_of(LEVELS, self.level, "level")
-        table.around.allowance.check_bots(viewer.info, table.opened_by, 1)
+        table.around.quotas.check_bots(viewer.info, table.opened_by, 1)
         seats.add_bot(table, level)
 
 
@@ -145,11 +139,11 @@ class Reorder(Command[None], frozen=True, tag="reorder"):
     needs = (OWNER, BETWEEN_GAMES)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        by_name = {fold(table.people.name(seat.person)): seat for seat in table.seating.seats}
+        by_name = {fold(table.people.name(seat.person)): seat for seat in table.seats}
         order = [fold(name) for name in self.names]
         if sorted(order) != sorted(by_name):
             raise Refused(Code.BAD_REQUEST, "Name every seat once.")
-        table.seating.seats = [by_name[name] for name in order]
+        table.seats = [by_name[name] for name in order]
         table.tell(Happened(viewer.person.id, "reordered"))
 
 
@@ -166,7 +160,7 @@ class Kick(Command[None], frozen=True, tag="kick"):
             raise Refused(Code.NOT_ALLOWED, "You cannot kick yourself. Leave instead.")
         _check_may_remove(table, viewer, person)
         if self.expel:
-            check(table, viewer, FOUNDER)
+            check(table, viewer, *FOUNDER)
         return person
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
@@ -182,17 +176,12 @@ class HandOver(Command[None], frozen=True, tag="hand_over"):
 
     name: str
     to: str
-    needs = (
-        OWNER,
-        table_need(lambda table, _: any(map(_can_be_handed_over, table.seating.seats)), _not_handed_over()),
-        _SOMEONE_WAITING,
-        _FEW_CHANGES,
-    )
+    needs = (OWNER, _GUEST_AWAY, _SOMEONE_WAITING, _FEW_CHANGES)
 
     def target(self, table: TableState, viewer: Viewer) -> tuple[Seat, Viewer]:
         seat = table.seat_of(table.people.named(self.name, table.at_table))
         if seat is None or not _can_be_handed_over(seat):
-            raise _not_handed_over()
+            raise Refused(_GUEST_AWAY.code, _GUEST_AWAY.text)
         newcomer = _waiting_named(table, self.to)
         _check_may_remove(table, viewer, seat.person)
         return seat, newcomer
@@ -200,12 +189,12 @@ class HandOver(Command[None], frozen=True, tag="hand_over"):
     def apply(self, table: TableState, viewer: Viewer) -> None:
         seat, newcomer = self.target(table, viewer)
         guest = seat.person
-        if not (table.group.kept and table.people.is_member(guest)):
+        if not table.in_group(guest):
             identity.dismiss(table, guest)
         seat.seen_up_to = None
         seats.occupy(table, seat, newcomer)
         if seat is table.on_turn:
-            table.pace.moved(table.now, new_turn=True)
+            pace.begin_turn(table)
         table.tell(HandedOver(viewer.person.id, guest.id, newcomer.person.id))
 
 
@@ -213,14 +202,7 @@ class DealIn(Command[None], frozen=True, tag="deal_in"):
     """Someone who is waiting joins the running game at the next round."""
 
     name: str
-    needs = (
-        OWNER,
-        RUNNING,
-        NO_LESSON,
-        _SOMEONE_WAITING,
-        Need(lambda table, _: table.has_room_in_game, _table_full, of_table=True),
-        _FEW_CHANGES,
-    )
+    needs = (OWNER, RUNNING, NO_LESSON, _SOMEONE_WAITING, _FREE_SEAT, _FEW_CHANGES)
 
     def target(self, table: TableState, viewer: Viewer) -> Viewer:
         return _waiting_named(table, self.name)

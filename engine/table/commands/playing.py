@@ -6,19 +6,14 @@ from engine.game.dice import parse_value
 from engine.game.events import Bluff
 from engine.game.moves import Move, MoveKind
 from engine.refusal import Code, Refused
-from engine.table.changes import arrivals, game, seats, sharing
-from engine.table.commands.base import RUNNING, SEATED, Command, need, table_need
+from engine.table import pace
+from engine.table.changes import game, seats, sharing
+from engine.table.commands.base import RUNNING, SEATED, Command, Need, TableNeed
 from engine.table.events import Happened
-from engine.table.seating import Viewer
-from engine.table.state import TableState
+from engine.table.state import TableState, Viewer
 from engine.text import quoted
 
-__all__ = ["CallStandIn", "HideDice", "Leave", "Play", "ShowBluff", "TakeOver"]
-
 _KINDS: dict[str, MoveKind] = {kind: kind for kind in get_args(MoveKind)}
-_NOT_IDLE = Refused(Code.NOT_ALLOWED, "The stand-in can be called after a minute without a move.")
-_OWNER_NOT_IDLE = Refused(Code.NOT_ALLOWED, "You can take over once the owner has been idle for a minute.")
-_NO_BLUFF = Refused(Code.NOT_ALLOWED, "You have no bluff from a finished game to show.")
 
 
 def check_step(table: TableState, step: int | None) -> None:
@@ -32,7 +27,7 @@ class Play(Command[None], frozen=True, tag="move"):
     move: str
     value: str | None = None
     step: int | None = None
-    needs, spends, listed = (SEATED, RUNNING), None, False
+    needs, spends, listed = (SEATED, RUNNING), False, False
 
     @classmethod
     def of(cls, move: Move, step: int | None = None) -> "Play":
@@ -50,57 +45,77 @@ class Play(Command[None], frozen=True, tag="move"):
             parse_value(self.value)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        seat, on_turn = sharing.seat_in_hand(table, viewer), table.on_turn
-        assert on_turn
+        seat = game.seat_on_turn(table)
         check_step(table, self.step)
-        if sharing.awaited_player(table, viewer):
-            raise Refused(
-                Code.NOT_YOUR_TURN, "Pass the device to {name}.", name=table.people.name(on_turn.person)
-            )
-        if seat is None or seat is not on_turn:
-            raise Refused(Code.NOT_YOUR_TURN, "It is {name}'s turn.", name=table.people.name(on_turn.person))
+        if not sharing.has_turn(table, viewer):
+            name = table.people.name(seat.person)
+            if sharing.awaited_player(table, viewer):
+                raise Refused(Code.NOT_YOUR_TURN, "Pass the device to {name}.", name=name)
+            raise Refused(Code.NOT_YOUR_TURN, "It is {name}'s turn.", name=name)
         move = Move(_KINDS[self.move], None if self.value is None else parse_value(self.value))
         result = game.attempt(table, seat, move)
         if seat.stand_in:
             table.tell(Happened(seat.id, "back"))
-        viewer.missed, table.pace.timed_out = None, False
+        viewer.missed, table.timed_out = None, False
         seats.catch_up(table, seat)
         game.moved(table, result)
 
 
-class Leave(Command[None], frozen=True, tag="leave"):
-    spends, listed = None, False
+class Uncover(Command[None], frozen=True, tag="uncover"):
+    """The player on turn says that a shared device is in their hands."""
+
+    spends = in_api = False
+    needs = (Need(sharing.awaited_player, "Nobody is waiting for this device."),)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        arrivals.leave(table, viewer)
+        viewer.held_by = game.seat_on_turn(table).id
+
+
+class Leave(Command[None], frozen=True, tag="leave"):
+    spends = listed = False
+
+    def apply(self, table: TableState, viewer: Viewer) -> None:
+        seat = viewer.seat
+        alone = table.viewers == [viewer] and all(each.person.bot or each is seat for each in table.seats)
+        table.closing = (table.solo and alone) or (table.shared and seat is not None)
+        seats.send_away(table, viewer, "left")
+        viewer.person.stop_waiting()
+        if seat:
+            seats.vacate(table, seat)
+        table.tell(Happened(viewer.person.id, "left"))
+
+
+_IDLE = TableNeed(
+    lambda table, _: table.is_due(pace.turn_idle_at(table)) and not table.shared,
+    "The stand-in can be called after a minute without a move.",
+)
 
 
 class CallStandIn(Command[None], frozen=True, tag="call_stand_in"):
-    spends = None
-    needs = (
-        SEATED,
-        RUNNING,
-        table_need(lambda table, _: table.turn_idle and not table.shared, _NOT_IDLE),
-        need(lambda table, viewer: table.on_turn is not viewer.seat, _NOT_IDLE),
-    )
+    spends = False
+    needs = (SEATED, RUNNING, _IDLE, Need(lambda table, viewer: viewer.seat is not table.on_turn, _IDLE.text))
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        assert table.on_turn
-        game.call_stand_in(table, table.on_turn)
+        game.call_stand_in(table)
+
+
+_QUIET = TableNeed(
+    lambda table, _: table.is_due(pace.owner_quiet_at(table)),
+    "You can take over once the owner has been idle for a minute.",
+)
 
 
 class TakeOver(Command[None], frozen=True, tag="take_over"):
-    spends = None
-    needs = (
-        SEATED,
-        table_need(lambda table, _: table.owner_quiet, _OWNER_NOT_IDLE),
-        need(lambda table, viewer: viewer.seat is not table.seating.owner, _OWNER_NOT_IDLE),
-    )
+    spends = False
+    needs = (SEATED, _QUIET, Need(lambda table, viewer: viewer.seat is not table.owner, _QUIET.text))
     # Screens give an owner who waits for friends longer than the minute that the API promises.
-    listed_if = (lambda table, _: table.is_due(table.owner_idle_at),)
+    listed_if = (lambda table, _: table.is_due(pace.owner_idle_at(table)),)
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
-        table.seating.owner = viewer.seat
+        table.owner = viewer.seat
+
+
+_OVER = TableNeed(lambda table, _: table.over, "You have no bluff from a finished game to show.")
 
 
 def _bluff_of(table: TableState, viewer: Viewer) -> Bluff | None:
@@ -109,11 +124,7 @@ def _bluff_of(table: TableState, viewer: Viewer) -> Bluff | None:
 
 
 class ShowBluff(Command[None], frozen=True, tag="show_bluff"):
-    needs = (
-        SEATED,
-        table_need(lambda table, _: table.phase == "over", _NO_BLUFF),
-        need(_bluff_of, _NO_BLUFF),
-    )
+    needs = (SEATED, _OVER, Need(_bluff_of, _OVER.text))
 
     def apply(self, table: TableState, viewer: Viewer) -> None:
         match, bluff = game.match_at(table), _bluff_of(table, viewer)

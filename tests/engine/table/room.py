@@ -7,13 +7,13 @@ from random import Random
 
 import msgspec
 
-from engine.lobby.limits import Limits
 from engine.lobby.lobby import Lobby
 from engine.table.client_info import ClientInfo
 from engine.table.commands import AskStandings, Play, Start
 from engine.table.credentials import Password, hash_password
 from engine.table.events import Happened
 from engine.table.inbox import Departed, TableUpdate
+from engine.table.limits import Limits
 from server.storage.store import Store
 from tests.engine.game.playing import script_moves
 from tests.support.clock import FakeClock

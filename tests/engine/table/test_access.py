@@ -7,9 +7,9 @@ from threading import get_ident
 
 import pytest
 
-from engine.lobby.limits import RATE_KEYS_KEPT, Rate
 from engine.refusal import Code
 from engine.table.commands import AddBot, End, Leave, Say, SetOptions, Start
+from engine.table.limits import RATE_KEYS_KEPT, Rate
 from tests.engine.game.playing import refused
 from tests.engine.table.room import TABLE, Room, locked_with, unlock
 from tests.support.waiting import patiently

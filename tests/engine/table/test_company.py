@@ -179,5 +179,5 @@ class TestBots:
         room.play("ana rolls 43, claims 54").wait(5)
         assert room.happened("ben", "timed_out")
         assert [(before.turn, before.you, before.dice) for before, _ in fed] == [
-            (room.table.seating.seats[0].id, None, None)
+            (room.table.seats[0].id, None, None)
         ] * 2

@@ -5,7 +5,7 @@ from engine.table.client_info import Preferences
 from engine.table.commands import End, Leave
 from engine.table.inbox import Announcement, LobbyChanged
 from tests.engine.game.playing import refused
-from tests.engine.table.room import TABLE, departures_of
+from tests.engine.table.room import DAY, TABLE, Room, departures_of
 
 
 class TestListings:
@@ -31,6 +31,14 @@ class TestListings:
         assert [(each.phase, each.players) for each in room.lobby.listings()] == [("over", 1)]
         room.table.close("closed")
         assert (room.lobby.listings(), departures_of(room.ana)) == ([], ["closed"])
+
+    def test_the_list_is_whole_when_one_of_my_tables_is_found_to_have_expired(self):
+        room = Room(keep_tables_days=1).found().everyone_goes()
+        room.wait(DAY - 60)
+        room.restart()
+        room.wait(120)
+        room.enter("cem").join("parlour", settings={"listed": True})
+        assert [each.name for each in room.enter("ana").listings()] == ["parlour"]
 
 
 class TestOpening:

@@ -410,6 +410,6 @@ def test_a_code_alone_cannot_vouch_for_its_other_users(room):
 
 
 def test_chat_that_looks_like_an_id_stays_as_it_is(room):
-    text = room.seat("ana").table.seating.seats[0].id
+    text = room.seat("ana").table.seats[0].id
     room.ana.handle.do(Say(text))
     assert room.view.chat == (Chat("ana", text),)

@@ -179,11 +179,11 @@ class Evening:
         self.last_views[client] = last if client.handle else None
 
     def note_rollers(self, table):
-        for viewer in table.seating.viewers:
+        for viewer in table.viewers:
             self.known_as.setdefault(viewer.info.connection, set()).update(
                 {viewer.info.id, viewer.code} - {None}
             )
-        for seat in table.seating.seats:
+        for seat in table.seats:
             if seat.viewer and table.match:
                 self.rollers.setdefault((table.match.notes.id, seat.id), seat.viewer.info.connection)
 
@@ -203,14 +203,12 @@ class Evening:
                 now, was = self.room.lobby.find(name).stored(), old.stored()
                 assert replace(now, people=was.people) == was
                 assert all(each in was.people for each in now.people)
-                assert all(seat.person in now.people for seat in old.seating.seats)
+                assert all(seat.person in now.people for seat in old.seats)
 
     def check_secrecy(self, client):
         view = client.handle.view
         table = self.room.lobby.find(view.name)
-        seat = next(
-            (each for each in table.seating.seats if each.viewer and each.viewer.info == client.info), None
-        )
+        seat = next((each for each in table.seats if each.viewer and each.viewer.info == client.info), None)
         if view.code and view.code not in self.codes:
             self.codes.append(view.code)
         assert bool(seat) == bool(view.you)
@@ -230,34 +228,34 @@ class Evening:
 
 
 def check_seating(table):
-    view, seating = table.public, table.seating
+    view = table.public
     names = [fold(each.name) for each in (*view.seats, *view.spectators)]
     assert len(set(names)) == len(names)
     assert len(view.seats) <= view.settings.seats
-    assert all(viewer.seat in seating.seats for viewer in seating.viewers if viewer.seat)
+    assert all(viewer.seat in table.seats for viewer in table.viewers if viewer.seat)
     assert len({seat.colour for seat in view.seats}) == len(view.seats)
-    for persons in ([seat.person for seat in seating.seats], [viewer.person for viewer in seating.viewers]):
+    for persons in ([seat.person for seat in table.seats], [viewer.person for viewer in table.viewers]):
         assert len({table.people.earliest(each).id for each in persons}) == len(persons)
     rows = [fold(table.people.name(each)) for each in table.in_standings]
     assert len(set(rows)) == len(rows)
     assert not view.kept or table.people.is_member(table.founder)
-    assert not any(table.seat_of(viewer.person) for viewer in seating.spectators)
-    if seating.anyone_playing:
-        owner = seating.owner
-        assert owner in seating.seats and not owner.person.bot and not owner.left
+    assert not any(table.seat_of(viewer.person) for viewer in table.spectators)
+    if table.anyone_playing:
+        owner = table.owner
+        assert owner in table.seats and not owner.person.bot and not owner.left
         assert owner.present or table.now <= owner.away_since + PATIENCE
     if view.phase == "playing":
         assert [seat.name for seat in view.seats] == [player.name for player in view.game.players]
-    if view.phase == "waiting" and seating.waiting:
+    if view.phase == "waiting" and table.waiting:
         assert len(view.seats) == view.settings.seats
 
 
 def check_not_stalled(table, clock):
     """Either the table will act by itself, or somebody who is there can make it."""
     due = [timer.due - table.now for timer in clock.timers if timer.callback.__self__ is table]
-    if not table.seating.anyone_playing:
+    if not table.anyone_playing:
         assert due and due[0] <= DAY
-    elif table.phase == "playing":
+    elif table.running:
         assert (due and due[0] <= PATIENCE) or (table.public.turn_idle and (table.on_turn.present or due))
 
 

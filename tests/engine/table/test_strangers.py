@@ -128,7 +128,7 @@ def test_a_stranger_cannot_kick_the_founder_or_vouch_for_her(room, usual):
         eve.do(AnswerRequest("ana2", True))
     eve.do(End())
     room.enter("ana").join(TABLE)
-    assert not room.table.people.is_member(room.table.people.of(room.eve.info))
+    assert not room.table.people.is_member(room.table.people.of(room.eve.info.id))
     assert scores(room.ana).items() >= FIRST_GAME.items()
 
 

@@ -19,7 +19,7 @@ def kept(table):
 async def test_a_game_comes_back_unchanged_after_every_move(world, preset):
     rng = random.Random(preset)
     world.game("ana", "ben", "cem", preset=preset, lives=2, glasses=1)
-    while (table := world.lobby.find("kitchen")).phase == "playing":
+    while (table := world.lobby.find("kitchen")).public.phase == "playing":
         seat = world.enter(table.public.game.turn).join("kitchen")
         choices = seat.view.game.choices
         kind = rng.choice(choices.moves)
@@ -203,7 +203,7 @@ async def test_a_table_kept_aside_can_be_put_back(world):
     await world.restart("UPDATE tables SET state = '!' || state")
     assert world.lobby.find("kitchen") is None
     await world.restart("UPDATE tables SET state = substr(state, 2), set_aside = NULL")
-    assert world.lobby.find("kitchen").phase == "playing"
+    assert world.lobby.find("kitchen").public.phase == "playing"
 
 
 async def test_the_tables_kept_aside_are_bounded(world, monkeypatch):

@@ -60,7 +60,7 @@ async def test_the_running_game_goes_on_to_its_end(world):
 
 
 async def test_the_tables_keep_their_state_and_password(world):
-    phases = [world.lobby.find(name).phase for name in ("kitchen", "porch", "attic")]
+    phases = [world.lobby.find(name).public.phase for name in ("kitchen", "porch", "attic")]
     assert phases == ["playing", "over", "waiting"]
     with pytest.raises(Refused, match="not the table's password"):
         await world.join_locked(world.enter("zoe"), "kitchen", "guess")
@@ -114,7 +114,7 @@ async def test_the_migration_from_format_1_gets_past_odd_tables(tmp_path):
         "INSERT INTO tables VALUES (9, 'cellar', CAST(x'ff' AS TEXT), NULL)",
     )
     world = World(tmp_path)
-    assert (world.lobby.find("attic").step, world.lobby.find("porch").phase) == (7, "over")
+    assert (world.lobby.find("attic").step, world.lobby.find("porch").public.phase) == (7, "over")
     assert world.sql("SELECT name FROM tables WHERE set_aside IS NOT NULL") == [
         ("attic",),
         ("porch",),
