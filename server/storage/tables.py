@@ -19,6 +19,7 @@ EVENINGS_KEPT = 1000  # twenty years of weekly games
 
 NAMED = "folded_name = ? AND set_aside IS NULL"
 KEPT_WITH_GAME = "kept AND game NOT LIKE 'None %'"  # as its index spells it
+_LAST_ENTRY = "(SELECT coalesce(max(number), 0) FROM history WHERE table_id = tables.id)"
 
 _encode = msgspec.json.Encoder().encode
 _decode_table = msgspec.json.Decoder(StoredTable).decode
@@ -51,13 +52,13 @@ def write(
         "kept_from": table.opened_from if group.kept else None,
         "visited_at": table.visited_at,
     }
-    select = f"SELECT id, {', '.join(columns)} FROM tables WHERE {NAMED}"
+    select = f"SELECT id, {_LAST_ENTRY}, {', '.join(columns)} FROM tables WHERE {NAMED}"
     if (found := connection.execute(select, (name,)).fetchone()) is None:
         connection.execute(
             "INSERT INTO tables (name, folded_name, state) VALUES (?, ?, '')", (table.name, name)
         )
         found = connection.execute(select, (name,)).fetchone()
-    row, *stored = found
+    row, last, *stored = found
     # Setting a column rewrites its indexes, even to the same value.
     changed = {key: new for (key, new), old in zip(columns.items(), stored, strict=True) if new != old}
     connection.execute(
@@ -70,7 +71,8 @@ def write(
         _write_evenings(connection, row, evenings, group.first_evening)
     if "game" in changed:
         connection.execute("DELETE FROM history WHERE table_id = ?", (row,))
-    _append_history(connection, row, history)
+        last = 0
+    _append_history(connection, row, history, last)
 
 
 def _write_set(connection: sqlite3.Connection, table: str, column: str, row: int, wanted: set[str]) -> None:
@@ -100,12 +102,11 @@ def _write_evenings(
     connection.execute("DELETE FROM evenings WHERE table_id = ? AND number < ?", (row, first))
 
 
-def _append_history(connection: sqlite3.Connection, row: int, history: Sequence[Entry]) -> None:
+def _append_history(connection: sqlite3.Connection, row: int, history: Sequence[Entry], last: int) -> None:
     if not history:
         return
     if history[0].number > 1:
         connection.execute("DELETE FROM history WHERE table_id = ? AND number < ?", (row, history[0].number))
-    last = connection.execute("SELECT max(number) FROM history WHERE table_id = ?", (row,)).fetchone()[0] or 0
     new = list(takewhile(lambda entry: entry.number > last, reversed(history)))
     connection.executemany(
         "INSERT INTO history VALUES (?, ?, ?)",
