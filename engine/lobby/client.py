@@ -42,10 +42,10 @@ class Client(Account):
         info: ClientInfo,
         lobby: Directory,
         clients: set["Client"],
-        codes: DeviceCodes,
+        device_codes: DeviceCodes,
         passwords: Passwords,
     ) -> None:
-        super().__init__(info, lobby, clients, codes)
+        super().__init__(info, lobby, clients, device_codes)
         self.browsing = False  # set by a front end that wants LobbyChanged
         self.on_work: Charge = lambda seconds: None  # set by a session, for work done in other threads
         self.on_turned_away: Callable[[str, str, Refused], None] = lambda *_: None  # logs a name and a table
@@ -104,9 +104,9 @@ class Client(Account):
         """Returns to my seat, sits down, or waits for a seat. A missing table is opened."""
         name = self._may_ask_for(name)
         table = self._lobby.find(name)
-        if table is None and (code is not None or not create):
-            raise _no_such_table(name)
         if table is None:
+            if code is not None or not create:
+                raise _no_such_table(name)
             table = self._lobby.open(name, self.info, rules or {}, settings or {})
             arrivals.join(table, self._new_viewer(table), None)
             return self._publish(table)

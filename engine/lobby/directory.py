@@ -182,6 +182,7 @@ class Directory:
 
     def listings(self, info: ClientInfo | None = None) -> list[Listing]:
         """The player's own tables, then the listed ones, those that can be joined now first."""
+        # The own ones first, since finding that one has expired puts `_listed` out of date.
         mine = [self._own_listing(*each) for each in self._places_of(info)] if info else []
         mine.sort(key=lambda each: (not each.my_turn, not each.present))
         if self._listed is None:

@@ -69,7 +69,7 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer,
         mine = view(match.game, in_hand.id)
         step = lesson.step(mine) if table.in_lesson and mine.choices.moves else None
         game = replace(game, you=named.name(in_hand.id), dice=mine.dice, choices=(step or mine).choices)
-    namesake, muted = identity.namesake(table, viewer), table.at_table if person.muted else ()
+    absent, muted = identity.namesake(table, viewer), table.at_table if person.muted else ()
     askers = identity.askers(table, viewer) if "answer" in ops else ()
     return replace(
         public,
@@ -77,12 +77,11 @@ def own_view(table: TableState, named: Names, public: TableView, viewer: Viewer,
         you=named.name(seat.id) if seat else None,
         code=viewer.code,
         game=game,
-        actions=frozenset(ops | {"enter_code"} if namesake else ops),  # a code is entered through the lobby
+        actions=frozenset(ops | {"enter_code"} if absent else ops),  # a code is entered through the lobby
         chat=named(heard_by(table, viewer, table.chat)) if person.muted else public.chat,
         my_call=viewer.call,
         my_bluff=named(match.bluff_to_show(in_hand.id)) if match and in_hand and public.finale else None,
-        namesake=namesake
-        and Namesake(named(namesake.id), table.people.is_guest(namesake), bool(person.asks)),
+        namesake=absent and Namesake(named(absent.id), table.people.is_guest(absent), bool(person.asks)),
         requests=tuple(SeatRequest(named(each.person.id), named(each.person.asks or "")) for each in askers),
         missed=viewer.missed,
         needs_link=viewer.info.in_browser and _is_without_code(table, person),
