@@ -131,14 +131,10 @@ class MiaApp(GatedApp):
         with suppress(asyncio.CancelledError):
             while True:
                 await self.conversation.client.inbox.wait()
-                if not self.quick_frame(self._take_news):
+                if not self.quick_frame(self.before_frame):
                     await self.take_turn()
                     self._read_inbox()
                     self.mark_changed()
-
-    def _take_news(self) -> None:
-        self._read_inbox()
-        self.before_frame()
 
     def _read_inbox(self) -> None:
         """A screen that lags skips to the newest view, and still gets every event."""
@@ -174,7 +170,8 @@ class MiaApp(GatedApp):
                 screen.post_message(news())
 
     def before_frame(self) -> None:
-        """Follows what an action may have changed in the conversation, which posts no message."""
+        """Follows what an action may have changed, so that the player who moved is the first to see it."""
+        self._read_inbox()
         conversation, stack = self.conversation, self.screen_stack
         if self.preferences is not conversation.client.preferences:
             self.preferences = conversation.client.preferences

@@ -35,7 +35,7 @@ def overflows(player):
             if widget.region.area and widget in player.app.screen._compositor.visible_widgets:
                 width, height = widget.size
                 drawn = widget.draw(widget.value, width, height)
-                assert [len(line.pens) for line in drawn] == [width] * height
+                assert [len(line) for line in drawn] == [2 * width] * height
                 assert widget.region.bottom <= player.app.size.height
     return found
 

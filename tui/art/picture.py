@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import repeat
 from operator import itemgetter
 from typing import Literal, NamedTuple
 
-from rich.segment import Segment
 from textual.geometry import Region
 
 from engine.table.client_info import Colours
@@ -22,7 +21,6 @@ _Palette = tuple[str, Colours]  # with the theme
 _Text = tuple[int, int, str, int, int | None, Effect]  # from, to, text, colour, background, effect
 Rows = tuple[Look, tuple[bytes, ...], tuple[tuple[_Text, ...], ...]]
 
-_NO_LINE = terminal.Line("", "")
 _END = itemgetter(1)
 CLEAR = 255  # among pixels that are bytes
 _OPAQUE = re.compile(rb"[^\xff]+")
@@ -68,7 +66,8 @@ class Picture:
         self.overflows: list[str] = []  # our own text that did not fit, for the tests
         self._pixels = [bytes((ground,)) * width] * (2 * height)
         self._texts: list[tuple[_Text, ...]] = [()] * height
-        self._lines, self._stale = [_NO_LINE] * height, set(range(height))
+        self._lines: list[terminal.Line] = [""] * height
+        self._stale = set(range(height))
 
     def copy(self) -> "Picture":
         twin = Picture.__new__(Picture)
@@ -173,7 +172,7 @@ def _line(upper: bytes, lower: bytes, texts: tuple[_Text, ...], palette: _Palett
     line = _blocks(upper, lower, palette)
     for start, stop, text, colour, on, effect in texts:
         ground = upper[(start + stop) // 2] if on is None else on
-        line = line.overlaid(start, _letters(text, stop - start, colour, ground, effect, palette))
+        line = terminal.overlaid(line, start, _letters(text, stop - start, colour, ground, effect, palette))
     return line
 
 
@@ -181,15 +180,12 @@ def _line(upper: bytes, lower: bytes, texts: tuple[_Text, ...], palette: _Palett
 def _letters(
     text: str, width: int, colour: int, ground: int, effect: Effect, palette: _Palette
 ) -> terminal.Line:
-    return terminal.line_of([Segment(text, style(*palette, colour, ground, effect))], width)
+    return terminal.fitted(terminal.styled(text, style(*palette, colour, ground, effect)), width)
 
 
 @lru_cache(maxsize=1024)
 def _blocks(upper: bytes, lower: bytes, palette: _Palette) -> terminal.Line:
-    return terminal.joined(
-        _block(*pair, palette).repeated(len(list(run)))
-        for pair, run in groupby(zip(upper, lower, strict=True))
-    )
+    return terminal.joined(list(map(_block, upper, lower, repeat(palette))))
 
 
 @cache

@@ -9,7 +9,7 @@ from tui.runtime.alarms import Alarm
 from tui.runtime.app import RemoteApp
 from tui.runtime.colour import Depth
 from tui.runtime.keyboard import InputEvent, Keyboard
-from tui.runtime.lines import in_ascii, line_of
+from tui.runtime.lines import in_ascii, line_of, overlaid
 from tui.runtime.screens import RemoteScreen
 from tui.runtime.terminal import Budget, Link, Terminal, TerminalModes
 from tui.runtime.widgets import Box, LineInput, Lines, QuickVar, ValueWidget
@@ -32,4 +32,5 @@ __all__ = [
     "ValueWidget",
     "in_ascii",
     "line_of",
+    "overlaid",
 ]

@@ -214,6 +214,8 @@ class RemoteApp(App[None], inherit_bindings=False):
                 await self._turn()
                 self._has_turn = self._working = False
                 self.meter.patient_since = None
+                if self._input:
+                    await asyncio.sleep(0)  # a burst of keys must not hold up everybody else
         except Exception as error:
             self._handle_exception(error)
 
@@ -248,7 +250,6 @@ class RemoteApp(App[None], inherit_bindings=False):
                 if not (is_taken := self.recover(error)):
                     raise
             if is_taken:
-                await asyncio.sleep(0)  # for the workers that it has woken, and for everybody else
                 return
         self.post_message(message.set_sender(self))  # bubbling would end at any other sender
 

@@ -9,7 +9,7 @@ from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tui.runtime.lines import Line, Restyle, fitted, line_of, restyled, styled
+from tui.runtime.lines import Line, Restyle, cropped, fitted, line_of, overlaid, restyled, styled
 from tui.runtime.widgets import ValueWidget
 
 Places = dict[Widget, tuple[Region, Region]]  # each with its region and what clips it, the front one first
@@ -52,7 +52,7 @@ class Canvas:
             self._visible, self._in_sight = visible, _in_full_sight(visible, compositor.size.region)
             self._size = compositor.size
         width, height = self._size
-        if len(self._rows) != height or len(self._rows[0].pens) != width:
+        if len(self._rows) != height or len(self._rows[0]) != 2 * width:
             self._rows, self._stale = [styled(" " * width, None)] * height, set(range(height))
         while compositor._dirty_regions:
             self._stale.update(compositor._dirty_regions.pop().line_range)
@@ -66,7 +66,7 @@ class Canvas:
                     rows[top : top + size.height] = lines
                 else:
                     for y in compress(count(), map(is_not, before or repeat(None), lines)):
-                        rows[top + y] = rows[top + y].overlaid(x, lines[y])
+                        rows[top + y] = overlaid(rows[top + y], x, lines[y])
             elif widget in visible:
                 self._stale.update(visible[widget][0].line_range)
         if self._stale:
@@ -86,7 +86,7 @@ class Canvas:
             if box and not stale.isdisjoint(box.line_range):
                 for y, line in enumerate(self._lines_of(widget, region, box), box.y):
                     if y in stale:
-                        rows[y] = rows[y].overlaid(box.x, line)
+                        rows[y] = overlaid(rows[y], box.x, line)
 
     def _lines_of(self, widget: Widget, region: Region, box: Region) -> Sequence[Line]:
         """The part of a widget that is in `box`."""
@@ -96,10 +96,10 @@ class Canvas:
             return (
                 lines
                 if box == region
-                else [line.crop(*crop.column_span) for line in lines[crop.y : crop.bottom]]
+                else [cropped(line, *crop.column_span) for line in lines[crop.y : crop.bottom]]
             )
         if widget is self.screen and self._backdrop:
-            return [fitted(row, box.width) if len(row.pens) != box.width else row for row in self._backdrop]
+            return [fitted(row, box.width) for row in self._backdrop]
         if widget.BLANK:
             return [styled(" " * box.width, widget.visual_style.rich_style)] * box.height
         return [line_of(strip, box.width) for strip in widget.render_lines(crop)]

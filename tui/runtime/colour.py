@@ -18,7 +18,8 @@ _EFFECTS = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse":
 _SEEN_ON_A_BLANK = {"4", "7", "9"}
 
 
-Pen = str  # one character that stands for a style, so that a line's styles are a string like its text
+Pen = str  # one character that stands for a style, so that a line's styles fit into one string with its text
+_FIRST_PEN = 0x3400  # the characters from here on are wide, so they are never the text in such a string
 
 
 class _Ink(NamedTuple):
@@ -34,13 +35,14 @@ class _Ink(NamedTuple):
 
 
 # Styles come from the palettes and stylesheets, never from a player, so there are a few thousand at most.
-_inks: list[_Ink] = []
+_inks: dict[Pen, _Ink] = {}
 
 
 @cache
 def _pen(colour: Color | None, background: Color | None, effects: tuple[str, ...]) -> Pen:
-    _inks.append(_Ink(colour, background, effects))
-    return chr(len(_inks) - 1)
+    pen = chr(_FIRST_PEN + len(_inks))
+    _inks[pen] = _Ink(colour, background, effects)
+    return pen
 
 
 @lru_cache(maxsize=2048)
@@ -50,12 +52,12 @@ def pens_of(style: Style | None) -> tuple[Pen, Pen]:
     pen = _pen(
         style.color, style.bgcolor, tuple(code for name, code in _EFFECTS.items() if getattr(style, name))
     )
-    return pen, pen if _inks[ord(pen)].marks_blanks else _pen(None, style.bgcolor, ())
+    return pen, pen if _inks[pen].marks_blanks else _pen(None, style.bgcolor, ())
 
 
 @cache
 def style_of(pen: Pen) -> Style:
-    colour, background, effects = _inks[ord(pen)]
+    colour, background, effects = _inks[pen]
     shown = Style.parse(" ".join(name for name, code in _EFFECTS.items() if code in effects))
     return Style(color=colour, bgcolor=background) + shown
 
@@ -77,7 +79,7 @@ def _code(colour: Color | None, depth: Depth, *, foreground: bool) -> str:
 @lru_cache(maxsize=8192)
 def change(held: Pen | None, wanted: Pen, depth: Depth, blank: bool) -> tuple[str, Pen]:
     """The code that prepares for text in `wanted`, and the pen that the terminal then holds."""
-    old, new = _inks[ord(held)] if held else None, _inks[ord(wanted)]
+    old, new = _inks[held] if held else None, _inks[wanted]
     if old and blank and not (old.marks_blanks or new.marks_blanks):
         new = _Ink(old.colour, new.background, old.effects)
     codes: list[str] = []

@@ -2,18 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from msgspec import Struct
 from rich.cells import split_graphemes
 from rich.segment import Segment
 from rich.style import Style
 
 from tui.runtime.colour import Pen, pens_of, style_of
 
+# Two items for each cell: what it shows, and its pen. As a rule it is one string, which Python cuts, joins,
+# compares and hashes at the speed of C. It is a tuple if terminals disagree on how wide some of the text is.
+Line = str | tuple[str, ...]
 Restyle = Callable[[Segment], Segment]
 
 RIGHT_HALF = ""  # the cell after a wide character
@@ -51,71 +53,63 @@ def _split(text: str) -> list[str]:
     return cells
 
 
-class Line(Struct, frozen=True, cache_hash=True, gc=False):
-    """Two strings, which Python cuts, joins, compares and hashes at the speed of C."""
-
-    cells: str | tuple[str, ...]  # a tuple if terminals disagree on how wide some of the text is
-    pens: str  # one for each cell
-
-    def runs(self) -> Iterator[tuple[str, Pen]]:
-        for run in _RUN.finditer(self.pens):
-            text = self.cells[run.start() : run.end()]
-            yield text if isinstance(text, str) else "".join(text), run[1]
-
-    def segments(self) -> list[Segment]:
-        return [Segment(text, style_of(pen)) for text, pen in self.runs()]
-
-    def repeated(self, times: int) -> "Line":
-        return Line(self.cells * times, self.pens * times)
-
-    def crop(self, start: int, stop: int) -> "Line":
-        """Half of a wide character becomes a blank."""
-        cells, pens = self.cells, self.pens
-        if isinstance(cells, str):
-            return Line(cells[start:stop], pens[start:stop])
-        kept = list(cells[start:stop])
-        if kept and kept[0] == RIGHT_HALF:
-            kept[0] = " "
-        if kept and cells[stop : stop + 1] == (RIGHT_HALF,):
-            kept[-1] = " "
-        text = "".join(kept)
-        return Line(tuple(kept) if is_doubtful(text) else text, pens[start:stop])
-
-    def overlaid(self, x: int, top: "Line") -> "Line":
-        """With `top` in the place of the cells from column `x` on."""
-        cells, pens, stop = self.cells, self.pens, x + len(top.pens)
-        if stop - x == len(pens):
-            return top
-        if type(cells) is str and type(top.cells) is str:
-            return Line(f"{cells[:x]}{top.cells}{cells[stop:]}", f"{pens[:x]}{top.pens}{pens[stop:]}")
-        return joined((self.crop(0, x), top, self.crop(stop, len(pens))))
+def runs(line: Line) -> list[tuple[str, Pen]]:
+    """The text, in stretches of one pen."""
+    cells, pens = line[::2], line[1::2]
+    if isinstance(cells, str) and isinstance(pens, str):
+        return [(cells[run.start() : run.end()], run[1]) for run in _RUN.finditer(pens)]
+    return [("".join(cells[run.start() : run.end()]), run[1]) for run in _RUN.finditer("".join(pens))]
 
 
-def joined(lines: Iterable[Line]) -> Line:
-    lines = list(lines)
-    parts: list[Any] = [line.cells for line in lines]
-    pens = "".join([line.pens for line in lines])
-    return Line(tuple(chain(*parts)) if tuple in map(type, parts) else "".join(parts), pens)
+def segments(line: Line) -> list[Segment]:
+    return [Segment(text, style_of(pen)) for text, pen in runs(line)]
+
+
+def cropped(line: Line, start: int, stop: int) -> Line:
+    """Half of a wide character becomes a blank."""
+    if isinstance(line, str):
+        return line[2 * start : 2 * stop]
+    kept = list(line[2 * start : 2 * stop])
+    if kept and kept[0] == RIGHT_HALF:
+        kept[0] = " "
+    if kept and line[2 * stop : 2 * stop + 1] == (RIGHT_HALF,):
+        kept[-2] = " "
+    return tuple(kept) if is_doubtful("".join(kept[::2])) else "".join(kept)
+
+
+def overlaid(line: Line, x: int, top: Line) -> Line:
+    """With `top` in the place of the cells from column `x` on."""
+    if len(top) == len(line):
+        return top  # and not a copy, which every screen would keep for itself
+    if type(line) is str and type(top) is str:
+        return f"{line[: 2 * x]}{top}{line[2 * x + len(top) :]}"
+    return joined([cropped(line, 0, x), top, cropped(line, x + len(top) // 2, len(line) // 2)])
+
+
+def joined(lines: Sequence[Any]) -> Line:
+    return tuple(chain(*lines)) if tuple in map(type, lines) else "".join(lines)
 
 
 @lru_cache(maxsize=4096)
 def styled(text: str, style: Style | None) -> Line:
-    cells = tuple(_split(text)) if is_doubtful(text) else text
     pen, blank = pens_of(style)
-    return Line(cells, "".join([blank if cell == " " else pen for cell in cells]))
+    if is_doubtful(text):
+        return tuple(chain(*[(cell, blank if cell == " " else pen) for cell in _split(text)]))
+    return (pen.join(text) + pen).replace(" " + pen, " " + blank) if text else ""
 
 
 def line_of(segments: Iterable[Segment], width: int) -> Line:
-    line = joined(styled(text, style) for text, style, _control in segments)
-    return line if len(line.pens) == width else fitted(line, width)
+    return fitted(joined([styled(text, style) for text, style, _control in segments]), width)
 
 
 def fitted(line: Line, width: int) -> Line:
     """Rich can measure a cut emoji differently from its pieces, and what follows must not move."""
-    last = style_of(line.pens[-1]) if line.pens else None
-    return joined((line, styled(" " * (width - len(line.pens)), last))).crop(0, width)
+    if len(line) == 2 * width:
+        return line
+    blanks = styled(" " * (width - len(line) // 2), style_of(line[-1]) if line else None)
+    return cropped(joined([line, blanks]), 0, width)
 
 
 @lru_cache(maxsize=512)
 def restyled(line: Line, restyle: Restyle) -> Line:
-    return line_of(map(restyle, line.segments()), len(line.pens))
+    return line_of(map(restyle, segments(line)), len(line) // 2)

@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import Input
 
-from tui.runtime.lines import Line, line_of
+from tui.runtime.lines import Line, cropped, line_of, segments
 
 Value = TypeVar("Value", bound=Hashable)
 Lines = Sequence[Line]
@@ -89,7 +89,7 @@ class ValueWidget(Box, Generic[Value]):
     def render_lines(self, crop: Region) -> list[Strip]:
         """For Textual's own uses, such as finding what is under the mouse."""
         lines = self.lines(self.outer_size)[crop.y : crop.bottom]
-        return [Strip(line.crop(crop.x, crop.right).segments()) for line in lines]
+        return [Strip(segments(cropped(line, crop.x, crop.right))) for line in lines]
 
 
 class LineInput(Input):

@@ -10,7 +10,7 @@ from tui.art.faces import Mood
 from tui.art.palette import Colour, Effect, player_fill, player_text
 from tui.art.picture import Align, Picture
 from tui.art.text import Line, Run, cut, first_fit, line_width, width_of
-from tui.runtime import Lines, ValueWidget
+from tui.runtime import Lines, ValueWidget, overlaid
 from tui.terminal import Look
 from tui.widgets.places import Place, box_of
 
@@ -49,7 +49,7 @@ def draw_seats(value: SeatsValue, width: int, height: int) -> Lines:
     for place, card in value.cards:
         x, top, columns, rows = box_of(place, width, height)
         for y, line in enumerate(_seat(value.look, card, columns, rows), top):
-            lines[y] = lines[y].overlaid(x, line)
+            lines[y] = overlaid(lines[y], x, line)
     return lines
 
 

@@ -353,7 +353,7 @@ async def test_the_table_goes_on_behind_two_dialogs(stage):
     table, *dialogs = ana.app.screen_stack
     await ben.type("l")
     assert len(dialogs) == 2
-    assert "ben wins!" in "".join(row.cells for row in rows(table, ana))
+    assert "ben wins!" in "".join(row[::2] for row in rows(table, ana))
     assert table.query_one("FinaleBoard").size.height
 
 

@@ -8,7 +8,7 @@ from rich.style import Style
 
 from tests.support.terminals import Emulator
 from tui.runtime.diff import Diff
-from tui.runtime.lines import joined, line_of
+from tui.runtime.lines import cropped, joined, line_of, overlaid
 
 WIDTH, HEIGHT = 16, 2
 STYLES = [Style.parse(each) for each in ("red on blue", "bold green on blue", "reverse red on black", "none")]
@@ -18,7 +18,7 @@ SEGMENTS = st.builds(Segment, st.text("ab ─界é", max_size=7), st.sampled_fro
 def row(*segments, cut=0):
     """With a `cut`, the line has been put together from two widgets."""
     whole = line_of(Segment.adjust_line_length(list(segments), WIDTH, STYLES[0]), WIDTH)
-    return whole.overlaid(cut, whole.crop(cut, WIDTH))
+    return overlaid(whole, cut, cropped(whole, cut, WIDTH))
 
 
 ROWS = st.builds(
