@@ -1,8 +1,9 @@
 """The page's controls at a table. They are the key bar's hints, and so come from the one table of actions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
+
+from msgspec.structs import replace
 
 from engine.game.view import GameView
 from engine.table.events import Chat
@@ -10,7 +11,7 @@ from tui import actions
 from tui.art import palette
 from tui.page.messages import Button, ChatLine, Controls
 from tui.page.offers import Offers
-from tui.screens.table import bars
+from tui.screens.table import bars, hints
 from tui.screens.table.scene import Scene
 from tui.widgets.key_bar import KeyBar, KeyHint
 from tui.widgets.ladder import Ladder
@@ -23,7 +24,7 @@ _PLACES = ("roll", "lift", "roll_blind", "pass", "concede")  # of the moves that
 
 def table_controls(scene: Scene, offers: Offers) -> Controls:
     _, view = scene.look.words, scene.view
-    bar = bars.key_bar(replace(scene, chatting=False), page=1)
+    bar = hints.key_bar(replace(scene, chatting=False), page=1)
 
     def button(hint: KeyHint, shown_for: object = "") -> Button:
         return offers.button(
@@ -37,7 +38,7 @@ def table_controls(scene: Scene, offers: Offers) -> Controls:
 
     first = [hint for hint in bar.first if hint.action not in _THE_PAGES_OWN]
     others = [hint for hint in (*bar.others, bar.last) if hint and hint.action not in _THE_PAGES_OWN]
-    reactions = [_hint(scene, action) for action in actions.REACTIONS if action.offered(view)]
+    reactions = [hints.plain_hint(_, action) for action in actions.REACTIONS if action.offered(view)]
     values = _values(scene, offers)
     if view.my_turn:
         row = [hint for hint in first if hint.main or hint.action == "cancel"]
@@ -61,10 +62,6 @@ def table_controls(scene: Scene, offers: Offers) -> Controls:
         depth=1,
         playing=view.phase == "playing",
     )
-
-
-def _hint(scene: Scene, action: actions.Action) -> KeyHint:
-    return KeyHint(action.key, scene.look.words(action.label), action.name)
 
 
 def _in_their_places(scene: Scene, game: GameView, moves: list[Button]) -> list[Button]:

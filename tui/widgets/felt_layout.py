@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from textual.geometry import Region
 
 from tui.art import dice, lettering
-from tui.widgets.places import Place, box_of
+from tui.widgets.places import Place, boxes_along
 
 RAILED_ROWS = 11  # with fewer, the felt is a plain strip
 _NARROWEST_WORDS = 13
@@ -34,7 +34,7 @@ def cup_size(width: int, height: int) -> tuple[int, int]:
 @lru_cache(maxsize=512)
 def cup_before(place: Place, width: int, height: int) -> Region:
     across, down = cup_size(width, height)
-    x, y = (int(middle) for middle in box_of(place, width, height).center)
+    x, y = (int(middle) for middle in boxes_along(place.side, place.of, width, height)[place.number].center)
     inset = 2 * (height >= 28)
     if place.side in ("left", "right"):
         x = 4 if place.side == "left" else width - across - 4

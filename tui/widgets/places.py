@@ -1,5 +1,6 @@
 """Which side of the table each seat is on, and where along it."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
@@ -8,6 +9,7 @@ from textual.geometry import Region
 Side = Literal["near", "left", "far", "right"]
 Arrangement = Literal["list", "two_sides", "four_sides"]
 
+SIDES: tuple[Side, ...] = ("far", "left", "right", "near")
 NARROWEST_SEAT = 13
 _WIDEST_SEAT = 30
 _TALLEST_SEAT = 12
@@ -40,13 +42,16 @@ def rows_needed(seats: int, width: int) -> int:
     return -(-seats // max(1, width // NARROWEST_SEAT))
 
 
-@lru_cache(maxsize=1024)
-def box_of(place: Place, width: int, height: int) -> Region:
+@lru_cache(maxsize=512)
+def boxes_along(side: Side, seats: int, width: int, height: int) -> Sequence[Region]:
     """Within a side of that size. Seats that do not fit side by side go into further rows."""
-    if place.side in ("left", "right"):
-        each = min(_TALLEST_SEAT, height // place.of)
-        return Region(0, (height - each * place.of) // 2 + place.number * each, width, each)
-    rows = max(1, min(height, rows_needed(place.of, width)))
-    columns = -(-place.of // rows)
-    each, (row, column) = min(_WIDEST_SEAT, width // columns), divmod(place.number, columns)
-    return Region((width - each * columns) // 2 + column * each, row * (height // rows), each, height // rows)
+    if not seats:
+        return []
+    if side in ("left", "right"):
+        each = min(_TALLEST_SEAT, height // seats)
+        return [Region(0, (height - each * seats) // 2 + row * each, width, each) for row in range(seats)]
+    rows = max(1, min(height, rows_needed(seats, width)))
+    columns = -(-seats // rows)
+    each, high = min(_WIDEST_SEAT, width // columns), height // rows
+    left = (width - each * columns) // 2
+    return [Region(left + seat % columns * each, seat // columns * high, each, high) for seat in range(seats)]

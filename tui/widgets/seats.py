@@ -12,7 +12,7 @@ from tui.art.picture import Align, Picture
 from tui.art.text import Line, Run, cut, first_fit, line_width, width_of
 from tui.runtime import Lines, ValueWidget, overlaid
 from tui.terminal import Look
-from tui.widgets.places import Place, box_of
+from tui.widgets.places import Side, boxes_along
 
 _WIDEST_TEXT = 22
 _WIDEST_MARKS = 11  # the narrowest seat has room for these, so all seats show the same form
@@ -41,13 +41,14 @@ class Card(Struct, frozen=True, cache_hash=True, gc=False):
 
 class SeatsValue(Struct, frozen=True, gc=False):
     look: Look
-    cards: tuple[tuple[Place, Card], ...]
+    side: Side
+    cards: tuple[Card, ...]  # from the left, or from the top
 
 
 def draw_seats(value: SeatsValue, width: int, height: int) -> Lines:
     lines = list(_blank(value.look, width, height))
-    for place, card in value.cards:
-        x, top, columns, rows = box_of(place, width, height)
+    boxes = boxes_along(value.side, len(value.cards), width, height)
+    for card, (x, top, columns, rows) in zip(value.cards, boxes, strict=True):
         for y, line in enumerate(_seat(value.look, card, columns, rows), top):
             lines[y] = overlaid(lines[y], x, line)
     return lines

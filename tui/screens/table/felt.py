@@ -1,7 +1,6 @@
 """What the felt shows: the invitation before a game, then the claim, the cup and each verdict."""
 
 from functools import lru_cache
-from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -21,7 +20,6 @@ from tui.widgets.felt import ChainLink, Cup, RoundValue, Verdict
 from tui.widgets.felt_text import FeltText
 
 _LINKS_KEPT = 32  # equal claims can go round for ever
-_SIDE = attrgetter("side")
 
 
 def felt(scene: Scene) -> RoundValue | FeltText:
@@ -141,14 +139,14 @@ def _round(scene: Scene, game: GameView) -> RoundValue:
         cup_words += [Paragraph(odds, dim)] if odds else []
     band = _colour(scene.colours, game.turn)
     if claim or dice:
-        cup = Cup(band, scene.places.get(game.turn or ""), shake=frame.shake)
+        cup = Cup(band, scene.layout.places.get(game.turn or ""), shake=frame.shake)
         if frame.kind == "glide" and claim:
-            cup = replace(cup, coming_from=scene.places.get(claim.by), travelled=frame.progress)
+            cup = replace(cup, coming_from=scene.layout.places.get(claim.by), travelled=frame.progress)
     else:
         cup = Cup(band, shake=frame.shake)
     return RoundValue(
         scene.look,
-        ends="left" in map(_SIDE, scene.places.values()),
+        ends=bool(scene.layout.sides["left"]),
         claim=claim.value if claim else None,
         claim_words=claim_words,
         dice=dice,
@@ -165,11 +163,10 @@ def _about_the_cup(_: Words, game: GameView) -> str:
     """Whether the player who answers for these dice has seen them. All of it is public."""
     last = game.round_events[-1:] if game.rolled else game.round_events[-2:]
     for event in reversed(last):
-        match event:
-            case Passed():
-                return _("passed on unseen")
-            case Rolled(blind=True) | Rerolled():
-                return _("rolled unseen")
+        if isinstance(event, Passed):
+            return _("passed on unseen")
+        if isinstance(event, Rerolled) or (isinstance(event, Rolled) and event.blind):
+            return _("rolled unseen")
     return ""
 
 

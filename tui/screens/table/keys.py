@@ -45,7 +45,7 @@ from tui.dialogs.way_back import Newcomer, WayBack, personal_link_dialog
 from tui.input.words import DIE_DIGITS, OTHER_DIGITS
 from tui.runtime import QuickVar
 from tui.screen import MiaScreen
-from tui.screens.table.bars import KeyPage, is_offered, latecomer
+from tui.screens.table.hints import KeyPage, is_offered
 from tui.screens.table.picker import Picker
 from tui.screens.table.scene import without_secrets
 from tui.text import finale, way_back
@@ -243,7 +243,7 @@ class TableKeys(MiaScreen[None]):
             self.handle.do(End())
 
     def action_deal_in(self) -> None:
-        self.handle.do(DealIn(latecomer(self.view)))
+        self.handle.do(DealIn(actions.situation(self.view).latecomer))
 
     def action_answer(self) -> None:
         if not self.view.requests:

@@ -1,7 +1,6 @@
 """What the seats show during a game, and the finale after it."""
 
 from functools import lru_cache
-from itertools import repeat
 from math import ceil
 from operator import attrgetter
 
@@ -19,33 +18,32 @@ from tui.text import events, finale, reading
 from tui.text.language import Words
 from tui.text.values import presence
 from tui.widgets.finale import FinaleValue, Placing
-from tui.widgets.places import Place, Side
 from tui.widgets.seats import Card, Count, SeatsValue
 
 _ABSENCE = attrgetter("out", "away", "stand_in", "stand_in_at")
 _Moods = tuple[tuple[Mood, tuple[Run, ...]], ...]
 
 
-def seats(scene: Scene) -> dict[Side, SeatsValue]:
+def seats(scene: Scene) -> list[SeatsValue]:
     view, game, outcome = scene.view, scene.view.game, scene.revealed
     rules, turn = (game.rules, game.turn) if game else (view.rules, None)
     moods: _Moods = (("calm", ()),) * len(view.seats)
     if outcome or scene.reactions or view.my_call or any(map(any, map(_ABSENCE, view.seats))):
         moods = tuple([_mood(scene, seat, outcome) for seat in view.seats])
     owner, me = None if game or view.shared else view.owner, game and game.you if view.shared else view.you
-    sides: dict[Side, tuple[tuple[Place, Card], ...]] = {"near": (), "left": (), "far": (), "right": ()}
-    for card in _cards(scene.look.words, view.seats, moods, rules, turn, owner):
-        place = scene.places[card.name]
-        sides[place.side] += ((place, replace(card, mine=True) if card.name == me else card),)
-    return dict(zip(sides, map(SeatsValue, repeat(scene.look), sides.values()), strict=False))
+    cards = _cards(scene.look.words, view.seats, moods, rules, turn, owner)
+    if me and me in cards:
+        cards = cards | {me: replace(cards[me], mine=True)}
+    look, card_of = scene.look, cards.__getitem__
+    return [SeatsValue(look, side, tuple(map(card_of, names))) for side, names in scene.layout.sides.items()]
 
 
 @lru_cache(maxsize=64)
 def _cards(
     _: Words, seats: tuple[SeatView, ...], moods: _Moods, rules: Rules, turn: str | None, owner: str | None
-) -> list[Card]:
-    return [
-        Card(
+) -> dict[str, Card]:
+    return {
+        seat.name: Card(
             name=seat.name,
             colour=seat.colour,
             mine=False,
@@ -58,7 +56,7 @@ def _cards(
             role=presence(_, seat) if seat.bot else _("owner") if seat.name == owner else "",
         )
         for seat, (mood, notes) in zip(seats, moods, strict=True)
-    ]
+    }
 
 
 def _mood(scene: Scene, seat: SeatView, revealed: Outcome | None) -> tuple[Mood, tuple[Run, ...]]:

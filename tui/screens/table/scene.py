@@ -1,10 +1,10 @@
 """All that the table's picture depends on."""
 
-from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import attrgetter
 from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.bots.company import Reaction
@@ -16,7 +16,7 @@ from tui.arrival import Arrival
 from tui.screens.table.motion import Frame
 from tui.screens.table.picker import Picker
 from tui.terminal import Look
-from tui.widgets.places import Arrangement, Place, places
+from tui.widgets.places import SIDES, Arrangement, Place, Side, places
 
 SizeClass = Literal["huge", "large", "standard", "upright", "small", "tiny"]
 
@@ -51,20 +51,32 @@ class Colours(dict[str, int]):
     __eq__ = object.__eq__
 
 
+def colours_of(view: TableView) -> Colours:
+    return _colours(tuple(map(_NAME_AND_COLOUR, view.seats)))
+
+
 @lru_cache(maxsize=512)
 def _colours(seats: tuple[tuple[str, int], ...]) -> Colours:
     return Colours(seats)
 
 
+class SeatLayout(Struct, frozen=True):
+    """Where one viewer sees the seats."""
+
+    places: dict[str, Place]
+    sides: dict[Side, list[str]]  # from the left, or from the top
+
+
 @lru_cache(maxsize=2048)
-def _places(colours: Colours, you: str | None, arrangement: Arrangement) -> dict[str, Place]:
-    names = list(colours)
+def seat_layout(colours: Colours, you: str | None, size: SizeClass) -> SeatLayout:
+    names, arrangement = list(colours), _ARRANGEMENTS[size]
     first = names.index(you) if you and you in colours and arrangement != "list" else 0
-    return dict(zip(names[first:] + names[:first], places(len(names), arrangement), strict=False))
+    where = dict(zip(names[first:] + names[:first], places(len(names), arrangement), strict=False))
+    names.sort(key=where.__getitem__)
+    return SeatLayout(where, {side: [name for name in names if where[name].side == side] for side in SIDES})
 
 
-@dataclass(slots=True, kw_only=True, repr=False)
-class Scene:
+class Scene(Struct, kw_only=True, eq=False):
     look: Look
     view: TableView  # already without what is hidden or not yet revealed, so nothing drawn can hint at it
     arrival: Arrival
@@ -80,12 +92,11 @@ class Scene:
     chatting: bool
     new_bot: str | None  # whose level the next digit sets
     announcement: str
-    colours: Colours = field(init=False)
-    places: dict[str, Place] = field(init=False)
+    colours: Colours
+    layout: SeatLayout
 
-    def __post_init__(self) -> None:
-        self.colours = _colours(tuple(map(_NAME_AND_COLOUR, self.view.seats)))
-        self.places = _places(self.colours, self.view.you, _ARRANGEMENTS[self.size])
+    def __repr__(self) -> str:
+        return "Scene()"  # the picker may give a roll away
 
     @property
     def cramped(self) -> bool:

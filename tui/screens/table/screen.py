@@ -18,21 +18,20 @@ from tui.input.gate import Word
 from tui.input.words import DIGITS
 from tui.news import PreferencesChanged
 from tui.runtime import Alarm, Box, LineInput, QuickVar
-from tui.screens.table import bars, felt, log, people
+from tui.screens.table import bars, felt, hints, log, people
 from tui.screens.table.keys import TableKeys
 from tui.screens.table.motion import STILL, Motion
-from tui.screens.table.scene import Scene, SizeClass, in_suspense, size_class
+from tui.screens.table.scene import Scene, SizeClass, colours_of, in_suspense, seat_layout, size_class
 from tui.widgets.bars import Header, Status, notice_rows
 from tui.widgets.felt import Felt
 from tui.widgets.finale import FinaleBoard
 from tui.widgets.key_bar import KeyBar
 from tui.widgets.ladder import Ladder
-from tui.widgets.places import Side, rows_needed
+from tui.widgets.places import SIDES, rows_needed
 from tui.widgets.seats import Seats
 from tui.widgets.talk import Talk
 
 _ROWS_SPARED, _ROWS_SPARED_UPRIGHT = 3, 8
-_SIDES: tuple[Side, ...] = ("far", "left", "right", "near")
 
 
 class Part:
@@ -68,7 +67,7 @@ class TableScreen(TableKeys):
         self._stale: int = Part.ALL
         self._header, self._felt, self._finale, self._ladder = Header(), Felt(), FinaleBoard(), Ladder()
         self._talk, self._status, self._keys = Talk(), Status(), KeyBar()
-        self._seats = {side: Seats(id=side) for side in _SIDES}
+        self._seats = {side: Seats(id=side) for side in SIDES}
         self._chat_line: LineInput | None = None  # made when it is first needed
         self._motion, self._alarm = Motion(), Alarm(self.tick)
         self.frame, self._reactions = STILL, dict[str, Reaction]()
@@ -266,8 +265,8 @@ class TableScreen(TableKeys):
                 self._finale.show(people.ending(scene, scene.view.finale))
         else:
             if stale & Part.SEATS:
-                for side, value in people.seats(scene).items():
-                    self._seats[side].show(value)
+                for value in people.seats(scene):
+                    self._seats[value.side].show(value)
             if stale & Part.FELT:
                 self._felt.show(felt.felt(scene))
             if stale & Part.LADDER:
@@ -279,7 +278,7 @@ class TableScreen(TableKeys):
         if stale & Part.KEYS:
             self.keys_scene = scene
             if not scene.arrival.page:  # which makes buttons of its own from the scene
-                self._keys.show(bars.key_bar(scene, self.key_page))
+                self._keys.show(hints.key_bar(scene, self.key_page))
 
     def _follow_time(self) -> None:
         """Notes what time has changed, and sets an alarm for its next change. An idle screen has none."""
@@ -308,44 +307,47 @@ class TableScreen(TableKeys):
         self._outdate(Part.TIME)
 
     def _new_scene(self) -> Scene:
-        frame = self.frame
-        conversation, view, before = self.conversation, self.view, self._motion.before
+        conversation, view, frame, size = self.conversation, self.view, self.frame, self._size_class
+        if frame.kind == "lift" and self._motion.before:
+            view = in_suspense(view, self._motion.before)
+        colours = colours_of(view)
         return Scene(
             look=conversation.look,
-            view=in_suspense(view, before) if before and frame.kind == "lift" else view,
+            view=view,
             arrival=conversation.arrival,
-            size=self._size_class,
+            size=size,
             now=self.client.now(),
             frame=frame,
             reactions=self._reactions,
             picker=self.picker,
             hidden=conversation.hidden,
-            hiding_dice=conversation.hidden and view.game != conversation.table.game,
+            hiding_dice=conversation.hidden and self.view.game != conversation.table.game,
             coach=view.settings.coach and self.client.preferences.coach,
             newcomer=self.newcomer,
             chatting=self.chatting,
             new_bot=self.new_bot,
             announcement=self.announcement,
+            colours=colours,
+            layout=seat_layout(colours, view.you, size),
         )
 
     def _arrange(self, scene: Scene) -> None:
         """A new layout costs more than all the drawing, so a move needs none."""
-        (width, height), game, seats = self.remote.size, scene.view.game, len(scene.view.seats)
-        states = {
-            "-waiting": game is None,
+        (width, height), seats, listed = self.remote.size, len(scene.view.seats), None
+        if scene.cramped:
+            rows = rows_needed(seats, width)
+            listed = 2 * rows if height >= 12 + 4 * rows else min(rows, 3 + (height >= 16))
+        classes = {
+            f"-{scene.size}": True,
+            "-waiting": scene.view.game is None,
             "-finale": scene.shows_finale,
             "-in-page": scene.arrival.page is not None,
             "-chatting": scene.chatting,
             "-crowded": seats > 6,
         }
-        classes = [f"-{scene.size}", *(name for name, holds in states.items() if holds)]
-        listed = None
-        if scene.cramped:
-            rows = rows_needed(seats, width)
-            listed = 2 * rows if height >= 12 + 4 * rows else min(rows, 3 + (height >= 16))
         status_rows = notice_rows(self.refusal, width)
         if self._arranged != (arranged := (classes, listed, status_rows)):
             self._arranged = arranged
-            self.set_classes(classes)
+            self.set_classes([name for name, holds in classes.items() if holds])
             self._seats["far"].styles.height = listed
             self._status.styles.height = status_rows
