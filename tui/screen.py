@@ -5,7 +5,6 @@ from typing import Any, ClassVar, TypeVar, cast
 
 from textual import events
 
-from engine.lobby.client import Client
 from tui.conversation import Conversation
 from tui.input.app import GatedApp
 from tui.input.gate import Taker
@@ -23,15 +22,11 @@ class MiaScreen(RemoteScreen[Result]):
 
     def __init__(self, conversation: Conversation, **options: Any) -> None:
         super().__init__(**options)
-        self.conversation = conversation
+        self.conversation, self.client = conversation, conversation.client
 
     @cached_property
     def remote(self) -> GatedApp:
         return cast(GatedApp, self.app)
-
-    @property
-    def client(self) -> Client:
-        return self.conversation.client
 
     @property
     def look(self) -> Look:

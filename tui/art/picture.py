@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import repeat
-from operator import itemgetter
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
 from textual.geometry import Region
 
 from engine.table.client_info import Colours
-from tui.art.palette import Colour, Effect, style
+from tui.art.palette import Colour, style
 from tui.art.text import Line, Run, cut, cut_line, line_width, width_of
 from tui.runtime import lines as terminal
 from tui.terminal import Look
@@ -18,10 +18,9 @@ from tui.terminal import Look
 Align = Literal["left", "centre", "right"]
 Pixels = Sequence[Sequence[int | None]]
 _Palette = tuple[str, Colours]  # with the theme
-_Text = tuple[int, int, str, int, int | None, Effect]  # from, to, text, colour, background, effect
+_Text = tuple[int, int, Run]  # from one column up to another
 Rows = tuple[Look, tuple[bytes, ...], tuple[tuple[_Text, ...], ...]]
 
-_END = itemgetter(1)
 CLEAR = 255  # among pixels that are bytes
 _OPAQUE = re.compile(rb"[^\xff]+")
 
@@ -112,52 +111,52 @@ class Picture:
     def erase(self, box: Region) -> None:
         """Takes away each piece of text that touches `box`."""
         for y in range(max(0, box.y), min(box.bottom, self.area.height)):
-            self._write(y, box.x, box.right)
-
-    def _write(self, y: int, left: int, right: int, *added: _Text) -> None:
-        kept = self._texts[y]
-        if kept and max(map(_END, kept)) > left:  # most text goes to the right of all that is there
-            kept = tuple([text for text in kept if text[1] <= left or text[0] >= right])
-        self._texts[y] = kept + added
-        self._stale.add(y)
+            self._texts[y] = _beside(self._texts[y], box.x, box.right)
+            self._stale.add(y)
 
     def put(self, x: int, y: int, *runs: Run) -> int:
         """Returns the column after the text, which replaces any that it touches."""
-        _, _, width, height = self.area
-        if not (0 <= y < height and x >= 0):
+        if not (0 <= y < len(self._texts) and x >= 0):
             return x
-        start, added = x, []
-        for text, colour, effect, on in runs:
-            if x + (size := width_of(text)) > width:
-                text = cut(text, width - x)
-                size = width_of(text)
-            if size:
-                added.append((x, x + size, text, colour, on, effect))
-                x += size
+        start, width, added = x, self.area.width, []
+        for run in runs:
+            if (end := x + width_of(run.text)) > width:
+                run = replace(run, text=cut(run.text, width - x))
+                end = x + width_of(run.text)
+            if end > x:
+                added.append((x, end, run))
+                x = end
         if added:
-            self._write(y, start, x, *added)
+            kept = self._texts[y]
+            self._texts[y] = (*(kept and _beside(kept, start, x)), *added)
+            self._stale.add(y)
         return x
 
     def line(self, box: Region, line: Line, align: Align = "left", *, may_cut: bool = False) -> int:
         """In the first row of `box`. `may_cut` is for players' text, which can be any length."""
-        spare = box.width - line_width(line)
+        return self._aligned(box.x, box.y, box.width, line, align, may_cut)
+
+    def _aligned(self, x: int, y: int, width: int, line: Line, align: Align, may_cut: bool) -> int:
+        spare = width - line_width(line)
         if spare < 0:
             if not may_cut:
                 self.overflows.append("".join(run.text for run in line))
-            line, spare = cut_line(line, box.width), 0
+            line, spare = cut_line(line, width), 0
         offset = 0 if align == "left" else spare // 2 if align == "centre" else spare
-        return self.put(box.x + offset, box.y, *line)
+        return self.put(x + offset, y, *line)
 
     def block(
         self, box: Region, lines: Sequence[Line], align: Align = "left", *, middle: bool = False
     ) -> None:
         """Lines from the top of `box`, or around its middle."""
-        height = max(0, box.height)
+        x, top, width, height = box
+        height = max(0, height)
         for line in lines[height:]:
             self.overflows.append("".join(run.text for run in line))
-        top = box.y + max(0, height - len(lines)) // 2 if middle else box.y
-        for index, line in enumerate(lines[:height]):
-            self.line(Region(box.x, top + index, box.width, 1), line, align)
+        if middle:
+            top += max(0, height - len(lines)) // 2
+        for y, line in enumerate(lines[:height], top):
+            self._aligned(x, y, width, line, align, False)
 
     def lines(self) -> list[terminal.Line]:
         lines, pixels, palette = self._lines, self._pixels, (self.look.theme, self.look.colours)
@@ -167,20 +166,22 @@ class Picture:
         return lines[:]
 
 
+def _beside(texts: tuple[_Text, ...], left: int, right: int) -> tuple[_Text, ...]:
+    return tuple([text for text in texts if text[1] <= left or text[0] >= right])
+
+
 @lru_cache(maxsize=2048)
 def _line(upper: bytes, lower: bytes, texts: tuple[_Text, ...], palette: _Palette) -> terminal.Line:
     line = _blocks(upper, lower, palette)
-    for start, stop, text, colour, on, effect in texts:
-        ground = upper[(start + stop) // 2] if on is None else on
-        line = terminal.overlaid(line, start, _letters(text, stop - start, colour, ground, effect, palette))
+    for start, stop, run in texts:
+        line = terminal.overlaid(line, start, _letters(run, upper[(start + stop) // 2], palette))
     return line
 
 
 @lru_cache(maxsize=2048)
-def _letters(
-    text: str, width: int, colour: int, ground: int, effect: Effect, palette: _Palette
-) -> terminal.Line:
-    return terminal.fitted(terminal.styled(text, style(*palette, colour, ground, effect)), width)
+def _letters(run: Run, ground: int, palette: _Palette) -> terminal.Line:
+    look = style(*palette, run.colour, ground if run.on is None else run.on, run.effect)
+    return terminal.fitted(terminal.styled(run.text, look), width_of(run.text))
 
 
 @lru_cache(maxsize=1024)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from tui.art.palette import Effect
@@ -14,7 +14,7 @@ _MARK = "\x1f"  # a control character, which no name, chat line or message can h
 _TEXT = attrgetter("text")
 
 
-class Run(NamedTuple):
+class Run(Struct, frozen=True, cache_hash=True, gc=False):
     text: str
     colour: int
     effect: Effect = ""
@@ -43,7 +43,7 @@ def cut_line(line: Line, width: int) -> Line:
     kept: list[Run] = []
     for run in line:
         if width_of(run.text) > width:
-            return (*kept, run._replace(text=cut(run.text, width)))
+            return (*kept, replace(run, text=cut(run.text, width)))
         kept.append(run)
         width -= width_of(run.text)
     return line

@@ -1,7 +1,6 @@
 """What moves on the table. It only changes what is drawn, so no key ever waits for it."""
 
 from collections.abc import Sequence
-from operator import attrgetter
 from time import monotonic
 from typing import Literal, NamedTuple
 
@@ -12,7 +11,6 @@ from engine.table.events import Reacted, TableEvent
 from engine.table.views import TableView
 
 REACTION_SECONDS = 4.0
-_NAME = attrgetter("name")
 
 Kind = Literal["still", "shake", "glide", "flash", "lift", "verdict"]
 
@@ -52,6 +50,10 @@ def _pauses(frames: Sequence[Frame]) -> list[Frame]:
     ]
 
 
+def _names(view: TableView) -> list[str]:
+    return [seat.name for seat in view.seats]
+
+
 class Motion:
     def __init__(self) -> None:
         self.before: TableView | None = None  # as it was when the frames began
@@ -74,7 +76,7 @@ class Motion:
         for event in events:
             if isinstance(event, Reacted):
                 self._reactions[event.by] = event.reaction, now + REACTION_SECONDS
-        same_seats = list(map(_NAME, before.seats)) == list(map(_NAME, view.seats))
+        same_seats = before.seats is view.seats or _names(before) == _names(view)
         frames = self._frames_for(view, events, gliding=gliding)
         if not (moving and same_seats):
             self.stop()

@@ -11,7 +11,7 @@ from engine.bots.company import Reaction
 from engine.game.events import Uncovered
 from engine.game.moves import Choices
 from engine.game.public import Outcome
-from engine.table.views import TableView
+from engine.table.views import SeatView, TableView
 from tui.arrival import Arrival
 from tui.screens.table.motion import Frame
 from tui.screens.table.picker import Picker
@@ -51,8 +51,9 @@ class Colours(dict[str, int]):
     __eq__ = object.__eq__
 
 
-def colours_of(view: TableView) -> Colours:
-    return _colours(tuple(map(_NAME_AND_COLOUR, view.seats)))
+@lru_cache(maxsize=64)
+def colours_of(seats: tuple[SeatView, ...]) -> Colours:
+    return _colours(tuple(map(_NAME_AND_COLOUR, seats)))
 
 
 @lru_cache(maxsize=512)

@@ -310,7 +310,7 @@ class TableScreen(TableKeys):
         conversation, view, frame, size = self.conversation, self.view, self.frame, self._size_class
         if frame.kind == "lift" and self._motion.before:
             view = in_suspense(view, self._motion.before)
-        colours = colours_of(view)
+        colours = colours_of(view.seats)
         return Scene(
             look=conversation.look,
             view=view,
