@@ -19,7 +19,7 @@ _SEEN_ON_A_BLANK = {"4", "7", "9"}
 
 
 Pen = str  # one character that stands for a style, so that a line's styles fit into one string with its text
-_FIRST_PEN = 0x3400  # the characters from here on are wide, so they are never the text in such a string
+_FIRST_PEN = 0x3400  # text with a character from here on is of doubtful width, and so never in such a string
 
 
 class _Ink(NamedTuple):

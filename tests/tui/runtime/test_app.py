@@ -217,6 +217,18 @@ async def test_a_key_or_a_burst_of_keys_is_one_write(stage, monkeypatch):
     assert len(writes) == 2
 
 
+async def test_whoever_moves_gets_the_first_frame_and_everyone_gets_one(stage):
+    ana, ben, cem = await stage.table("ana", "ben", "cem")
+    await stage.turn(ana, "54", "54")
+    await ben.type("r61")
+    writes = []
+    for player in (ana, ben, cem):
+        player.write = lambda _data, player=player: writes.append(player)
+    ben.front_end.feed(b"\r")
+    await stage.settle()
+    assert writes == [ben, ana, cem]
+
+
 async def test_a_quiet_app_has_no_timer_running(stage):
     ana = await stage.player("ana", "kitchen")
     await ana.type("thello")

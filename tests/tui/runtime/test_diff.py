@@ -7,8 +7,9 @@ from rich.segment import Segment
 from rich.style import Style
 
 from tests.support.terminals import Emulator
+from tui.runtime.colour import change
 from tui.runtime.diff import Diff
-from tui.runtime.lines import cropped, joined, line_of, overlaid
+from tui.runtime.lines import cropped, joined, line_of, overlaid, runs
 
 WIDTH, HEIGHT = 16, 2
 STYLES = [Style.parse(each) for each in ("red on blue", "bold green on blue", "reverse red on black", "none")]
@@ -25,6 +26,11 @@ ROWS = st.builds(
     lambda segments, cut: row(*segments, cut=cut), st.lists(SEGMENTS, max_size=5), st.integers(0, 9)
 )
 FRAMES = st.lists(ROWS, min_size=HEIGHT, max_size=HEIGHT)
+PLAIN_SEGMENTS = st.builds(
+    Segment, st.text("a  ─", min_size=1, max_size=4), st.sampled_from(STYLES), st.none()
+)
+PLAIN_ROWS = st.lists(PLAIN_SEGMENTS, max_size=8).map(lambda segments: row(*segments))
+PLAIN_FRAMES = st.lists(PLAIN_ROWS, min_size=HEIGHT, max_size=HEIGHT)
 
 
 def seen(*outputs):
@@ -34,7 +40,7 @@ def seen(*outputs):
     return terminal.cells
 
 
-@given(st.lists(FRAMES, min_size=2, max_size=4), st.sampled_from(["16", "none"]), st.booleans())
+@given(st.lists(FRAMES, min_size=2, max_size=4), st.sampled_from(["256", "16", "none"]), st.booleans())
 def test_changes_leave_the_same_picture_as_a_whole_frame(frames, depth, ascii_only):
     diff = Diff(depth, ascii_only=ascii_only)
     changes = [diff.update(frame) for frame in frames]
@@ -42,11 +48,33 @@ def test_changes_leave_the_same_picture_as_a_whole_frame(frames, depth, ascii_on
     assert not ascii_only or "".join(changes).isascii()
 
 
+@given(st.lists(PLAIN_FRAMES, min_size=1, max_size=4))
+def test_the_shortened_codes_give_the_picture_that_whole_codes_would(frames):
+    diff = Diff("16", ascii_only=False)
+    in_full = [
+        f"\x1b[{y}H" + "".join(change(None, pen, "16", False)[0] + text for text, pen in runs(line))
+        for y, line in enumerate(frames[-1], 1)
+    ]
+    assert seen(*map(diff.update, frames)) == seen(*in_full)
+
+
 def test_only_what_changed_is_sent():
     diff = Diff("16", ascii_only=False)
     diff.update([row(Segment("ana claims 54", STYLES[0]))])
     assert diff.update([row(Segment("ana claims 54", STYLES[0]))]) == ""
     assert diff.update([row(Segment("ana claims 61", STYLES[0]))]) == "\x1b[1;12H61"
+
+
+def test_a_letter_that_is_also_a_pen_stays_text():
+    pen = row(Segment("x", STYLES[0]))[1]
+    frame = [row(Segment(f"a {pen} b", STYLES[0])), row()]
+    assert f"a {pen} b" in Diff("none", ascii_only=False).update(frame)
+
+
+def test_a_few_unchanged_cells_are_written_again_and_more_are_jumped_over():
+    diff = Diff("none", ascii_only=False)
+    diff.update([row(Segment("1...1....1", STYLES[0]))])
+    assert diff.update([row(Segment("2...2....2", STYLES[0]))]) == "\x1b[1H2...2\x1b[4C2"
 
 
 def test_one_line_is_spelled_anew_for_each_depth():
