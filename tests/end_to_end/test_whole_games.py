@@ -53,9 +53,8 @@ async def play_to_the_end(terminals):
         offer = re.compile(r"Enter claim (\d\d)")
         value = offer.search(await me.until(offer.search))[1]
         for other in terminals.values():
-            # Both at once, since a pseudo-terminal may hand a frame over in pieces.
-            wanted = f"{name} rolls", other is me
-            await other.until(lambda text, now=wanted: (latest_play(text), "only you see" in text) == now)
+            await other.until(lambda text: latest_play(text) == f"{name} rolls")
+            assert ("only you see" in other.text) == (other is me)
         me.type("\r")
         for each in terminals.values():
             await each.until(lambda text, said=f"{name} claims {value}": latest_play(text).startswith(said))
