@@ -31,8 +31,8 @@ def _without_sharing():
         yield
 
 
-def _whole_rows(y, _old, new, encoding):
-    return diff._whole_row(y, new, encoding)
+def _all_cells_differ(_old, new):
+    return b"\1" * (len(new) // 2)
 
 
 VARIANTS = {
@@ -41,7 +41,7 @@ VARIANTS = {
         "tui.runtime.app.SharedStylesheet", lambda variables: Stylesheet(variables=variables)
     ),
     "without shared lines": _without_sharing,
-    "without the diff of cells": lambda: patch.object(diff, "_strokes", _whole_rows),
+    "without the diff of cells": lambda: patch.object(diff, "_differences", _all_cells_differ),
     "without taking screens apart": lambda: patch("tui.runtime.app.take_apart", lambda *_nodes: None),
 }
 
