@@ -30,12 +30,12 @@ class _Reader(Struct, frozen=True, gc=False):
     look: Look
     wide: bool
     hidden: bool
-    local: bool
+    alone: bool
     passing: bool
 
 
 def _reader(scene: Scene) -> _Reader:
-    return _Reader(scene.look, scene.wide, scene.hidden, scene.arrival.address is None, scene.picker.passing)
+    return _Reader(scene.look, scene.wide, scene.hidden, scene.alone, scene.picker.passing)
 
 
 def is_offered(action: Action, view: TableView, arrival: Arrival) -> bool:
@@ -61,16 +61,16 @@ def key_bar(scene: Scene, page: KeyPage) -> KeyBarValue:
 
 @lru_cache(maxsize=512)
 def _offers(reader: _Reader, now: Situation, picking: tuple[KeyHint, ...], page: int) -> KeyBarValue:
-    _, alone = reader.look.words, reader.local or now.shared
+    _ = reader.look.words
     first, calls, others = list(picking), list[KeyHint](), list[KeyHint]()
     for action in actions.offered_in(now):
         name = action.name
         if name in _OWN_PLACE or not action.key or (reader.passing and action in actions.MOVES):
             continue
-        if name == "invite" and reader.local:
+        if name == "invite" and reader.alone:
             continue
         prominent = action.prominent(now) or (reader.hidden and name == "hide")
-        if prominent and not (alone and name in ("talk", "react")):
+        if prominent and not (reader.alone and name in ("talk", "react")):
             # The calls come and go with every claim, and should not push the other keys about.
             hints = calls if name in ("call_true", "call_lie") and reader.wide else first
         else:

@@ -52,7 +52,7 @@ class Colours(dict[str, int]):
 
 
 @lru_cache(maxsize=64)
-def colours_of(seats: tuple[SeatView, ...]) -> Colours:
+def seat_colours(seats: tuple[SeatView, ...]) -> Colours:
     return _colours(tuple(map(_NAME_AND_COLOUR, seats)))
 
 

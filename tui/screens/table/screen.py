@@ -21,7 +21,7 @@ from tui.runtime import Alarm, Box, LineInput, QuickVar
 from tui.screens.table import bars, felt, hints, log, people
 from tui.screens.table.keys import TableKeys
 from tui.screens.table.motion import STILL, Motion
-from tui.screens.table.scene import Scene, SizeClass, colours_of, in_suspense, seat_layout, size_class
+from tui.screens.table.scene import Scene, SizeClass, in_suspense, seat_colours, seat_layout, size_class
 from tui.widgets.bars import Header, Status, notice_rows
 from tui.widgets.felt import Felt
 from tui.widgets.finale import FinaleBoard
@@ -310,7 +310,7 @@ class TableScreen(TableKeys):
         conversation, view, frame, size = self.conversation, self.view, self.frame, self._size_class
         if frame.kind == "lift" and self._motion.before:
             view = in_suspense(view, self._motion.before)
-        colours = colours_of(view.seats)
+        colours = seat_colours(view.seats)
         return Scene(
             look=conversation.look,
             view=view,
